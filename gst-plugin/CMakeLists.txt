@@ -31,6 +31,7 @@ add_library(gstrowflow MODULE
   plugin.cpp
   pools.cpp
   properties.cpp
+  regions.cpp
   statistics_message.cpp
   statistics_meta.cpp
   statistics_report.cpp

@@ -1,5 +1,6 @@
 #include "plan.hpp"
 
+#include "regions.hpp"
 #include "trace.hpp"
 
 #include <rowflow/error.hpp>
@@ -35,6 +36,7 @@ Plan::Plan(Recipe recipe, Imports& imports)
   filter_->expect(recipe_.expected_input);
   passes_through_ = whole_chain_.effect() == Effect::none && input_.kind == output_.kind;
   does_nothing_ = passes_through_ && whole_chain_.to_string() == "copy";
+  takes_regions_ = whole_chain_.has("pixelate");
 }
 
 Recipe Plan::recipe_for(SharedDevice other) const {
@@ -86,6 +88,8 @@ bool Plan::set_levels(const Chain& chain) {
   return true;
 }
 
+void Plan::forget() { strips_ ? strips_->reset() : filter_->reset(); }
+
 Plan::Outcome Plan::run(GstBuffer* input, GstBuffer* output, bool posts_message) {
   if (does_nothing_) {
     return {};
@@ -97,7 +101,13 @@ Plan::Outcome Plan::run(GstBuffer* input, GstBuffer* output, bool posts_message)
   if (output != nullptr) {
     to.emplace(output, output_, GST_MAP_WRITE, device(), imports_);
   }
-  Ticket ticket = to ? filter_->submit(from.view(), to->view()) : filter_->submit(from.view());
+  SubmitOptions options;
+  if (takes_regions_) {
+    read_regions(input, input_.video, regions_);
+    options.with_regions(regions_.data(), regions_.size());
+  }
+  Ticket ticket =
+      to ? filter_->submit(from.view(), to->view(), options) : filter_->submit(from.view());
   std::optional<BlankMessage> message;
   if (posts_message && !statistics_.empty()) {
     message.emplace(statistics_);

@@ -68,6 +68,9 @@ public:
   /// Becomes the plan for `chain`, if only its levels differ. Returns whether it did.
   bool set_levels(const Chain& chain);
 
+  /// The next buffer follows no earlier one.
+  void forget();
+
   [[nodiscard]] StripFilter& strips() { return *strips_; }
 
   /// `output` is null for a plan that passes through.
@@ -92,6 +95,8 @@ private:
   std::unique_ptr<StripFilter> strips_;
   bool passes_through_ = false;
   bool does_nothing_ = false;
+  bool takes_regions_ = false;
+  std::vector<Rect> regions_; ///< Of the last frame.
   Statistics statistics_;
 };
 

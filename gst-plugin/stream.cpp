@@ -5,6 +5,7 @@
 #include "trace.hpp"
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 #include <utility>
 
@@ -13,7 +14,9 @@ namespace {
 
 /// The only reason to set the very same chain again is that a file of it has changed.
 bool asks_to_reread(const Chain& next, const Chain& running) {
-  return (next.has("undistort") || next.has("remap") || next.has("lut")) &&
+  constexpr std::array kReaders{"undistort", "remap", "lut", "flatfield", "custom"};
+  return std::any_of(kReaders.begin(), kReaders.end(),
+                     [&](const char* name) { return next.has(name); }) &&
          next.to_string() == running.to_string();
 }
 
@@ -250,8 +253,8 @@ void Stream::end_image() {
 }
 
 void Stream::forget_image() {
-  if (plan_ && plan_->joins_strips()) {
-    plan_->strips().reset();
+  if (plan_) {
+    plan_->forget();
   }
 }
 

@@ -48,7 +48,7 @@ public:
   void feed(GstBuffer* input, Owned<GstBuffer> output);
   /// Finishes the strips in the backlog, as a new plan also does. The next starts a new image.
   void end_image();
-  /// The same for a caller that has cleared the backlog.
+  /// The same for a caller that has cleared the backlog. Earlier frames are forgotten too.
   void forget_image();
   [[nodiscard]] Backlog& backlog() { return backlog_; }
 

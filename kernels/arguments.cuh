@@ -33,6 +33,9 @@ constexpr int halo_lanes(int reach_x, int pixels_per_lane) {
   return (reach_x + pixels_per_lane - 1) / pixels_per_lane;
 }
 
+/// The row of a plane of floats that goes with a frame: whole lanes, however wide those are.
+constexpr int float_pitch(int width) { return (width + 15) & -16; }
+
 /// Columns [left, right) and rows [top, bottom), in the coordinates of the pass's output.
 struct Bounds {
   int left;
@@ -129,8 +132,9 @@ struct Launch {
 constexpr int kMaxLevels = 4;
 
 struct StageArguments {
-  Bounds frame;  ///< The input of a stage that sees neighbours.
-  Bounds region; ///< What a tap measures.
+  Bounds frame; ///< The input of a stage that sees neighbours.
+  Bounds
+      region; ///< What a tap measures, or the whole frame for a stage that needs its place in it.
   u32 levels[kMaxLevels];
   int shared_offset; ///< Of a tile in its warp's shared memory, or of a tap's counters.
   int first_total;

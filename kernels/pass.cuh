@@ -1,7 +1,12 @@
 #pragma once
 
 #include "demosaic.cuh"
+#include "edges/ridges.cuh"
+#include "edges/source.cuh"
 #include "gather/source.cuh"
+#include "inspection/flat_field.cuh"
+#include "inspection/palette.cuh"
+#include "motion/difference.cuh"
 #include "point.cuh"
 #include "recolor.cuh"
 #include "sink.cuh"
@@ -12,6 +17,8 @@
 #include "stages/point.cuh"
 #include "stages/rank.cuh"
 #include "tensor_sink.cuh"
+#include "tones/census.cuh"
+#include "tones/look_up.cuh"
 #include "walk.cuh"
 #include "window.cuh"
 

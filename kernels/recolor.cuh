@@ -1,6 +1,7 @@
 #pragma once
 
 #include "pipeline.cuh"
+#include "samples.cuh"
 #include "totals.cuh"
 
 // Mixes R, G and B by weights that are known only at run time, with the arithmetic of `Blend`.
@@ -62,7 +63,7 @@ template <class Sample, class Weights> struct Recolor {
                       sample(channel, [&](int from) { return to_floats({cell(from).bits}).high; }));
         } else {
           mixed.cells[channel][i / 3] =
-              sample(channel, [&](int from) { return exact_float(cell(from)); });
+              sample(channel, [&](int from) { return float_in(cell(from)); });
         }
       }
       return mixed;
@@ -73,14 +74,6 @@ template <class Sample, class Weights> struct Recolor {
       return !Weights::kIsDiagonal || row == column;
     }
 
-    // Conversions run at a quarter of the rate of additions, or less. In floats from 2^23 on, the
-    // lowest bits are the integer.
-    static constexpr float kLifted = 1 << 23;
-
-    static __forceinline__ float exact_float(int sample) {
-      return __uint_as_float(__float_as_uint(kLifted) | sample) - kLifted;
-    }
-
     template <class Value> __forceinline__ u32 sample(int channel, const Value& value) const {
       float sum = 0.5F;
 #pragma unroll
@@ -89,7 +82,7 @@ template <class Sample, class Weights> struct Recolor {
           sum = fmaf(weights_[channel][from], value(from), sum);
         }
       }
-      return __float_as_uint(__fadd_rd(fminf(fmaxf(sum, 0), kWhite<Sample>), kLifted)) & 0xffff;
+      return floor_to<Sample>(sum);
     }
 
     float weights_[3][3];

@@ -114,7 +114,7 @@ template <class Stage, Border kBorder> struct InRegisters {
       return this->blanked(row, y);
     }
 
-  private:
+  protected:
     __forceinline__ void fill_border_rows(int y) {
 #pragma unroll
       for (int dy = -kCentre; dy <= kCentre; ++dy) {

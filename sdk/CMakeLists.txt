@@ -8,6 +8,8 @@ target_include_directories(rowflow-objects PUBLIC include src "${PROJECT_SOURCE_
 target_link_libraries(rowflow-objects PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 set_source_files_properties(src/runtime/device.cpp
   PROPERTIES COMPILE_DEFINITIONS ROWFLOW_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(src/resources/picture.cpp
+  PROPERTIES COMPILE_DEFINITIONS ROWFLOW_IO_LIBRARY="librowflow-io.so.${ROWFLOW_SOVERSION}")
 
 pkg_check_modules(TBB REQUIRED IMPORTED_TARGET GLOBAL tbb)
 pkg_check_modules(YAML_CPP REQUIRED IMPORTED_TARGET GLOBAL yaml-cpp)
@@ -36,6 +38,7 @@ target_link_libraries(rowflow PRIVATE rowflow-objects)
 target_include_directories(rowflow INTERFACE "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
                                              "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
 target_compile_features(rowflow INTERFACE cxx_std_17)
+set_target_properties(rowflow PROPERTIES BUILD_RPATH "$ORIGIN") # To find rowflow::io.
 rowflow_publish_library(rowflow rowflow)
 
 install(DIRECTORY include/rowflow TYPE INCLUDE COMPONENT development)

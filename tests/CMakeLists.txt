@@ -37,13 +37,15 @@ add_library(rowflow-test-frames STATIC support/comparison.cpp support/cpu.cpp su
                                        support/padded_frame.cpp support/random_chain.cpp
                                        support/resources.cpp)
 target_include_directories(rowflow-test-frames PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
-target_link_libraries(rowflow-test-frames PUBLIC rowflow-internal)
+target_link_libraries(rowflow-test-frames PUBLIC rowflow-internal rowflow::io)
 target_compile_options(rowflow-test-frames PRIVATE -O1)
 
 add_subdirectory(sdk)
+add_subdirectory(adaptive)
 add_subdirectory(arrays)
 add_subdirectory(camera)
 add_subdirectory(cpu)
+add_subdirectory(custom)
 add_subdirectory(formats)
 add_subdirectory(fuzz)
 add_subdirectory(import)

@@ -4,6 +4,7 @@ add_library(rowflow-bench-core STATIC
   frame_ring.cpp isolation.cpp masks.cpp measure.cpp mismatch.cpp numbers.cpp planning.cpp rig.cpp
   scene.cpp session.cpp suite.cpp timing.cpp workload.cpp
   peers/camera.cpp peers/row_loops.cpp peers/scalar.cpp
+  report/adaptive_targets.cpp
   report/camera_targets.cpp report/chart.cpp report/cpu_targets.cpp report/markdown.cpp
   report/page.cpp report/row.cpp report/stream_targets.cpp report/table.cpp report/targets.cpp
   streams/latency.cpp streams/rate.cpp streams/streams.cpp)
@@ -14,8 +15,8 @@ target_link_libraries(rowflow-bench-core
 
 if(TARGET rowflow-opencv)
   target_sources(rowflow-bench-core
-    PRIVATE peers/opencv.cpp peers/opencv_resampling.cpp peers/opencv_sensor.cpp
-            peers/opencv_stages.cpp peers/opencv_statistics.cpp)
+    PRIVATE peers/opencv.cpp peers/opencv_adaptive.cpp peers/opencv_resampling.cpp
+            peers/opencv_sensor.cpp peers/opencv_stages.cpp peers/opencv_statistics.cpp)
   target_link_libraries(rowflow-bench-core PRIVATE rowflow-opencv)
 endif()
 
@@ -42,7 +43,7 @@ if(ROWFLOW_HAS_CUDA)
     HINTS ${NPP_ROOT} "${ROWFLOW_CUDA_INCLUDE_DIR}" PATH_SUFFIXES include)
   if(ROWFLOW_NPP_INCLUDE_DIR)
     get_filename_component(npp_hint "${ROWFLOW_NPP_INCLUDE_DIR}/../lib" REALPATH)
-    set(npp_sources peers/npp.cpp peers/npp_numbers.cpp peers/npp_points.cpp
+    set(npp_sources peers/npp.cpp peers/npp_inspection.cpp peers/npp_numbers.cpp peers/npp_points.cpp
                     peers/npp_resampling.cpp peers/npp_sensor.cpp peers/npp_windows.cpp)
     target_sources(rowflow-bench-core PRIVATE ${npp_sources})
     # Their recipes are named after the operators, as OpenCV's are.

@@ -94,6 +94,8 @@ struct Case {
   std::optional<StreamUse> stream{};
   /// For the cpu back end, in place of one. With more, its peer is the same on one.
   std::optional<int> threads{};
+  /// For a chain that the reference cannot run: another that gives the same.
+  std::string same_as{};
   int least_ring_frames = 1;
   /// The label of an earlier case, to whose cost per byte this one's is compared.
   std::string relative_to{};

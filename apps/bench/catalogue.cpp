@@ -57,6 +57,7 @@ public:
     add_statistics();
     add_arrays();
     add_camera();
+    add_adaptive();
     if (on_gpu_) {
       add_transfers();
       add_shared_tiles();
@@ -295,6 +296,44 @@ private:
     add_from_camera("white_balance(auto)", Format::rgb);
     add_from_camera(kColorMatrix, Format::rgb).name = "color_matrix(3x3)";
     add_from_camera(kImageNetTensor, Format::rgb).name = "tensor(mean, std)";
+  }
+
+  void add_adaptive() {
+    section_ = "adaptive";
+    add_from_camera("median | autolevel(smoothing=0.9) | palette(inferno) | convert(nv12)",
+                    Format::gray16)
+        .name = "thermal to video";
+    add_from_camera("histogram | measure | focus | clahe", Format::gray8).name =
+        "exposure and focus";
+    add_from_camera(concat("gray | resize(", camera_.width / 4, ", ", camera_.height / 4,
+                           ") | blur | motion | threshold(25) | dilate | measure"),
+                    Format::nv12)
+        .name = "motion gate";
+    const int face = camera_.height / 5;
+    add_from_camera(concat("pixelate(16, [", face, ' ', face, ' ', face, ' ', face, "; ", 5 * face,
+                           ' ', 2 * face, ' ', face, ' ', face, "])"),
+                    Format::nv12)
+        .name = "privacy mask";
+    add_from_camera(
+        concat(kLineField, " | median | sobel | threshold(60) | close | profile(columns)"),
+        Format::gray8)
+        .name = kInspectionJob;
+
+    for (const char* chain :
+         {"equalize", "otsu", "clahe", "autolevel", kCanny, "motion", kLineField,
+          "flatfield(flat.pgm)", "palette(inferno)", "pixelate(16)"}) {
+      add_from_camera(chain, Format::gray8);
+    }
+    for (const char* chain : {"otsu", "clahe", "autolevel"}) {
+      add_from_camera(chain, Format::gray16);
+    }
+    add_from_camera(kCanny, Format::gray8).scene = Scene::noise;
+    if (choices_.photo) {
+      add_from_camera(kCanny, Format::gray8).scene = Scene::photo;
+    }
+    if (on_gpu_) {
+      add_from_camera(kCustomBlur, Format::gray8).same_as = "blur";
+    }
   }
 
   /// Adds a case for each kind of memory that the CPU can reach.

@@ -15,6 +15,10 @@ inline constexpr const char* kNetworkJob = "feed a network";
 inline constexpr const char* kRawJob = "raw camera to nv12";
 inline constexpr const char* kUndistort = "undistort(camera.yaml)";
 inline constexpr const char* kGivenGains = "white_balance([1.8 1 1.5])";
+inline constexpr const char* kInspectionJob = "line-scan inspection";
+inline constexpr const char* kCanny = "canny(50, 150)";
+inline constexpr const char* kCustomBlur = "custom(blur.cu)";
+inline constexpr const char* kLineField = "flatfield(line.pgm, dark=dark.pgm)";
 
 inline constexpr int kRowsInStrip = 32;
 

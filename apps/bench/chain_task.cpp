@@ -18,8 +18,9 @@ public:
       filter_ = spec.threads ? Filter(open_device(Backend::cpu, *spec.threads), chain, spec.input)
                              : Filter(device, chain, spec.input);
     }
-    expected = compute_expected(
-        chain, scene, spec.scene == Scene::patches ? std::optional(kScenePeriod) : std::nullopt);
+    expected =
+        compute_expected(spec.same_as.empty() ? chain : Chain::parse(spec.same_as), scene,
+                         spec.scene == Scene::patches ? std::optional(kScenePeriod) : std::nullopt);
     if (expected.image) {
       output = chain.output_info(spec.input);
     }

@@ -1,5 +1,8 @@
 #include "expected.hpp"
 
+#include "common/access.hpp"
+#include "plan/steps.hpp"
+
 #include <algorithm>
 #include <functional>
 
@@ -33,10 +36,12 @@ int margin(const Chain& chain, const ImageInfo& input) {
   return rows + rows % 2;
 }
 
-/// As when gains follow from the means of the whole frame.
+/// As when gains follow from the means of the whole frame, or from a row's place.
 bool needs_every_row(const Chain& chain, const ImageInfo& input) {
   const std::vector<PassInfo> passes = explain(chain, input);
-  return std::any_of(passes.begin(), passes.end(), std::mem_fn(&PassInfo::reorders_rows));
+  const detail::Steps steps = detail::bind_steps(detail::Access::stages(chain), input);
+  return std::any_of(steps.begin(), steps.end(), std::mem_fn(&detail::Step::knows_place)) ||
+         std::any_of(passes.begin(), passes.end(), std::mem_fn(&PassInfo::reorders_rows));
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "files.hpp"
 
+#include "catalogue.hpp"
 #include "common/text.hpp"
 
 #include <cmath>
@@ -57,6 +58,28 @@ std::string curve_file() {
   return detail::join(std::vector<int>(curve.begin(), curve.end()), "\n");
 }
 
+template <class Level> std::string gray_file(Size size, const Level& level) {
+  std::string file = concat("P5 ", size.width, ' ', size.height, " 255\n");
+  for (int i = 0; i < size.width * size.height; ++i) {
+    file += static_cast<char>(level(i % size.width, i / size.width));
+  }
+  return file;
+}
+
+/// As a user would write `blur`.
+constexpr const char* kBlurFile = R"(
+float filter(Window<1> in) {
+  const float weights[3][3] = {{1, 2, 1}, {2, 4, 2}, {1, 2, 1}};
+  float sum = 0;
+  for (int dy = -1; dy <= 1; ++dy) {
+    for (int dx = -1; dx <= 1; ++dx) {
+      sum += weights[dy + 1][dx + 1] * in(dx, dy);
+    }
+  }
+  return sum / 16;
+}
+)";
+
 } // namespace
 
 Chain chain_of(const Case& spec) {
@@ -70,6 +93,16 @@ Chain chain_of(const Case& spec) {
     }
     if (name == "curve.txt") {
       return curve_file();
+    }
+    if (name == "flat.pgm" || name == "line.pgm") {
+      return gray_file({frame.width, name == "flat.pgm" ? frame.height : 1},
+                       [frame](int x, int y) { return flat_level(frame, x, y); });
+    }
+    if (name == "dark.pgm") {
+      return gray_file({frame.width, 1}, [](int x, int /*y*/) { return dark_level(x); });
+    }
+    if (name == "blur.cu") {
+      return std::string(kBlurFile);
     }
     detail::fail(ErrorCode::file, "the benchmark has no ", name);
   });
@@ -98,6 +131,33 @@ std::vector<std::uint8_t> contrast_curve() {
     curve[level] = static_cast<std::uint8_t>(std::lround(255 * share * share * (3 - 2 * share)));
   }
   return curve;
+}
+
+int flat_level(Size frame, int x, int y) {
+  const double u = 2.0 * x / frame.width - 1;
+  const double v = 2.0 * y / frame.height - 1;
+  return static_cast<int>(230 - 40 * (u * u + v * v));
+}
+
+int dark_level(int x) { return 4 + x % 3; }
+
+FlatField flat_field_of(const Case& spec) {
+  const Size frame{spec.input.width, spec.input.height};
+  const bool is_line = spec.chain.rfind(kLineField, 0) == 0;
+  FlatField field;
+  double sum = 0;
+  for (int i = 0; i < frame.width * frame.height; ++i) {
+    const int x = i % frame.width;
+    if (is_line) {
+      field.darks.push_back(dark_level(x));
+    }
+    sum += field.gains.emplace_back(is_line ? flat_level(frame, x, 0) - dark_level(x)
+                                            : flat_level(frame, x, i / frame.width));
+  }
+  for (float& gain : field.gains) {
+    gain = static_cast<float>(sum / field.gains.size() / gain);
+  }
+  return field;
 }
 
 } // namespace rowflow::bench

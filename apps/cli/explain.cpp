@@ -47,8 +47,13 @@ int explain_command(const ExplainOptions& options) {
     const PassInfo& pass = passes[i];
     const std::string result =
         tensor && i + 1 == passes.size() ? describe(*tensor) : describe(pass.output);
-    std::cout << "pass " << i + 1 << ": " << pass.stages << '\n'
-              << "  reads   " << describe(pass.input) << ", " << pass.bytes_read << " bytes\n"
+    std::cout << "pass " << i + 1 << ": "
+              << (pass.stages.empty() ? "(prepares the next)" : pass.stages) << '\n'
+              << "  reads   "
+              << (pass.bytes_read == 0
+                      ? "no image"
+                      : concat(describe(pass.input), ", ", pass.bytes_read, " bytes"))
+              << '\n'
               << "  writes  "
               << (pass.bytes_written == 0 ? "no image"
                                           : concat(result, ", ", pass.bytes_written, " bytes"))

@@ -57,9 +57,12 @@ public:
     Outcome outcome{input, output, result.info(), {}, options_.verify, {}};
     outcome.tensor = chain_.tensor_info(source.info());
     outcome.is_exact = !outcome.tensor && chain_.is_exact(source.info().format);
-    run(source, result, outcome.statistics, timing);
-    if (options_.verify) {
-      verify(chain_, source, result, outcome.statistics);
+    timing.report = filter_->run(source, result, outcome.statistics);
+    if (options_.time) {
+      time_runs(source, timing);
+    }
+    if (reference_) {
+      verify(*reference_, source, result, outcome.statistics);
     }
     // First, because a plot can be refused for its chain, and then nothing should be left.
     const std::optional<Image> plot = draw_plot(outcome.statistics);
@@ -86,13 +89,18 @@ public:
   }
 
 private:
-  /// Keeps the last input's filter if it fits. Returns how many kernels were compiled.
+  /// Keeps the last input's filter if it fits, so that inputs of one size are a sequence of frames.
+  /// Returns how many kernels were compiled.
   int plan(const std::string& input, const ImageInfo& info) {
     if (filter_ && describe(filter_->input_info()) == describe(info)) {
       return 0;
     }
     try {
-      filter_ = std::make_unique<Filter>(device_, chain_, info);
+      auto filter = std::make_unique<Filter>(device_, chain_, info);
+      if (options_.verify) {
+        reference_ = std::make_unique<Filter>(Device::open(Backend::reference), chain_, info);
+      }
+      filter_ = std::move(filter);
     } catch (const Error& error) {
       throw Error(error.code(), concat("cannot run the chain on '", input, "' (", describe(info),
                                        "): ", error.what()));
@@ -100,15 +108,18 @@ private:
     return filter_->compiles();
   }
 
-  void run(const Image& source, Image& result, Statistics& statistics, Timing& timing) {
+  /// With a filter of its own, so that the repeats are no frames of the sequence.
+  void time_runs(const Image& source, Timing& timing) const {
+    Filter filter(device_, chain_, source.info());
+    Image result(device_, filter.output_info());
+    Statistics statistics;
     std::vector<double> times;
     double total = 0;
     do {
-      filter_->reset();
       Stopwatch watch;
-      timing.report = filter_->run(source, result, statistics);
+      filter.run(source, result, statistics);
       total += times.emplace_back(watch.lap());
-    } while (options_.time && times.size() < kMostTimedRuns && total < kTimingBudgetMs);
+    } while (times.size() < kMostTimedRuns && total < kTimingBudgetMs);
     std::sort(times.begin(), times.end());
     timing.run = times[(times.size() - 1) / 2];
     timing.runs = static_cast<int>(times.size());
@@ -129,6 +140,7 @@ private:
   const Device& device_;
   Chain chain_;
   std::unique_ptr<Filter> filter_;
+  std::unique_ptr<Filter> reference_; ///< For --verify.
 };
 
 int run_one(Runner& runner, const RunOptions& options) {

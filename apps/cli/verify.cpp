@@ -118,13 +118,12 @@ bool agree(const Statistic& actual, const Statistic& expected) {
 
 } // namespace
 
-void verify(const Chain& chain, const ConstImageView& input, const ConstImageView& output,
+void verify(Filter& reference, const ConstImageView& input, const ConstImageView& output,
             const Statistics& statistics) {
-  const Device reference = Device::open(Backend::reference);
-  Filter filter(reference, chain, input.info);
-  Image expected(reference, filter.output_info());
+  const Chain& chain = reference.chain();
+  Image expected(Device::open(Backend::reference), reference.output_info());
   Statistics expected_statistics;
-  filter.run(input, expected, expected_statistics);
+  reference.run(input, expected, expected_statistics);
 
   if (output.info.format == Format::grayf32) {
     require_close_pixels(output, expected);

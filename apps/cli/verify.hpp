@@ -4,8 +4,9 @@
 
 namespace rowflow::cli {
 
-/// Runs `chain` on the reference back end, and throws unless it gives `output` and `statistics`.
-void verify(const Chain& chain, const ConstImageView& input, const ConstImageView& output,
+/// Gives the next frame to a filter of the reference back end, and throws unless that gives
+/// `output` and `statistics`.
+void verify(Filter& reference, const ConstImageView& input, const ConstImageView& output,
             const Statistics& statistics);
 
 } // namespace rowflow::cli

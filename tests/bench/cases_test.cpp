@@ -74,7 +74,7 @@ TEST_CASE("no case uses managed memory or a photograph unless it is asked to") {
     CHECK(spec.scene != Scene::photo);
   }
   CHECK_FALSE(selected({"managed"}, {{}, false, true}).empty());
-  CHECK(selected({"photo"}, {{}, true, false}).size() == 3);
+  CHECK(selected({"photo"}, {{}, true, false}).size() == 4);
 }
 
 } // namespace rowflow::bench

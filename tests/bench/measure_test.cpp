@@ -139,6 +139,21 @@ TEST_CASE("the camera's cases are right, and OpenCV has a way to each but malvar
   CHECK(results.at(2).peers.at(0).calls == 8U);
 }
 
+TEST_CASE("the adaptive cases are right, and OpenCV has a way to each operator") {
+  const Device cpu = open_device(Backend::cpu);
+  const std::vector<Result> results = require_all_timed(cpu, "adaptive:");
+  if (!make_rig(cpu)->absent_peers().empty()) {
+    return test::skip("this build has no OpenCV");
+  }
+  for (const Result& result : results) {
+    if (result.spec.name == result.spec.chain) {
+      INFO(label(result.spec));
+      REQUIRE(result.peers.size() == 1);
+      CHECK_THAT(result.peers[0].problem, Catch::Matchers::Equals(""));
+    }
+  }
+}
+
 TEST_CASE("a peer's way that fails is told of beside the way that stands for it") {
   const Device cpu = open_device(Backend::cpu);
   if (!make_rig(cpu)->absent_peers().empty()) {

@@ -1,27 +1,11 @@
 // The reference against OpenCV. The lens models are compared in tests/resources.
 
 #include "camera/jobs.hpp"
-#include "camera/pictures.hpp"
+#include "camera/mats.hpp"
 
 #include <opencv2/imgproc.hpp>
 
 namespace rowflow::test {
-namespace {
-
-cv::Mat mat_of(const Image& picture) {
-  const ConstImageView view = picture;
-  const int type =
-      CV_MAKETYPE(sample_size(view.info.format) == 1 ? CV_8U : CV_16U, channels_of(picture));
-  return cv::Mat(view.info.height, view.info.width, type,
-                 const_cast<std::uint8_t*>(view.planes[0].data), view.planes[0].pitch)
-      .clone();
-}
-
-double distance(const cv::Mat& ours, const cv::Mat& theirs) {
-  return cv::norm(ours, theirs, cv::NORM_INF);
-}
-
-} // namespace
 
 ON_PICTURES("resize is within 1 of OpenCV's on 8 bits") {
   const Image bytes =

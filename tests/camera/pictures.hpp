@@ -26,18 +26,23 @@ inline void on_noise(void (*check)(const Image&)) {
   }
 }
 
-inline void on_real_pictures(void (*check)(const Image&)) {
+inline void on_real_files(std::initializer_list<const char*> names,
+                          const std::function<void(const Image&)>& check) {
   const char* folder = std::getenv("ROWFLOW_TEST_IMAGES");
   if (folder == nullptr ||
       !std::filesystem::exists(std::filesystem::path(folder) / "bayer_small.png")) {
     skip("ROWFLOW_TEST_IMAGES does not name a folder with bayer_small.png and the others");
     return;
   }
-  for (const char* name :
-       {"bayer_small.png", "coffee.png", "coins.png", "monkey16.pgm", "testorig.ppm"}) {
+  for (const char* name : names) {
     CAPTURE(name);
     check(load(reference_device(), std::filesystem::path(folder) / name));
   }
+}
+
+inline void on_real_pictures(void (*check)(const Image&)) {
+  on_real_files({"bayer_small.png", "coffee.png", "coins.png", "monkey16.pgm", "testorig.ppm"},
+                check);
 }
 
 inline int channels_of(const Image& picture) {

@@ -17,6 +17,19 @@ TEST_CASE("a batch takes inputs of any size and format and shows progress") {
   CHECK(levels_of(folder.load("new/out/c d.v2.png")) == Levels{2, 3, 4, 5, 6, 7});
 }
 
+TEST_CASE("a batch's inputs of one size are a sequence of frames, however often each is timed") {
+  const Scratch folder;
+  folder.write("1.pgm", "P2 1 1 255 10");
+  folder.write("2.pgm", "P2 1 1 255 50");
+  folder.write("3.pgm", "P2 1 1 255 50");
+  folder.write("4.pgm", "P2 2 1 255 9 9");
+  CHECK(shell(folder, "rowflow run 'motion(0.25)' ?.pgm --out-dir out --verify --time").status ==
+        0);
+  CHECK(levels_of(folder.load("out/2.png")) == Levels{40});
+  CHECK(levels_of(folder.load("out/3.png")) == Levels{30});
+  CHECK(levels_of(folder.load("out/4.png")) == Levels{0, 0});
+}
+
 TEST_CASE("in a batch the good files go through and the exit status is 1") {
   const Scratch folder;
   folder.write("cut.pgm", "P5 4 4 255\nAB");

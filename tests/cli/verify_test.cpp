@@ -7,6 +7,15 @@
 namespace rowflow::test {
 namespace {
 
+void verify_first(const Chain& chain, const ConstImageView& input, const ConstImageView& output,
+                  const Statistics& statistics) {
+  Filter reference(Device::open(Backend::reference), chain, input.info);
+  cli::verify(reference, input, output, statistics);
+}
+
+} // namespace
+namespace {
+
 TEST_CASE("verification finds one wrong byte or count") {
   const Chain chain = Chain::parse("invert | histogram");
   const ImageInfo info{Format::gray8, 2, 2};
@@ -19,17 +28,17 @@ TEST_CASE("verification finds one wrong byte or count") {
   filter.run(input, right, right_counts);
   filter.run(image_of(info, {1, 2, 3, 5}), wrong, wrong_counts);
 
-  CHECK_NOTHROW(cli::verify(chain, input, right, right_counts));
-  CHECK_THROWS_WITH(cli::verify(chain, input, wrong, right_counts),
+  CHECK_NOTHROW(verify_first(chain, input, right, right_counts));
+  CHECK_THROWS_WITH(verify_first(chain, input, wrong, right_counts),
                     mentions("byte 1 of row 1 of plane 0 is 250, and the reference gives 251"));
-  CHECK_THROWS_WITH(cli::verify(chain, input, right, wrong_counts), mentions("'histogram'"));
+  CHECK_THROWS_WITH(verify_first(chain, input, right, wrong_counts), mentions("'histogram'"));
 }
 
 TEST_CASE("verification lets an integer made from a float be off by one, and no other") {
   const ImageInfo info{Format::gray8, 2, 1};
   const Image input = image_of(info, {10, 20});
   const auto verify = [&](const char* chain, const Image& output) {
-    cli::verify(Chain::parse(chain), input, output, {});
+    verify_first(Chain::parse(chain), input, output, {});
   };
   const char* through_floats = "convert(grayf32) | copy | convert(gray8)";
   CHECK_NOTHROW(verify(through_floats, image_of(info, {11, 19})));
@@ -50,7 +59,7 @@ TEST_CASE("verification forgives floats their rounding, and no more") {
   const auto verify = [&](float output, float measured) {
     Statistics statistics;
     Filter(cpu(), chain, info).run(pixel(measured), statistics);
-    cli::verify(chain, pixel(0.5F), pixel(output), statistics);
+    verify_first(chain, pixel(0.5F), pixel(output), statistics);
   };
   CHECK_NOTHROW(verify(0.500001F, 0.499999F));
   CHECK_THROWS_WITH(verify(0.5001F, 0.5F), mentions("row 0"));
@@ -61,7 +70,7 @@ TEST_CASE("verification lets a half float be its neighbour, and no other") {
   const Chain chain = Chain::parse("tensor(type=f16)");
   const Image input = image_of({Format::gray8, 2, 1}, {255, 0});
   const auto verify = [&](const Levels& halves) {
-    cli::verify(chain, input, image_of({Format::gray16, 2, 1}, halves), {});
+    verify_first(chain, input, image_of({Format::gray16, 2, 1}, halves), {});
   };
   constexpr int kOne = 0x3c00;
   constexpr int kTinyNegative = 0x8010;

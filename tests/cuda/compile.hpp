@@ -3,6 +3,7 @@
 #include "cuda/nvrtc.hpp"
 #include "cuda/passes.hpp"
 #include "cuda/program.hpp"
+#include "cuda/sequel.hpp"
 #include "support/catch.hpp"
 
 namespace rowflow::test {
@@ -35,6 +36,9 @@ inline void compile(const std::vector<ChainOnFormat>& subjects, int architecture
       const detail::cuda::Program program(pass, feed);
       CHECK_NOTHROW(compile_strictly(program.aligned_source, architecture));
       CHECK_NOTHROW(compile_strictly(program.general_source, architecture));
+      if (const std::optional<std::string> sequel = detail::cuda::Sequel::source(pass.back())) {
+        CHECK_NOTHROW(compile_strictly(*sequel, architecture));
+      }
     }
   }
 }

@@ -28,13 +28,21 @@ std::string file_in_memory(const std::string& name) {
   if (name == "map.npy") {
     return map_file(5, 3, [](int x, int y) { return std::array{1.3F * x - 1, 0.6F * y}; });
   }
+  if (name == "flat.png") {
+    return "P5 16 1 255\nabcdefghijklmnop";
+  }
+  if (name == "unsharp.cu") {
+    return code_target().seeds.front();
+  }
   return name == "camera.yaml" ? calibration_target().seeds.front() : table_target().seeds.front();
 }
 
 bool stays_small(const Chain& chain, const ImageInfo& frame) {
   const detail::Steps steps = detail::bind_steps(detail::Access::stages(chain), frame);
   return std::all_of(steps.begin(), steps.end(), [](const detail::Step& step) {
-    return std::int64_t{step.output.width} * step.output.height <= 8192;
+    const auto* tone = step.as<detail::ToneOperation>();
+    return std::int64_t{step.output.width} * step.output.height <= 8192 &&
+           (tone == nullptr || tone->grid.tiles <= 8);
   });
 }
 
@@ -73,7 +81,7 @@ void take_chain(const std::string& input) {
   }
   const ImageInfo frame = frame_of(input);
   explain(chain, frame);
-  if (stays_small(chain, frame)) {
+  if (stays_small(chain, frame) && !chain.has("custom")) {
     compare_cpu_with_reference(chain, frame);
   }
 }

@@ -13,7 +13,8 @@ namespace rowflow::test {
 const std::map<std::string, FuzzTarget>& fuzz_targets() {
   static const std::map<std::string, FuzzTarget> targets{
       {"chain", chain_target()}, {"netpbm", netpbm_target()},           {"table", table_target()},
-      {"map", map_target()},     {"calibration", calibration_target()}, {"rtp", rtp_target()}};
+      {"map", map_target()},     {"calibration", calibration_target()}, {"code", code_target()},
+      {"rtp", rtp_target()}};
   return targets;
 }
 

@@ -7,6 +7,7 @@
 #include "fuzz/target.hpp"
 #include "resources/pixel_map.hpp"
 #include "resources/table_file.hpp"
+#include "resources/user_function.hpp"
 #include "support/resources.hpp"
 
 #include <rowflow/io.hpp>
@@ -49,6 +50,13 @@ FuzzTarget table_target() {
   }
   return {[](const std::string& input) { detail::parse_table(input); },
           {falling, "\xEF\xBB\xBF# a curve\r\n0, 1.5, -2e1\r\n\r\n", "1;2;3\n4\t5 6"}};
+}
+
+FuzzTarget code_target() {
+  return {
+      [](const std::string& input) { detail::parse_user_function(input); },
+      {"float filter(Window<1> in, float gain = -.5f, int steps = 2) { return in(1, 0) * gain; }",
+       "#include <math.h>\r\n#define R 2 // \"}\"\r\n/* { */ float filter(const Window<R>& in);"}};
 }
 
 FuzzTarget map_target() {

@@ -19,6 +19,7 @@ FuzzTarget netpbm_target();
 FuzzTarget table_target();
 FuzzTarget map_target();
 FuzzTarget calibration_target();
+FuzzTarget code_target();
 FuzzTarget rtp_target();
 
 /// By name.

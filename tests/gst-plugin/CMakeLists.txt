@@ -14,6 +14,7 @@ add_dependencies(rowflow-test-rig gstrowflow)
 
 rowflow_add_tests(element
   SOURCES
+    adaptive_test.cpp
     allocation_test.cpp
     bayer_test.cpp
     caps_test.cpp

@@ -3,6 +3,7 @@
 #include "rows/each_mode.hpp"
 #include "rows/trial.hpp"
 #include "support/random_chain.hpp"
+#include "support/resources.hpp"
 
 #include <future>
 
@@ -58,6 +59,15 @@ IN_EVERY_MODE("streamed points and windows equal whole frames") {
            {"convolve([1 2 3 4 5], divisor=15) | gray", Format::bgr, 333},
            {"crop(7, 0, 64, {height}) | blur", Format::gray8, 80},
            {"blur | crop(5, 0, 600, {height}) | flip(horizontal) | erode", Format::gray8, 700}});
+}
+
+IN_EVERY_MODE("streamed inspection equals that of whole frames") {
+  const std::string field = "flatfield('" + field_file("line.pgm", 1040, 1) + "', '" +
+                            field_file("dark_line.pgm", 1040, 1) + "')";
+  compare(device, options,
+          {{field + " | median | sobel | threshold(60) | close | profile(columns, " + kRegion + ")",
+            Format::gray8, 1040},
+           {"blur | palette(viridis) | convert(nv12)", Format::gray16, 50}});
 }
 
 IN_EVERY_MODE("streamed chroma equals that of whole frames") {

@@ -72,7 +72,7 @@ Subjects single_operators(Format format, std::size_t first) {
   const std::vector<OperatorInfo> operators = all_operators();
   Subjects subjects;
   for (std::size_t i = first; i < operators.size(); i += kOperatorGroups) {
-    if (Chain::parse(operators[i].example).output_format(format)) {
+    if (operators[i].name != "custom" && Chain::parse(operators[i].example).output_format(format)) {
       subjects.push_back({random_pattern({1, {operators[i].name}}, format, random), format});
     }
   }
@@ -337,7 +337,7 @@ TEST_CASE("the comparison finds nothing between the reference and itself") {
   compare({reference_device()}, sanitizer_chains({{Format::i420, "crop(?) | blur"}}));
 }
 
-TEST_CASE("random chains use every operator and border") {
+TEST_CASE("random chains use every operator that has a reference, and every border") {
   std::string all;
   for (const Format format : {Format::gray8, Format::gray16, Format::nv12, Format::rgb}) {
     for (std::size_t first = 0; first < kOperatorGroups; ++first) {
@@ -347,7 +347,9 @@ TEST_CASE("random chains use every operator and border") {
     }
   }
   for (const OperatorInfo& op : all_operators()) {
-    CHECK_THAT(all, mentions(concat(' ', op.name, ' ')) || mentions(concat(' ', op.name, '(')));
+    if (op.name != "custom") {
+      CHECK_THAT(all, mentions(concat(' ', op.name, ' ')) || mentions(concat(' ', op.name, '(')));
+    }
   }
   for (const char* border : {"=replicate", "=reflect", "=blank"}) {
     CHECK_THAT(all, mentions(border));

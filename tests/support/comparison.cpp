@@ -56,7 +56,28 @@ std::vector<Trial> plan_trials(const std::string& pattern, const ImageInfo& info
   return trials;
 }
 
+/// Enough for each plane of `motion` to be both written and read.
+std::vector<Image> earlier_frames(const Chain& chain, const ImageInfo& info, Random& random) {
+  std::vector<Image> frames;
+  if (chain.has("motion") || chain.has("autolevel")) {
+    for (const Content content : {Content::smooth, Content::mixed}) {
+      frames.push_back(make_image(info, content, random));
+    }
+  }
+  return frames;
+}
+
+Filter filter_after(const Device& device, const Chain& chain, const ImageInfo& info,
+                    const std::vector<Image>& frames) {
+  Filter filter(device, chain, info);
+  for (const Image& frame : frames) {
+    filter.run(frame, Image(device, filter.output_info()).view());
+  }
+  return filter;
+}
+
 struct Answer {
+  const std::vector<Image>& earlier;
   const Image& source;
   const Image& image;
   const Statistics& statistics;
@@ -66,7 +87,7 @@ struct Answer {
 std::string faults_on(const Device& device, const Chain& chain, const Trial& trial,
                       const Answer& right) {
   const PaddedFrame input(device, right.source, trial.input_storage);
-  Filter filter(device, chain, trial.info);
+  Filter filter = filter_after(device, chain, trial.info, right.earlier);
   Statistics statistics;
   std::string faults;
   if (trial.output == Trial::Output::in_place) {
@@ -108,13 +129,17 @@ std::string faults_of(const Devices& devices, const Trial& trial, const std::str
                       Random& random) {
   const Image source = make_image(trial.info, trial.content, random);
   Statistics right_statistics;
-  const Image right = run_reference(right_chain, source, right_statistics);
+  const Chain right_stages = Chain::parse(right_chain);
+  const std::vector<Image> earlier = earlier_frames(right_stages, trial.info, random);
+  Filter reference = filter_after(reference_device(), right_stages, trial.info, earlier);
+  Image right(reference_device(), reference.output_info(), Memory::host);
+  reference.run(source, right, right_statistics);
   const double tolerance = tolerance_of(right_chain, source);
 
   const Chain chain = Chain::parse(trial.chain); // Once, so that its files are read once.
   for (const Device& device : devices) {
     const std::string faults =
-        faults_on(device, chain, trial, {source, right, right_statistics, tolerance});
+        faults_on(device, chain, trial, {earlier, source, right, right_statistics, tolerance});
     if (!faults.empty()) {
       return concat("on ", device.name(), ": ", faults);
     }
@@ -123,7 +148,7 @@ std::string faults_of(const Devices& devices, const Trial& trial, const std::str
 }
 
 std::string faults_of(const Devices& devices, const std::string& pattern, Format format,
-                      const Sweep& sweep, Random& random) {
+                      const Sweep& sweep, Random& random, const Rewrite& for_reference) {
   constexpr std::size_t kFaultsShown = 2;
   std::string report;
   std::vector<std::string> wrong;
@@ -133,7 +158,8 @@ std::string faults_of(const Devices& devices, const std::string& pattern, Format
          plan_trials(pattern, {format, size.width, size.height}, sweep, random)) {
       std::string faults;
       try {
-        faults = faults_of(devices, trial, trial.chain, random);
+        faults = faults_of(devices, trial, for_reference ? for_reference(trial.chain) : trial.chain,
+                           random);
       } catch (const Error& error) {
         return concat(report, describe(trial), "threw: ", error.what());
       }

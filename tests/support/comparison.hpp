@@ -29,8 +29,7 @@ struct Trial {
 };
 
 /// What the first device to err got wrong in pixels, padding and statistics. Empty if nothing. The
-/// right answer is the reference's to `right_chain`, which differs from the trial's only to test
-/// this function.
+/// right answer is the reference's to `right_chain`, after the same earlier frames.
 std::string faults_of(const Devices& devices, const Trial& trial, const std::string& right_chain,
                       Random& random);
 
@@ -48,9 +47,12 @@ struct Sweep {
   bool is_exact = false;
 };
 
+/// Turns a chain that the reference cannot run into one that gives the same.
+using Rewrite = std::function<std::string(const std::string& chain)>;
+
 /// Tries a pattern (see random_chain.hpp) at each size, and also in place or with no output where
 /// the chain allows. Empty if all went well; else the first faults in full, and a list of the rest.
 std::string faults_of(const Devices& devices, const std::string& pattern, Format format,
-                      const Sweep& sweep, Random& random);
+                      const Sweep& sweep, Random& random, const Rewrite& for_reference = nullptr);
 
 } // namespace rowflow::test

@@ -71,6 +71,7 @@ public:
       if (parameter.name == "name") {
         arguments.push_back(concat("name=s", index));
       } else if (!parameter.default_value || parameter.type == Parameter::Type::word ||
+                 parameter.name == "regions" ||
                  random_.one_in(parameter.name == "saturate" ? 6 : 2)) {
         arguments.push_back(concat(parameter.name, '=', argument(parameter)));
       }
@@ -83,6 +84,14 @@ private:
   std::string argument(const Parameter& parameter) {
     if (parameter.name == "pattern") {
       return random_.pick({"rggb", "bggr", "grbg", "gbrg"});
+    }
+    if (is_one_of(parameter.name, {"flat", "dark"})) {
+      return parameter.name == "flat"
+                 ? random_.pick({"'?flat.pgm'", "'?line.pgm'", "'?colour.png'"})
+                 : random_.pick({"'?dark.png'", "'?dark_line.pgm'"});
+    }
+    if (parameter.type == Parameter::Type::rectangles) {
+      return "[?; ?]";
     }
     if (parameter.names_file()) {
       return sample_file(parameter.name == "map" ? "map.npy"
@@ -126,7 +135,13 @@ private:
       return white_ > 1 && random_.one_in(3) ? level + random_.pick({0.25, 0.5, 0.75}) : level;
     }
     if (is_one_of(name, {"low", "high"})) {
-      return name == "low" ? shade(-0.1, 0.4) : shade(0.5, 1.2);
+      if (parameter.max == 100) {
+        return name == "low" ? random_.between(0, 400) / 10.0 : random_.between(60, 100);
+      }
+      return std::max(name == "low" ? shade(-0.1, 0.4) : shade(0.5, 1.2), parameter.min);
+    }
+    if (is_one_of(name, {"clip", "tiles", "block"})) {
+      return std::max<double>(random_.pick({0, 2, 3, 8, 13}), parameter.min);
     }
     if (name == "factor") {
       return random_.between(-1000, 2500) / 1000.0;
@@ -232,18 +247,19 @@ std::string random_pattern(const ChainRecipe& recipe, Format format, Random& ran
                                  ? random.pick({"crop", "flip", "flip", "histogram", "box"})
                                  : std::string(random.pick(detail::operator_table()).name);
     const Operator& op = *detail::find_operator(name);
-    if (!budget.allows(op) ||
+    if (name == "custom" || !budget.allows(op) ||
         (name == "tensor" && static_cast<int>(stages.size()) + 1 < recipe.stages)) {
       continue;
     }
     const std::string stage =
         StageWriter(recipe, probe.info().format, random).write(op, static_cast<int>(stages.size()));
-    if (!Chain::parse(fit_pattern(stage, probe.info(), random))
-             .output_format(probe.info().format)) {
+    const std::string fitted = fit_pattern(stage, probe.info(), random);
+    if (!Chain::parse(fitted).output_format(probe.info().format)) {
       continue;
     }
-    if (op.effect == Effect::samples) {
-      Image next = run_reference(stage, probe);
+    // A first frame has no motion, and edges are few.
+    if (op.effect == Effect::samples && !is_one_of(name, {"motion", "canny"})) {
+      Image next = run_reference(fitted, probe);
       if (is_wiped_out(next)) {
         continue;
       }
@@ -262,7 +278,13 @@ std::string fit_pattern(std::string pattern, const ImageInfo& input, Random& ran
     const std::size_t bar = pattern.rfind('|', at);
     const ImageInfo frame =
         bar == std::string::npos ? input : Chain::parse(pattern.substr(0, bar)).output_info(input);
-    const bool is_crop = pattern[at - 1] != '[';
+    if (pattern[at - 1] == '\'') {
+      const std::size_t length = pattern.find('\'', at) - at;
+      pattern.replace(at, length,
+                      field_file(pattern.substr(at + 1, length - 1), frame.width, frame.height));
+      continue;
+    }
+    const bool is_crop = pattern[at - 1] == '(';
     const detail::Component grid =
         is_crop ? detail::layout_of(frame.format).components.back() : detail::Component{};
     const auto [x, width] = random_span(frame.width, 1 << grid.shift_x, random);

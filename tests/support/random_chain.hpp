@@ -9,6 +9,7 @@
 #include <vector>
 
 // A pattern is chain text with `?` for each rectangle, as in `crop(?) | histogram(region=[?])`.
+// `'?flat.pgm'` stands for that `field_file`, of the size of the frame that reaches it.
 // Rectangles are kernel arguments, so one pattern serves every size with one compile.
 
 namespace rowflow::test {
@@ -26,7 +27,7 @@ std::string random_mask(const MaskRecipe& recipe, Random& random);
 
 struct ChainRecipe {
   int stages = 1;
-  /// Drawn from the whole operator table if empty.
+  /// Drawn from the whole operator table if empty, but for `custom`, which has no reference.
   std::vector<std::string> operators{};
   /// The reference takes time by a window's area.
   int largest_window = 31;

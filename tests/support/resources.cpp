@@ -1,12 +1,16 @@
 #include "support/resources.hpp"
 
 #include "common/text.hpp"
+#include "support/images.hpp"
 #include "support/npy.hpp"
+
+#include <rowflow/io.hpp>
 
 #include <cmath>
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
+#include <mutex>
 #include <system_error>
 
 namespace rowflow::test {
@@ -47,6 +51,7 @@ public:
           map_file(131, 22, [](int x, int y) { return rippled(x % 2 == 0 ? x : 1500 - x, y); }));
     write("curve.txt", curve(256));
     write("curve16.txt", curve(65536));
+    write("unsharp.cu", "float filter(Window<1> in) { return 2 * in() - in(1, 1); }");
   }
   SampleFolder(const SampleFolder&) = delete;
   SampleFolder& operator=(const SampleFolder&) = delete;
@@ -63,6 +68,28 @@ private:
   }
 };
 
+const std::string& sample_folder() {
+  static const SampleFolder folder;
+  return folder.path;
+}
+
+/// With a dead pixel now and then.
+Image field_of(std::string_view name, int width, int height) {
+  const Format format = name == "colour.png" ? Format::rgb
+                        : name == "dark.png" ? Format::gray16
+                                             : Format::gray8;
+  const bool is_dark = name.rfind("dark", 0) == 0;
+  Random random(width);
+  Samples samples(997);
+  for (double& sample : samples) {
+    sample = is_dark ? random.between(0, format == Format::gray16 ? 5000 : 20)
+                     : random.between(120, 250);
+  }
+  samples.back() = 0;
+  return make_image({format, width, name.find("line") != std::string_view::npos ? 1 : height},
+                    samples);
+}
+
 } // namespace
 
 std::string map_file(int width, int height, const Mapping& mapping) {
@@ -77,8 +104,17 @@ std::string map_file(int width, int height, const Mapping& mapping) {
 }
 
 std::string sample_file(std::string_view name) {
-  static const SampleFolder folder;
-  return concat('\'', folder.path, '/', name, '\'');
+  return concat('\'', sample_folder(), '/', name, '\'');
+}
+
+std::string field_file(std::string_view name, int width, int height) {
+  std::string path = concat(sample_folder(), '/', width, 'x', height, '-', name);
+  static std::mutex mutex;
+  const std::lock_guard lock(mutex);
+  if (!std::filesystem::exists(path)) {
+    save(field_of(name, width, height), path);
+  }
+  return path;
 }
 
 } // namespace rowflow::test

@@ -59,8 +59,9 @@ Frame Npp::frame(Format format, NppiSize size) const {
 PeerLibrary load_npp(const Device& device, const Gpu& gpu) {
   return [npp = std::make_shared<Npp>(device, gpu)](const Case& spec) {
     std::vector<Peer> peers;
-    for (const auto recipes : {npp_point_recipes, npp_window_recipes, npp_number_recipes,
-                               npp_resampling_recipes, npp_sensor_recipes}) {
+    for (const auto recipes :
+         {npp_point_recipes, npp_window_recipes, npp_number_recipes, npp_resampling_recipes,
+          npp_sensor_recipes, npp_inspection_recipes}) {
       for (const NppRecipe& recipe : recipes()) {
         if (serves(recipe, spec)) {
           peers.push_back(

@@ -131,6 +131,7 @@ std::vector<NppRecipe> npp_window_recipes();
 std::vector<NppRecipe> npp_number_recipes();
 std::vector<NppRecipe> npp_resampling_recipes();
 std::vector<NppRecipe> npp_sensor_recipes();
+std::vector<NppRecipe> npp_inspection_recipes();
 
 /// Writes `planar` as the case's output.
 Job i420_to_nv12(Npp& npp, const Frame& planar);

@@ -24,6 +24,9 @@ struct OpenCvWay {
 /// For a stage of the case that gives an image. Empty if OpenCV has no way.
 std::vector<OpenCvWay> opencv_ways(const detail::Stage& stage, const Case& spec);
 
+/// The part of those that concerns the adaptive and inspection operators.
+std::vector<OpenCvWay> opencv_adaptive_ways(const detail::Stage& stage, const Case& spec);
+
 /// The same for sobel and then a threshold at `level`, which can skip a conversion.
 std::vector<OpenCvWay> opencv_sobel_above(double level);
 

@@ -208,7 +208,8 @@ Ways geometry_ways(const Stage& stage, const Case& /*spec*/) {
 } // namespace
 
 Ways opencv_ways(const Stage& stage, const Case& spec) {
-  for (const auto family : {point_ways, mask_ways, window_ways, geometry_ways}) {
+  for (const auto family :
+       {point_ways, mask_ways, window_ways, geometry_ways, opencv_adaptive_ways}) {
     if (Ways ways = family(stage, spec); !ways.empty()) {
       return ways;
     }

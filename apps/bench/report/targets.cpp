@@ -102,8 +102,9 @@ std::vector<Verdict> judge_gpu(const std::vector<Row>& rows) {
     verdicts.push_back(judge(target, rows));
   }
   verdicts.push_back(judge_peers(rows));
-  const std::vector<Verdict> of_streams = judge_streams(rows);
-  verdicts.insert(verdicts.end(), of_streams.begin(), of_streams.end());
+  for (const std::vector<Verdict>& more : {judge_streams(rows), judge_adaptive(rows)}) {
+    verdicts.insert(verdicts.end(), more.begin(), more.end());
+  }
   return verdicts;
 }
 

@@ -26,7 +26,8 @@ std::vector<Verdict> judge(const std::vector<Row>& rows);
 std::vector<Verdict> judge_cpu(const std::vector<Row>& rows);
 /// The part of either's that concerns the camera section.
 std::vector<Verdict> judge_camera(const std::vector<Row>& rows);
-/// The part of the GPU's that concerns streams.
+/// The parts of the GPU's that concern the adaptive section, and streams.
+std::vector<Verdict> judge_adaptive(const std::vector<Row>& rows);
 std::vector<Verdict> judge_streams(const std::vector<Row>& rows);
 
 } // namespace rowflow::bench

@@ -26,8 +26,7 @@ enum class Effect : std::int32_t {
   size = 3,      ///< The size may change.
 };
 
-/// Gives the bytes of a table, a map or a calibration that a chain names, or throws
-/// `rowflow::Error`.
+/// Gives the bytes of a file that a chain names, or throws `rowflow::Error`.
 using Resolver = std::function<std::string(const std::string& name)>;
 
 /// A checked sequence of operators, not yet tied to a format, a size or a device.

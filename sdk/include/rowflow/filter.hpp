@@ -34,11 +34,23 @@ public:
     return *this;
   }
 
+  /// What `pixelate` hides in this frame, in the input's pixels. They are clipped to the frame, and
+  /// read before `submit` returns. An empty list hides nothing; with no list, it hides everything.
+  SubmitOptions& with_regions(const Rect* regions, std::size_t count) {
+    regions_ = regions;
+    region_count_ = count;
+    has_regions_ = 1;
+    return *this;
+  }
+
 private:
   friend detail::Access;
   std::uint32_t size_ = sizeof(SubmitOptions); // Lets later releases add fields.
   std::uint32_t has_stream_ = 0;
   void* stream_ = nullptr;
+  const Rect* regions_ = nullptr;
+  std::size_t region_count_ = 0;
+  std::uint64_t has_regions_ = 0;
 };
 
 /// A frame in flight. Its images must stay alive, and untouched by the CPU, until it is done.
@@ -101,7 +113,7 @@ public:
   /// Takes all the levels of `chain`, if it differs in nothing else. Returns whether it did.
   bool set_levels(const Chain& chain);
 
-  /// Forgets earlier frames: waits for those in flight, and the next starts a new sequence.
+  /// Waits for frames in flight, and forgets what `motion` and `autolevel` have learned from them.
   void reset();
 
 private:

@@ -42,6 +42,7 @@ bool Chain::set_levels(const Chain& other) {
   }
   for (std::size_t i = 0; i < ours.size(); ++i) {
     ours[i].values = theirs[i].values;
+    ours[i].own_levels = theirs[i].own_levels;
   }
   return true;
 }

@@ -51,6 +51,14 @@ bool is_rectangle(const NumberRows& rows) {
          rows[0][3] > 0;
 }
 
+bool are_rectangles(const NumberRows& rows) {
+  const auto is_coordinate = [](double n) { return is_whole(n) && std::abs(n) <= kMaxSide; };
+  return std::all_of(rows.begin(), rows.end(), [&](const std::vector<double>& row) {
+    return row.size() == 4 && std::all_of(row.begin(), row.end(), is_coordinate) && row[2] > 0 &&
+           row[3] > 0;
+  });
+}
+
 /// What keeps rows from being a mask. Empty if nothing does.
 std::string flaw_of_mask(const NumberRows& rows) {
   const std::size_t width = rows.front().size();
@@ -116,6 +124,10 @@ Parameter Parameter::rectangle(std::string_view name, std::string_view help) {
   return {name, Type::rectangle, help};
 }
 
+Parameter Parameter::rectangles(std::string_view name, std::string_view help) {
+  return {name, Type::rectangles, help};
+}
+
 Parameter Parameter::mask(std::string_view name, std::string_view help) {
   return {name, Type::mask, help, -kMaxWeight, kMaxWeight};
 }
@@ -137,7 +149,7 @@ Parameter Parameter::table(std::string_view name, std::string_view help) {
 
 Parameter Parameter::or_default(std::string_view typed) const {
   Parameter optional = *this;
-  if (!check(std::string(typed))) {
+  if (names_file() || !check(std::string(typed))) {
     optional.words.push_back(typed);
   }
   optional.default_value = optional.check(std::string(typed));
@@ -174,6 +186,8 @@ std::optional<Value> Parameter::check(const Value& argument) const {
     return typed != nullptr && !typed->empty() ? std::optional(argument) : std::nullopt;
   case Type::rectangle:
     return rows != nullptr && is_rectangle(*rows) ? std::optional(argument) : std::nullopt;
+  case Type::rectangles:
+    return rows != nullptr && are_rectangles(*rows) ? std::optional(argument) : std::nullopt;
   case Type::mask:
     return rows != nullptr && flaw_of_mask(*rows).empty() ? std::optional(argument) : std::nullopt;
   case Type::word:
@@ -212,6 +226,9 @@ std::string Parameter::accepts() const {
     break;
   case Type::rectangle:
     options.emplace_back("[x y width height] in whole pixels");
+    break;
+  case Type::rectangles:
+    options.emplace_back("[x y width height; ...] in whole pixels");
     break;
   case Type::mask:
     options.push_back(concat("[rows] of numbers", range, ", with odd sides up to ", kMaxMaskSide));

@@ -25,6 +25,7 @@ struct Parameter {
     word,
     text,
     rectangle,
+    rectangles,
     mask,
     list,
     file,
@@ -41,6 +42,8 @@ struct Parameter {
   static Parameter flag(std::string_view name, std::string_view help);
   static Parameter text(std::string_view name, std::string_view help);
   static Parameter rectangle(std::string_view name, std::string_view help);
+  /// A row for each. They may reach outside the frame.
+  static Parameter rectangles(std::string_view name, std::string_view help);
   /// Rows of weights, with odd sides.
   static Parameter mask(std::string_view name, std::string_view help);
   /// One of `counts` numbers, in any rows. A single one needs no brackets.

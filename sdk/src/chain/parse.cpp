@@ -58,6 +58,30 @@ ChainSource open_source(std::string_view text) {
   return source;
 }
 
+bool is_own_level(const Operator& op, const ArgumentSyntax& argument) {
+  return op.has_own_levels && !argument.name.empty() && !op.find_parameter(argument.name);
+}
+
+std::map<std::string, double> own_levels_of(const ChainSource& source, const Operator& op,
+                                            const StageSyntax& syntax) {
+  std::map<std::string, double> levels;
+  for (const ArgumentSyntax& argument : syntax.arguments) {
+    if (!is_own_level(op, argument)) {
+      continue;
+    }
+    const auto* text = std::get_if<std::string>(&argument.value);
+    const std::optional<double> level = text != nullptr ? parse_number(*text) : std::nullopt;
+    if (!level) {
+      source.fail_at(argument.value_offset, concat(argument.name, " must be a number, not ",
+                                                   to_text(argument.value), '.'));
+    }
+    if (!levels.emplace(canonical_name(argument.name), *level).second) {
+      source.fail_at(argument.offset, concat(argument.name, " is given twice."));
+    }
+  }
+  return levels;
+}
+
 /// Which parameter each argument is for.
 std::vector<const ArgumentSyntax*> match_arguments(const ChainSource& source, const Operator& op,
                                                    const StageSyntax& syntax) {
@@ -66,8 +90,11 @@ std::vector<const ArgumentSyntax*> match_arguments(const ChainSource& source, co
   bool has_named = false;
   for (const ArgumentSyntax& argument : syntax.arguments) {
     std::optional<std::size_t> index;
+    has_named = has_named || !argument.name.empty();
+    if (is_own_level(op, argument)) {
+      continue;
+    }
     if (!argument.name.empty()) {
-      has_named = true;
       index = op.find_parameter(argument.name);
       if (!index) {
         source.fail_at(argument.offset, op.unknown_parameter(argument.name));
@@ -93,7 +120,7 @@ Stage check_stage(const ChainSource& source, const StageSyntax& syntax, const Re
     source.fail_at(syntax.offset, unknown_operator(syntax.name));
   }
   const std::vector<const ArgumentSyntax*> arguments = match_arguments(source, *op, syntax);
-  Stage stage{op, {}};
+  Stage stage{op, {}, {}, own_levels_of(source, *op, syntax)};
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     const Parameter& parameter = op->parameters[i];
     const ArgumentSyntax* argument = arguments[i];
@@ -108,8 +135,8 @@ Stage check_stage(const ChainSource& source, const StageSyntax& syntax, const Re
     }
     stage.values.push_back(*value);
     if (const auto* name = std::get_if<std::string>(&*value);
-        name != nullptr && parameter.names_file()) {
-      stage.resource = std::make_shared<Resource>(
+        name != nullptr && parameter.names_file() && value != parameter.default_value) {
+      stage.resources[parameter.name] = std::make_shared<Resource>(
           *name, std::filesystem::path(source.path).parent_path(), resolver);
     }
   }

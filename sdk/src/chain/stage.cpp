@@ -5,6 +5,11 @@
 
 namespace rowflow::detail {
 
+std::shared_ptr<Resource> Stage::resource(std::string_view parameter) const {
+  const auto found = resources.find(parameter);
+  return found != resources.end() ? found->second : nullptr;
+}
+
 const Value& Stage::value(std::string_view parameter) const {
   return values.at(op->find_parameter(parameter).value());
 }
@@ -39,6 +44,10 @@ std::optional<Rect> Stage::optional_rect(std::string_view parameter) const {
 
 void Stage::set_level(std::string_view parameter, double level) {
   const std::optional<std::size_t> index = op->find_parameter(parameter);
+  if (!index && op->has_own_levels) {
+    own_levels[canonical_name(parameter)] = level; // Binding checks it against the file.
+    return;
+  }
   if (!index) {
     fail(ErrorCode::invalid_argument, op->unknown_parameter(parameter));
   }
@@ -76,6 +85,9 @@ std::string Stage::to_string() const {
     } else if (values[i] != *parameter.default_value) {
       arguments.push_back(concat(parameter.name, '=', to_text(values[i])));
     }
+  }
+  for (const auto& [name, level] : own_levels) {
+    arguments.push_back(concat(name, '=', format_number(level)));
   }
   return arguments.empty() ? std::string(op->name)
                            : concat(op->name, '(', join(arguments, ", "), ')');

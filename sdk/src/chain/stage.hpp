@@ -5,6 +5,7 @@
 
 #include <rowflow/format.hpp>
 
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -18,8 +19,13 @@ struct Operator;
 struct Stage {
   const Operator* op = nullptr;
   std::vector<Value> values;
-  std::shared_ptr<Resource> resource{}; ///< Null unless an argument names a file.
+  /// By parameter, for the arguments that name a file.
+  std::map<std::string_view, std::shared_ptr<Resource>> resources{};
+  /// The levels whose names the operator's file declares.
+  std::map<std::string, double> own_levels{};
 
+  /// Null unless the argument names a file.
+  [[nodiscard]] std::shared_ptr<Resource> resource(std::string_view parameter) const;
   [[nodiscard]] const Value& value(std::string_view parameter) const;
   [[nodiscard]] double number(std::string_view parameter) const;
   /// Those of a list, row after row, or the one number.

@@ -14,6 +14,7 @@ namespace rowflow::detail {
 
 class ArrayExecutor;
 class Engine;
+struct FrameRegions;
 struct Stage;
 struct Measurement;
 
@@ -33,6 +34,7 @@ struct Access {
   static std::optional<void*> stream(const SubmitOptions& options) {
     return options.has_stream_ != 0 ? std::optional(options.stream_) : std::nullopt;
   }
+  static std::optional<FrameRegions> regions(const SubmitOptions& options);
 };
 
 } // namespace rowflow::detail

@@ -1,6 +1,7 @@
 #include "cpu/builder.hpp"
 
 #include "common/arithmetic.hpp"
+#include "cpu/canny.hpp"
 #include "cpu/gather.hpp"
 #include "cpu/geometry.hpp"
 #include "cpu/points.hpp"
@@ -23,6 +24,10 @@ Reading reading_of(const Pass& pass, bool is_stream) {
     if (std::holds_alternative<Remap>(gather->kind)) {
       reading = {input.format, 0, gather->width, gather->height, std::nullopt, gather};
     }
+    return reading;
+  }
+  if (pass.front().is_any<EdgeOperation>() ||
+      std::any_of(pass.begin(), pass.end(), std::mem_fn(&Step::knows_place))) {
     return reading;
   }
   int left = input.width;
@@ -58,10 +63,16 @@ public:
 
   Stages build() {
     for (; index_ < pass_.size(); ++index_) {
+      if (step().neutralises_chroma() && planes_.chroma) {
+        planes_.chroma =
+            planes_.chroma->made_by([bytes = planes_.chroma->bytes()](Row /*y*/, u8* room) {
+              return static_cast<u8*>(std::memset(room, kNeutralChroma, bytes));
+            });
+      }
       std::visit([this](const auto& operation) { add(operation); }, step().operation);
     }
     settle();
-    return {planes_, taps_};
+    return {planes_, taps_, census_};
   }
 
 private:
@@ -95,13 +106,41 @@ private:
 
   void add(const TensorOperation& /*operation*/) {} // The sink does it.
 
+  void add(const PixelateOperation& /*operation*/) {} // The trip's sequel does it.
+
+  void add(const CensusOperation& /*operation*/) {
+    settle();
+    planes_.main.rows = census_ = std::make_shared<Census>(context_, planes_.main, step());
+    planes_.main.apart = nullptr;
+  }
+
+  void add(const ToneOperation& /*operation*/) {
+    planes_.main = toned(context_, planes_.main, step());
+  }
+
+  void add(const RidgeOperation& /*operation*/) {
+    settle();
+    planes_.main = mapped_ridges(context_, planes_.main, step());
+  }
+
+  void add(const EdgeOperation& /*operation*/) { planes_.main = drawn_edges(context_, step()); }
+
+  void add(const MotionOperation& /*operation*/) {
+    settle();
+    planes_.main = followed(context_, planes_.main, step());
+  }
+
+  void add(const FlatFieldOperation& operation) {
+    settle();
+    planes_.main = flattened(context_, planes_.main, layout(), operation);
+  }
+
+  void add(const PaletteOperation& operation) {
+    settle();
+    planes_.main = coloured(context_, planes_.main, operation);
+  }
+
   void add(const SampleOperation& operation) {
-    if (operation.neutralises_chroma && planes_.chroma) {
-      planes_.chroma =
-          planes_.chroma->made_by([bytes = planes_.chroma->bytes()](Row /*y*/, u8* room) {
-            return static_cast<u8*>(std::memset(room, kNeutralChroma, bytes));
-          });
-    }
     // Stages work on all four samples of a pixel, and alpha is put back after the last of them.
     if (planes_.main.step == 4 && !alpha_) {
       alpha_ = planes_.main = remembered(context_, planes_.main, lead() + 2);
@@ -137,6 +176,7 @@ private:
   void add(Rank rank, const WindowShape& shape) {
     planes_.main = ranked(context_, planes_.main, shape, rank);
   }
+  void add(const UserCall& /*call*/, const WindowShape& /*shape*/) {} // The executor refuses it.
   void add(Gradient norm, const WindowShape& shape) { gradient_.emplace(norm, shape); }
 
   void add(const GrayOperation& operation) {
@@ -219,6 +259,7 @@ private:
   int left_ = 0; ///< Columns of this step's frame that are not read.
   Planes planes_;
   std::vector<std::shared_ptr<Tap>> taps_;
+  std::shared_ptr<Census> census_;
 
   // What `planes_` still lacks, in this order.
   std::optional<std::pair<Gradient, WindowShape>> gradient_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cpu/census.hpp"
 #include "cpu/tap.hpp"
 
 namespace rowflow::detail::cpu {
@@ -8,6 +9,7 @@ namespace rowflow::detail::cpu {
 struct Stages {
   Planes output;
   std::vector<std::shared_ptr<Tap>> taps; ///< In the order of the steps.
+  std::shared_ptr<Census> census;         ///< If the last step is one.
 };
 
 /// Only the first step may need its whole input. A stream's images have no height.

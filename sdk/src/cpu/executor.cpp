@@ -1,4 +1,5 @@
 #include "cpu/engine.hpp"
+#include "cpu/sequel.hpp"
 #include "cpu/trips.hpp"
 #include "host/engine.hpp"
 #include "image/views.hpp"
@@ -8,7 +9,8 @@ namespace {
 
 class CpuExecutor final : public HostExecutor {
 public:
-  CpuExecutor(const Settings& settings, const Steps& steps) : settings_(settings) {
+  CpuExecutor(const Settings& settings, const Steps& steps)
+      : HostExecutor(steps), settings_(settings) {
     const std::vector<Trip> trips = split_into_trips(steps);
     std::size_t bytes = 0;
     for (auto trip = trips.begin(); trip + 1 != trips.end(); ++trip) {
@@ -34,40 +36,47 @@ private:
   struct Planned {
     std::unique_ptr<Runner> runner;
     int rows;
+    Sequel sequel;
   };
 
   /// Levels decide how point stages fold, so other levels make other stages.
   void plan(const Steps& steps) {
+    auto kept = std::make_unique<const Steps>(steps);
     std::vector<Planned> passes;
     for (const Trip& trip : split_into_trips(steps)) {
       const int rows = trip.pass.back().extent().height;
-      passes.push_back({std::make_unique<Runner>(settings_, trip.pass), rows});
+      passes.push_back({std::make_unique<Runner>(settings_, trip.pass), rows,
+                        sequel_of(*settings_.kernels, *kept, trip.last_step, workspace())});
     }
     passes_ = std::move(passes);
-    total_count_ = steps.back().end_total;
+    steps_ = std::move(kept);
   }
 
   void run(const Job& job, std::vector<std::uint64_t>& totals) override {
-    totals.assign(total_count_, 0);
+    totals.assign(steps_->back().end_total, 0);
     Work work;
     work.input = job.input;
     work.totals = totals.data();
+    work.workspace = workspace();
     for (std::size_t i = 0; i < passes_.size(); ++i) {
       work.output = i < between_.size() ? between_[i] : job.output;
       work.bottom = passes_[i].rows;
       work.is_in_place = work.output && work.output->planes[0].data == work.input.planes[0].data;
       passes_[i].runner->run(work);
       passes_[i].runner->flush();
+      if (passes_[i].sequel) {
+        passes_[i].sequel(work.output, job.regions);
+      }
       work.input = work.output ? ConstImageView(*work.output) : work.input;
     }
   }
 
   Settings settings_;
+  std::unique_ptr<const Steps> steps_;
   std::array<Allocation, 2> frames_; ///< Written in turn.
   /// What each pass writes for the next. Nothing if the next can read the pass's own input.
   std::vector<std::optional<ImageView>> between_;
   std::vector<Planned> passes_;
-  std::size_t total_count_ = 0;
 };
 
 } // namespace

@@ -1,4 +1,5 @@
 #include "cpu/engine.hpp"
+#include "host/engine.hpp"
 #include "host/rows.hpp"
 
 namespace rowflow::detail::cpu {
@@ -8,6 +9,7 @@ namespace {
 class CpuRows final : public HostRows {
 public:
   CpuRows(const Settings& settings, const RowJob& job) : HostRows(job, job.plan.ends.depth) {
+    require_no_user_code(job.plan.steps);
     for (const Pass& pass : job.plan.passes) {
       passes_.push_back({std::make_unique<Runner>(settings, pass, job.plan.ends.depth), {}});
     }

@@ -52,7 +52,11 @@ public:
   Lane(const Kernels& kernels, std::mutex& totals_mutex, const Pass& pass, bool is_stream)
       : context_{kernels, totals_mutex}, is_stream_(is_stream),
         stages_(build_stages(context_, pass, is_stream)),
-        sink_(make_sink(context_, stages_.output, pass)) {}
+        sink_(make_sink(context_, stages_.output, pass)) {
+    if (pass.back().is_any<CensusOperation, RidgeOperation>()) {
+      unwritten_.emplace(stages_.output.main.bytes());
+    }
+  }
 
   void run(const Work& work, Row top, Row bottom) {
     // A tap would have to fetch again the rows that a frame's last strip drew through it.
@@ -61,9 +65,14 @@ public:
     for (const std::shared_ptr<Tap>& tap : stages_.taps) {
       tap->begin(top, bottom);
     }
-    for (Row y = std::max(top, work.top); work.output && y < std::min(bottom, work.bottom); ++y) {
+    for (Row y = std::max(top, work.top);
+         (work.output || unwritten_) && y < std::min(bottom, work.bottom); ++y) {
       context_.prefetcher.begin_row();
-      std::visit([y](auto& sink) { sink.write(y); }, sink_);
+      if (work.output) {
+        std::visit([y](auto& sink) { sink.write(y); }, sink_);
+      } else {
+        stages_.output.main.get(y, unwritten_->row());
+      }
     }
     // The last first, since what it fetches passes the others.
     std::for_each(stages_.taps.rbegin(), stages_.taps.rend(), std::mem_fn(&Tap::finish));
@@ -71,6 +80,9 @@ public:
 
   void flush() {
     std::for_each(stages_.taps.begin(), stages_.taps.end(), std::mem_fn(&Tap::flush));
+    if (stages_.census) {
+      stages_.census->flush();
+    }
   }
 
 private:
@@ -78,6 +90,8 @@ private:
   bool is_stream_;
   Stages stages_;
   AnySink sink_;
+  /// Set if the last stage must see every row, even with no output.
+  std::optional<RowBuffer> unwritten_;
 };
 
 Runner::Runner(const Settings& settings, const Pass& pass, std::optional<int> stream_depth)

@@ -2,26 +2,6 @@
 #include "cpu/stages.hpp"
 
 namespace rowflow::detail::cpu {
-namespace {
-
-/// A plane whose rows `write(y, rooms)` makes with their channels apart.
-template <class Write> Plane made_apart(Context& context, const Plane& shape, Write write) {
-  const auto apart =
-      std::make_shared<RowsApart>([write = std::make_shared<Write>(std::move(write))](
-                                      Row y, u8* const* rooms) { (*write)(y, rooms); });
-  Plane plane = shape.made_by(
-      [&context, shape, apart,
-       buffer = RowBuffer(shape.width * sample_size(shape.type), 4)](Row y, u8* room) {
-        u8* const channels[] = {buffer.row(0), buffer.row(1), buffer.row(2), buffer.row(3)};
-        (*apart)(y, channels);
-        context.kernels.join(shape.type, shape.step, channels, room, shape.width, context.ahead());
-        return room;
-      });
-  plane.apart = apart;
-  return plane;
-}
-
-} // namespace
 
 Plane demosaiced(Context& context, const Plane& input, const DemosaicOperation& operation) {
   const Plane shape{input.type, 3, input.width, input.height};

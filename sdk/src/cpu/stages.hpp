@@ -3,7 +3,8 @@
 #include "cpu/window.hpp"
 #include "plan/steps.hpp"
 
-// The stages that see neighbours or mix channels. A blank border is the caller's business.
+// The stages that see neighbours, mix channels or know their place. A blank border is the caller's
+// business.
 
 namespace rowflow::detail::cpu {
 
@@ -26,6 +27,14 @@ Plane luma(Context& context, const Plane& input, const Layout& layout, const Gra
 Plane demosaiced(Context& context, const Plane& input, const DemosaicOperation& operation);
 /// `step` is a `RecolorOperation`'s.
 Plane recolored(Context& context, const Plane& input, const Step& step);
+
+/// `step` is a `ToneOperation`'s.
+Plane toned(Context& context, const Plane& input, const Step& step);
+/// `step` is a `MotionOperation`'s. Each row must be asked for once in a frame.
+Plane followed(Context& context, const Plane& input, const Step& step);
+Plane flattened(Context& context, const Plane& input, const Layout& layout,
+                const FlatFieldOperation& field);
+Plane coloured(Context& context, const Plane& input, const PaletteOperation& palette);
 
 /// The stages after it ask for luma up to `lead` rows before they ask for its chroma.
 Planes converted(Context& context, const Planes& input, const Layout& layout,

@@ -9,7 +9,7 @@ bool treats_rows_alike(const Step& step) {
     return layout_of(step.output.format).family != Family::yuv;
   }
   return step.as<GeometryOperation>() == nullptr && step.as<TapOperation>() == nullptr &&
-         !step.sees_neighbours();
+         !step.sees_neighbours() && !step.knows_place();
 }
 
 /// The rows above it are all the same, and so are those below it.

@@ -30,17 +30,20 @@ bool is_cheaper_to_repeat(const Pass& pass) {
 std::vector<Trip> split_into_trips(const Steps& steps) {
   std::vector<Trip> trips(1);
   for (const Step& step : steps) {
-    if (Trip& before = trips.back(); !before.pass.empty() && step.needs_whole_input()) {
+    if (Trip& before = trips.back();
+        !before.pass.empty() && (step.needs_whole_input() ||
+                                 before.pass.back().is_any<MotionOperation, PixelateOperation>())) {
       Trip next;
       // Such a step waits only for sums, and then takes its rows in order.
       if (step.as<RecolorOperation>() != nullptr && is_cheaper_to_repeat(before.pass)) {
         std::copy_if(before.pass.begin(), before.pass.end(), std::back_inserter(next.pass),
                      changes_pixels);
       }
-      before.writes = next.pass.empty() && !only_measures(before.pass);
+      before.writes = next.pass.empty() && writes_frame(before.pass);
       trips.push_back(std::move(next));
     }
     trips.back().pass.push_back(step);
+    trips.back().last_step = &step - steps.data();
   }
   return trips;
 }

@@ -8,9 +8,11 @@ namespace rowflow::detail::cpu {
 struct Trip {
   Pass pass;
   bool writes = true; ///< If not, the next trip reads this one's input.
+  std::size_t last_step = 0;
 };
 
-/// Rows fuse however many stages there are. Only a step that needs its whole input starts a trip.
+/// Rows fuse however many stages there are. A step that needs its whole input starts a trip.
+/// `pixelate` ends one, and so does `motion`, whose rows no two threads may both compute.
 std::vector<Trip> split_into_trips(const Steps& steps);
 
 } // namespace rowflow::detail::cpu

@@ -4,6 +4,7 @@
 #include "cuda/inventory.hpp"
 #include "cuda/kernel_folder.hpp"
 #include "cuda/nvrtc.hpp"
+#include "cuda/user_code.hpp"
 
 #include <rowflow/compile.hpp>
 
@@ -54,8 +55,9 @@ CompileReport compile_kernels(const Chain& chain, Format input, const std::strin
                               const CompileOptions& options) {
   namespace cuda = detail::cuda;
   cuda::check_target(options);
-  std::set<std::string> sources =
-      cuda::kernels_of_chain(detail::Access::stages(chain), {input, options.width, options.height});
+  const std::vector<detail::Stage>& stages = detail::Access::stages(chain);
+  const ImageInfo frame{input, options.width, options.height};
+  std::set<std::string> sources = cuda::kernels_of_chain(stages, frame);
   if (options.array_functions) {
     sources.merge(cuda::kernels_of_array_functions());
   }
@@ -69,13 +71,17 @@ CompileReport compile_kernels(const Chain& chain, Format input, const std::strin
   kernels.create();
 
   std::atomic<int> compiled{0};
-  cuda::on_every_core({sources.begin(), sources.end()}, [&](const std::string& source) {
-    if (!kernels.is_current(source, architecture, compiler.version())) {
-      kernels.store(source, architecture, compiler.version(),
-                    compiler.compile(source, architecture));
-      ++compiled;
-    }
-  });
+  try {
+    cuda::on_every_core({sources.begin(), sources.end()}, [&](const std::string& source) {
+      if (!kernels.is_current(source, architecture, compiler.version())) {
+        kernels.store(source, architecture, compiler.version(),
+                      compiler.compile(source, architecture));
+        ++compiled;
+      }
+    });
+  } catch (const Error& error) {
+    cuda::blame_user_code(error, cuda::steps_of_chain(stages, frame));
+  }
   return {static_cast<int>(sources.size()), compiled, compiler.version() / 1000};
 }
 

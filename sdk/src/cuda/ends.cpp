@@ -115,6 +115,9 @@ std::string source_of(const Pass& pass, Feed feed, bool aligned, bool skewed) {
                                  return geometry != nullptr && geometry->orientation.flip_x;
                                });
   const std::string packing = active_packing(input_of(pass));
+  if (pass.front().is_any<EdgeOperation>()) {
+    return instantiate("EdgeSource", packing);
+  }
   if (const std::optional<std::string> gathered = gather_source(pass, feed, 0, packing)) {
     return *gathered;
   }

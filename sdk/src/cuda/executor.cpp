@@ -3,26 +3,31 @@
 #include "cuda/frame.hpp"
 #include "cuda/kernel_supply.hpp"
 #include "cuda/launcher.hpp"
+#include "cuda/sequel.hpp"
 #include "cuda/turner.hpp"
+#include "plan/workspace.hpp"
 
 namespace rowflow::detail::cuda {
 namespace {
 
 struct Planned {
   Planned(const std::shared_ptr<const Context>& context, const Steps& steps, const Pass& pass,
-          bool is_last, const void* earlier_totals)
+          std::size_t end_step, const void* earlier_totals, std::uint8_t* workspace)
       : first_total(pass.front().first_total), end_total(pass.back().end_total),
         height(pass.back().extent().height) {
     if (pass.front().as<TransposeOperation>() != nullptr) {
       turner.emplace(*context, pass.front(), steps);
     } else {
-      launcher.emplace(context, pass, Feed::frames, earlier_totals);
+      launcher.emplace(context, pass, Feed::frames, earlier_totals, workspace);
+    }
+    if (Sequel::source(pass.back())) {
+      sequel.emplace(*context, steps, end_step - 1);
     }
     if (pass.back().is_prelude && pass.back().as<TapOperation>() != nullptr) {
       totals_for_next =
           allocate(*context, (end_total - first_total) * sizeof(kernels::u64), Memory::device);
     }
-    if (!is_last && !only_measures(pass)) {
+    if (end_step < steps.size() && writes_frame(pass)) {
       result.emplace(*context, pass.back().output, Memory::device);
     }
   }
@@ -33,6 +38,7 @@ struct Planned {
   std::optional<Launcher> launcher; ///< One of these two.
   std::optional<Turner> turner;
   std::optional<Launcher> array_launcher; ///< Once it is needed.
+  std::optional<Sequel> sequel;
   /// What the next pass reads. Nothing for the last, or if the next can read this one's input.
   std::optional<OwnFrame> result;
   Allocation totals_for_next; ///< Those of a prelude, which never leave the GPU.
@@ -45,9 +51,11 @@ public:
         steps_(std::move(steps)), total_count_(steps_->back().end_total) {
     const std::vector<Pass> passes = split_into_passes(*steps_);
     array_readers_ = count_array_readers(passes);
+    workspace_ = zeros(workspace_bytes(*steps_));
+    std::size_t end_step = 0;
     for (const Pass& pass : passes) {
-      passes_.emplace_back(context_, *steps_, pass, &pass == &passes.back(),
-                           totals_before(passes_.size()));
+      passes_.emplace_back(context_, *steps_, pass, end_step += pass.size(),
+                           totals_before(passes_.size()), workspace_.bytes.get());
     }
     std::vector<Launcher*> launchers;
     for (Planned& pass : passes_) {
@@ -56,11 +64,11 @@ public:
       } else {
         compiles_ += pass.turner->compiles();
       }
+      compiles_ += pass.sequel ? pass.sequel->compiles() : 0;
     }
     load_kernels(launchers);
-    if (total_count_ > 0) {
-      clear_totals();
-    }
+    // Each frame leaves them zero. The count of finished blocks lies after them.
+    running_totals_ = zeros(total_count_ > 0 ? (total_count_ + 1) * sizeof(kernels::u64) : 0);
     frames_.push_back(make_frame());
   }
 
@@ -78,7 +86,8 @@ public:
     const auto stream = job.stream ? static_cast<CUstream>(*job.stream) : stream_.get();
     const bool captured = job.stream && is_capturing(stream);
     const std::shared_ptr<GpuFrame> frame = spare_frame(frames_, [this] { return make_frame(); });
-    // Frames share totals and intermediates, so they keep their order across streams.
+    // Frames share totals, intermediates and the workspace, so they keep their order across
+    // streams.
     if (latest_ && !captured && (job.stream || !latest_on_own_stream_)) {
       driver_.queue_wait(stream, latest_->done(), 0);
     }
@@ -98,10 +107,14 @@ public:
       if (pass.turner) {
         pass.turner->launch(input, result.value(), stream);
       } else {
-        (input.memory == Memory::array ? pass.array_launcher : pass.launcher)
+        (input.memory == Memory::array && pass.array_launcher ? pass.array_launcher : pass.launcher)
             ->launch(input, result, {0, pass.height}, totals_of(pass, *frame), stream);
       }
       frame->report.launches += pass.turner ? plane_count(input.info.format) : 1;
+      if (pass.sequel) {
+        frame->report.launches +=
+            pass.sequel->launch(*steps_, job, result, workspace_.bytes.get(), stream);
+      }
       input = between ? *between : input;
     }
     frame->end();
@@ -121,7 +134,8 @@ public:
     std::vector<std::optional<Launcher>> readers(array_readers_);
     std::vector<Launcher*> launchers;
     for (std::size_t i = 0; i < readers.size(); ++i) {
-      launchers.push_back(&readers[i].emplace(context_, passes[i], Feed::arrays, totals_before(i)));
+      launchers.push_back(&readers[i].emplace(context_, passes[i], Feed::arrays, totals_before(i),
+                                              workspace_.bytes.get()));
     }
     load_kernels(launchers);
     for (std::size_t i = 0; i < readers.size(); ++i) {
@@ -152,6 +166,12 @@ public:
     }
   }
 
+  void forget() override {
+    for (const std::size_t part : learned_parts(*steps_)) {
+      clear(workspace_.bytes.get() + part, kLearnedBytes);
+    }
+  }
+
   [[nodiscard]] int compiles() const override { return compiles_; }
 
 private:
@@ -174,13 +194,19 @@ private:
     compiles_ += cubins.compiled;
   }
 
-  /// Once: each frame leaves them zero. The count of finished blocks lies after them.
-  void clear_totals() {
-    const std::size_t bytes = (total_count_ + 1) * sizeof(kernels::u64);
-    running_totals_ = allocate(*context_, bytes, Memory::device);
+  void clear(std::uint8_t* first, std::size_t bytes) const {
     const Context::Scope scope(*context_);
-    driver_.fill(device_address(running_totals_.bytes.get()), 0, bytes, stream_.get());
+    driver_.fill(device_address(first), 0, bytes, stream_.get());
     driver_.wait_for_stream(stream_.get());
+  }
+
+  [[nodiscard]] Allocation zeros(std::size_t bytes) const {
+    Allocation block;
+    if (bytes > 0) {
+      block = allocate(*context_, bytes, Memory::device);
+      clear(block.bytes.get(), bytes);
+    }
+    return block;
   }
 
   [[nodiscard]] kernels::Totals totals_of(const Planned& pass, const GpuFrame& frame) const {
@@ -216,6 +242,7 @@ private:
   std::vector<Planned> passes_;
   std::size_t array_readers_ = 0;
   Allocation running_totals_;
+  Allocation workspace_;
   std::vector<std::shared_ptr<GpuFrame>> frames_;
   std::shared_ptr<GpuFrame> latest_;
   bool latest_on_own_stream_ = true;

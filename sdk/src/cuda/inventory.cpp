@@ -2,6 +2,7 @@
 
 #include "common/text.hpp"
 #include "cuda/program.hpp"
+#include "cuda/sequel.hpp"
 #include "cuda/turner.hpp"
 #include "rows/plan.hpp"
 
@@ -14,14 +15,14 @@ namespace {
 constexpr int kStandInSide = 1024;
 
 /// A crop's place decides how loads are shifted, a map's reach how it is stored, and a profile's
-/// length the size of a block. A region only has to fit.
+/// length the size of a block. A region or a flat field only has to fit.
 bool is_tied_to_size(const Stage& stage) {
   const std::string_view name = stage.op->name;
   const std::vector<Parameter>& parameters = stage.op->parameters;
   const bool takes_region = std::any_of(parameters.begin(), parameters.end(),
                                         [](const Parameter& one) { return one.name == "region"; });
   return name == "crop" || name == "remap" || name == "undistort" || name == "profile" ||
-         (takes_region && stage.optional_rect("region"));
+         name == "flatfield" || (takes_region && stage.optional_rect("region"));
 }
 
 void require_any_size_will_do(const std::vector<Stage>& stages) {
@@ -69,6 +70,9 @@ void add_kernels_of(const Steps& steps, std::set<std::string>& sources) {
   for (const Pass& pass : passes) {
     add(pass.front().as<TransposeOperation>() != nullptr ? Turner::sources(pass.front())
                                                          : Program(pass).sources());
+    if (const std::optional<std::string> sequel = Sequel::source(pass.back())) {
+      add({*sequel});
+    }
   }
   for (std::size_t i = 0; i < count_array_readers(passes); ++i) {
     add(Program(passes[i], Feed::arrays).sources());
@@ -78,16 +82,24 @@ void add_kernels_of(const Steps& steps, std::set<std::string>& sources) {
   }
 }
 
-} // namespace
-
-std::set<std::string> kernels_of_chain(const std::vector<Stage>& stages, ImageInfo input) {
+ImageInfo completed(const std::vector<Stage>& stages, ImageInfo input) {
   if (input.width == 0 && input.height == 0) {
     require_any_size_will_do(stages);
     input.width = input.height = kStandInSide;
   }
   input.mosaic = Mosaic::rggb; // The pattern is an argument, so any will do.
+  return input;
+}
+
+} // namespace
+
+Steps steps_of_chain(const std::vector<Stage>& stages, const ImageInfo& input) {
+  return bind_steps(stages, completed(stages, input));
+}
+
+std::set<std::string> kernels_of_chain(const std::vector<Stage>& stages, ImageInfo input) {
   std::set<std::string> sources;
-  for (const ImageInfo& reading : readings_of(input)) {
+  for (const ImageInfo& reading : readings_of(completed(stages, input))) {
     Steps steps;
     try {
       steps = bind_steps(stages, reading);

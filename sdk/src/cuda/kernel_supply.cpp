@@ -3,6 +3,7 @@
 #include "common/text.hpp"
 #include "cuda/kernel_folder.hpp"
 #include "cuda/nvrtc.hpp"
+#include "cuda/user_code.hpp"
 
 namespace rowflow::detail::cuda {
 namespace {
@@ -59,7 +60,7 @@ Cubins obtain_kernels(const std::vector<std::string>& sources, const GpuInfo& gp
     built = build_kernels(lacking, gpu.architecture, KernelCache());
   } catch (const Error& error) {
     if (error.code() != ErrorCode::unavailable) {
-      throw;
+      blame_user_code(error, steps);
     }
     fail_for_kernel(folder, lacking.front(), gpu, steps, error);
   }

@@ -2,17 +2,25 @@
 
 #include "common/arithmetic.hpp"
 #include "cuda/memory.hpp"
+#include "edges/map.cuh"
+
+#include <algorithm>
 
 namespace rowflow::detail::cuda {
 
 Launcher::Launcher(std::shared_ptr<const Context> context, const Pass& pass, Feed feed,
-                   const void* earlier_totals)
+                   const void* earlier_totals, std::uint8_t* workspace)
     : context_(std::move(context)), program_(pass, feed), tracks_(pass, program_.lane_pixels),
       reach_(reach_of(pass)), resizes_(pass.front().as_resize() != nullptr),
       earlier_totals_(pass.front().as<RecolorOperation>() != nullptr &&
                               pass.front().needs_whole_input()
                           ? earlier_totals
-                          : nullptr) {
+                          : nullptr),
+      workspace_(workspace),
+      counts_(std::any_of(pass.begin(), pass.end(), std::mem_fn(&Step::counts))) {
+  if (pass.front().is_any<EdgeOperation>()) {
+    edge_map_ = pass.front().workspace;
+  }
   if (const auto* gather = pass.front().as<GatherOperation>()) {
     gathers_.emplace(*context_, *gather);
   }
@@ -28,6 +36,9 @@ void Launcher::set_levels(const Pass& pass) {
 
 void Launcher::bind_tables() {
   tables_.bind(*context_, program_);
+  for (const auto& [stage, offset] : program_.workspace_offsets) {
+    program_.point_at(stage, workspace_ + offset);
+  }
   if (earlier_totals_ != nullptr) {
     program_.point_at(0, earlier_totals_);
   }
@@ -47,11 +58,17 @@ void Launcher::launch(const ConstImageView& input, const std::optional<ImageView
   if (gathers_) {
     gathers_->lay(launch.tracks);
   }
+  if (edge_map_) {
+    const kernels::EdgeMap map{launch.tracks[0].readable.right, 0};
+    launch.tracks[0].source = workspace_ + *edge_map_ + map.origin() * sizeof(kernels::EdgeWord);
+    launch.tracks[0].source_pitch = map.pitch() * int{sizeof(kernels::EdgeWord)};
+  }
   const PassKernel& kernel = program_.can_align && launch.tracks[0].aligned ? aligned_ : general_;
-  const bool in_host_memory = is_on_host(input.memory) || (output && is_on_host(output->memory));
+  const bool in_host_memory =
+      (!edge_map_ && is_on_host(input.memory)) || (output && is_on_host(output->memory));
   const Tiling tiling =
       tile({divide_up(launch.tracks[0].width, program_.lane_pixels), rows.bottom - rows.top,
-            kernels::halo_lanes(reach_.x, program_.lane_pixels), reach_.y, totals.count > 0,
+            kernels::halo_lanes(reach_.x, program_.lane_pixels), reach_.y, counts_,
             in_host_memory && !context_->gpu().integrated, context_->gpu().multiprocessors,
             kernel.resident_blocks * program_.block_warps, resizes_});
   const int blocks = tracks_.cut(tiling, program_.block_warps, launch.tracks);

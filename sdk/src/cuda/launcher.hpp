@@ -12,7 +12,7 @@ class Launcher {
 public:
   /// `earlier_totals` is where the pass before it publishes those of a prelude.
   Launcher(std::shared_ptr<const Context> context, const Pass& pass, Feed feed = Feed::frames,
-           const void* earlier_totals = nullptr);
+           const void* earlier_totals = nullptr, std::uint8_t* workspace = nullptr);
 
   /// The kernels that this pass can need at its size. `load` takes their machine code.
   [[nodiscard]] std::vector<std::string> sources() const { return program_.sources(); }
@@ -23,7 +23,7 @@ public:
   [[nodiscard]] bool has_tables() const { return !program_.tables.empty(); }
 
   /// The views are whole frames, as the GPU addresses them, and the context is current. With no
-  /// output, only statistics are gathered.
+  /// output, it only gathers statistics, or fills the workspace.
   void launch(const ConstImageView& input, const std::optional<ImageView>& output, RowRange rows,
               const kernels::Totals& totals, CUstream stream) const;
 
@@ -36,6 +36,9 @@ private:
   Reach reach_;
   bool resizes_;
   const void* earlier_totals_;
+  std::uint8_t* workspace_;
+  std::optional<std::size_t> edge_map_; ///< Where the one that it draws lies in the workspace.
+  bool counts_;
   Tables tables_;
   std::optional<Gathers> gathers_;
   PassKernel general_;

@@ -26,7 +26,9 @@ struct Program {
 
   std::vector<kernels::StageArguments> arguments;
   /// By the number of their stage, whose arguments do not yet have the address.
-  std::vector<std::pair<std::size_t, std::vector<std::uint8_t>>> tables;
+  std::vector<std::pair<std::size_t, SharedTable>> tables;
+  /// Likewise, for those that need an address in the workspace.
+  std::vector<std::pair<std::size_t, std::size_t>> workspace_offsets;
   int lane_pixels = 0;
   int block_warps = 0;
   int counter_bytes = 0;

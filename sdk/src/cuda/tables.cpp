@@ -24,11 +24,11 @@ Allocation upload(const Context& context, const void* bytes, std::size_t size) {
 void Tables::bind(const Context& context, Program& program) {
   for (const auto& [stage, bytes] : program.tables) {
     Table& table = of_stage_[stage];
-    if (table.bytes.empty()) {
-      table.on_gpu = upload(context, bytes.data(), bytes.size());
-    } else if (table.bytes != bytes) {
+    if (!table.bytes) {
+      table.on_gpu = upload(context, bytes->data(), bytes->size());
+    } else if (table.bytes != bytes && *table.bytes != *bytes) {
       // In place, because a captured graph holds the address. A stage's table keeps its size.
-      write(context, bytes.data(), bytes.size(), table.on_gpu);
+      write(context, bytes->data(), bytes->size(), table.on_gpu);
     }
     table.bytes = bytes;
     program.point_at(stage, table.on_gpu.bytes.get());

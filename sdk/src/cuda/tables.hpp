@@ -19,7 +19,7 @@ public:
 
 private:
   struct Table {
-    std::vector<std::uint8_t> bytes;
+    SharedTable bytes;
     Allocation on_gpu;
   };
 

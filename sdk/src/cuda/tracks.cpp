@@ -28,7 +28,8 @@ Tracks::Tracks(const Pass& pass, int lane_pixels)
     : input_(&layout_of(pass.front().input.format)), output_(&layout_of(pass.back().output.format)),
       route_(route_chroma(pass)), width_(pass.back().extent().width),
       sink_pixel_bytes_(sink_pixel_bytes(pass)),
-      gathers_(pass.front().as<GatherOperation>() != nullptr), pixels_(lane_pixels),
+      gathers_(pass.front().as<GatherOperation>() != nullptr),
+      draws_edges_(pass.front().is_any<EdgeOperation>()), pixels_(lane_pixels),
       moved_pixels_(moved_chroma_lane_pixels(pass)) {
   const std::vector<Placement> placements = place_steps(pass);
   main_ = {placements.front(), needed_frame(pass, placements)};
@@ -61,6 +62,9 @@ bool Tracks::lay_source(const ConstImageView& input, int channel, int pixels,
   const int bytes = pixel_bytes(*input_, channel);
   const int origin_y = orientation.flip_y ? frame.y + frame.height - 1 : -frame.y;
   track.readable = bounds_of(mapping.readable);
+  if (draws_edges_) {
+    return true;
+  }
   if (input.memory == Memory::array) {
     track.array = array_plane(input, plane).surface;
     track.array_row_bytes = static_cast<int>(row_bytes(input.info, plane));
@@ -116,6 +120,10 @@ void Tracks::lay(const ConstImageView& input, const std::optional<ImageView>& ou
   if (gathers_ && input_->packs_chroma()) {
     lay_source(input, 1, pixels_ / 2, tracks[1]);
   }
+  for (int channel = 1; route_.joins && channel < kernels::kMaxTracks; ++channel) {
+    main.aligned &=
+        lay_source(input, channel, pixels_ >> input_->components[channel].shift_x, tracks[channel]);
+  }
   if (!output) {
     return;
   }
@@ -123,10 +131,6 @@ void Tracks::lay(const ConstImageView& input, const std::optional<ImageView>& ou
 
   for (int channel = 1; channel < kernels::kMaxTracks; ++channel) {
     kernels::Track& track = tracks[channel];
-    if (route_.joins) {
-      main.aligned &=
-          lay_source(input, channel, pixels_ >> input_->components[channel].shift_x, track);
-    }
     if (route_.splits) {
       main.aligned &=
           lay_sink(*output, channel, pixels_ >> output_->components[channel].shift_x, track);

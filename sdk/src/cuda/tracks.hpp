@@ -55,6 +55,7 @@ private:
   int width_;
   int sink_pixel_bytes_;
   bool gathers_;
+  bool draws_edges_; ///< It then reads no frame.
   int pixels_;
   int moved_pixels_;
   Mapping main_;

@@ -22,8 +22,7 @@ int cost_of(const Pass& pass) {
     const int radii =
         window != nullptr ? window->radius_x + window->radius_y : 2 * step.own_radius();
     cost += 4 * (radii + 1) * layout_of(step.input.format).active_channels();
-    cost +=
-        step.as<ConvertOperation>() != nullptr || step.as<RecolorOperation>() != nullptr ? 20 : 0;
+    cost += step.is_any<ConvertOperation, RecolorOperation>() || step.knows_place() ? 20 : 0;
   }
   return cost;
 }
@@ -94,7 +93,7 @@ KernelTuning tune_kernel(const Pass& pass, Feed feed) {
     tuning.rows_in_flight += tuning.rows_in_flight == 4 ? 1 : 0;
     return tuning;
   }
-  if (pass.front().first_total != pass.back().end_total && !has_tiles(pass)) {
+  if (std::any_of(pass.begin(), pass.end(), std::mem_fn(&Step::counts)) && !has_tiles(pass)) {
     tune_for_taps(pass, cost, tuning);
   }
   tuning.fewest_blocks = feed == Feed::frames ? fewest_blocks(pass, tuning.block_warps) : 1;

@@ -3,6 +3,10 @@
 #include "arrays/executor.hpp"
 #include "common/text.hpp"
 #include "image/views.hpp"
+#include "plan/workspace.hpp"
+
+#include <cstdlib>
+#include <cstring>
 
 namespace rowflow::detail {
 
@@ -11,6 +15,16 @@ void require_cpu_access(Memory memory) {
     fail(ErrorCode::invalid_argument,
          "a CPU back end cannot touch device memory; use the cuda back end, or bring the data to "
          "the host with rowflow::copy on the cuda device");
+  }
+}
+
+void require_no_user_code(const Steps& steps) {
+  for (const Step& step : steps) {
+    if (step.as_user_call() != nullptr) {
+      fail(ErrorCode::unavailable, step.stage.to_string(),
+           " is CUDA code, so it runs only on the cuda back end. `rowflow doctor` tells whether "
+           "this machine has that, and `rowflow compile` checks the code with no GPU.");
+    }
   }
 }
 
@@ -34,6 +48,22 @@ struct HostExecutor::FinishedFrame final : Frame {
 
   std::vector<std::uint64_t> counted;
 };
+
+// calloc touches no page, and the host leaves some of the workspace unused.
+HostExecutor::HostExecutor(const Steps& steps)
+    : workspace_(static_cast<std::uint8_t*>(std::calloc(workspace_bytes(steps) + 1, 1)), std::free),
+      learned_parts_(learned_parts(steps)) {
+  require_no_user_code(steps);
+  if (!workspace_) {
+    fail(ErrorCode::out_of_memory, "cannot allocate ", workspace_bytes(steps), " bytes");
+  }
+}
+
+void HostExecutor::forget() {
+  for (const std::size_t part : learned_parts_) {
+    std::memset(workspace() + part, 0, kLearnedBytes);
+  }
+}
 
 std::shared_ptr<Frame> HostExecutor::submit(const Job& job) {
   require_cpu_access(job.input.memory);

@@ -9,6 +9,9 @@ namespace rowflow::detail {
 /// Throws for memory that only a GPU can reach.
 void require_cpu_access(Memory memory);
 
+/// Throws if a step is a user's CUDA code.
+void require_no_user_code(const Steps& steps);
+
 /// Every kind of memory is plain memory, and the array functions are the scalar ones.
 class HostEngine : public Engine {
 public:
@@ -28,9 +31,15 @@ private:
 /// A frame is done by the time it is submitted.
 class HostExecutor : public Executor {
 public:
+  explicit HostExecutor(const Steps& steps);
+
   std::shared_ptr<Frame> submit(const Job& job) final;
   void drain() final {}
+  void forget() final;
   [[nodiscard]] int compiles() const final { return 0; }
+
+protected:
+  [[nodiscard]] std::uint8_t* workspace() const { return workspace_.get(); }
 
 private:
   struct FinishedFrame;
@@ -39,6 +48,8 @@ private:
   virtual void run(const Job& job, std::vector<std::uint64_t>& totals) = 0;
 
   std::vector<std::shared_ptr<FinishedFrame>> frames_;
+  std::unique_ptr<std::uint8_t, void (*)(void*)> workspace_;
+  std::vector<std::size_t> learned_parts_;
 };
 
 } // namespace rowflow::detail

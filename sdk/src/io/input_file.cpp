@@ -9,7 +9,10 @@
 
 namespace rowflow::detail::io {
 
-InputFile::InputFile(const std::string& path) : stream_(std::fopen(path.c_str(), "rbe")) {
+InputFile::InputFile(const std::string& path)
+    : InputFile(OpenFile(std::fopen(path.c_str(), "rbe"))) {}
+
+InputFile::InputFile(OpenFile opened) : stream_(std::move(opened)) {
   struct stat status {};
   if (!stream_ || fstat(fileno(stream()), &status) != 0) {
     fail_with_errno();

@@ -16,6 +16,8 @@ namespace rowflow::detail::io {
 class InputFile {
 public:
   explicit InputFile(const std::string& path);
+  /// Null stands for a file that has just failed to open.
+  explicit InputFile(OpenFile opened);
 
   [[nodiscard]] std::FILE* stream() const { return stream_.get(); }
   /// The next byte, left unread, or `EOF`.

@@ -1,5 +1,6 @@
 #include "common/text.hpp"
 #include "io/codecs.hpp"
+#include "resources/picture.hpp"
 
 #include <rowflow/io.hpp>
 
@@ -42,6 +43,17 @@ Writer writer_for(const std::string& path) {
 
 } // namespace
 } // namespace detail::io
+
+void detail::rowflow_io_decode(OpenFile* file, Picture* picture) {
+  io::InputFile input(std::move(*file));
+  const Image image = io::decode(Device::open(Backend::reference), input);
+  picture->info = image.info();
+  picture->bytes.reserve(row_bytes(image.info()) * image.info().height);
+  for (int y = 0; y < image.info().height; ++y) {
+    const std::uint8_t* row = image.view().planes[0].row(y);
+    picture->bytes.insert(picture->bytes.end(), row, row + row_bytes(image.info()));
+  }
+}
 
 Image load(const Device& device, const std::string& path) {
   try {

@@ -1,10 +1,12 @@
 #pragma once
 
 #include "operators/weights.hpp"
+#include "resources/user_function.hpp"
 
 #include <algorithm>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <variant>
 
@@ -46,7 +48,13 @@ struct Gradient {
 
 enum class Rank { least, middle, greatest };
 
-using SampleArithmetic = std::variant<Linear, Curve, Cut, WeightedSum, Gradient, Rank>;
+/// Has no form but its CUDA source, and no scalar definition.
+struct UserCall {
+  std::shared_ptr<const UserFunction> function;
+  std::vector<float> values; ///< Of its parameters.
+};
+
+using SampleArithmetic = std::variant<Linear, Curve, Cut, WeightedSum, Gradient, Rank, UserCall>;
 
 /// The bins of a histogram. Doubles give the exact bin of any integer sample.
 struct Bins {

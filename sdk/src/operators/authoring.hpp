@@ -52,6 +52,32 @@ template <class Item> std::vector<std::uint8_t> bytes_of(const std::vector<Item>
   return {first, first + items.size() * sizeof(Item)};
 }
 
+inline SharedTable share(std::vector<std::uint8_t> bytes) {
+  return std::make_shared<const std::vector<std::uint8_t>>(std::move(bytes));
+}
+
+/// What an operator that works on gray or on luma takes.
+struct GrayInput {
+  SampleType deepest;
+
+  [[nodiscard]] std::optional<Format> format(Format input) const {
+    const Layout& layout = layout_of(input);
+    return layout.family != Family::rgb && layout.type <= deepest ? std::optional(input)
+                                                                  : std::nullopt;
+  }
+
+  void require(const ImageInfo& input) const {
+    if (layout_of(input.format).family == Family::rgb) {
+      fail(ErrorCode::invalid_chain, "it needs gray or YUV. Put gray first.");
+    }
+    if (!format(input.format)) {
+      fail(ErrorCode::invalid_chain, deepest == SampleType::u8
+                                         ? "it needs 8 bits. Put autolevel or convert(gray8) first."
+                                         : "it needs integers. Put convert(gray16) first.");
+    }
+  }
+};
+
 /// For a prelude, from text of our own.
 inline Stage stage_from(std::string_view text) { return parse_stages(text).front(); }
 

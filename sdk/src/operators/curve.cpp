@@ -12,7 +12,7 @@ namespace {
 template <class Formula> SampleOperation tabled(SampleType type, Formula formula) {
   SampleOperation operation{per_sample(type, formula), Curve{}, {}};
   operation.device = [type, define = operation.define](Orientation /*orientation*/) {
-    return DeviceStage{instantiate("LookUp", device_name(type)), {}, tabulate(define, type)};
+    return DeviceStage{instantiate("LookUp", device_name(type)), {}, share(tabulate(define, type))};
   };
   return operation;
 }
@@ -38,11 +38,11 @@ Operation bind_lut(const Stage& stage, const ImageInfo& input) {
   if (type == SampleType::f32) {
     fail(ErrorCode::invalid_chain, "floats cannot be looked up. Put convert(gray16) first.");
   }
+  const std::shared_ptr<Resource> file = stage.resource("table");
   const auto table =
-      stage.resource
-          ? stage.resource->derived<std::vector<double>>(
-                "", [bytes = stage.resource->bytes(Contents::text)] { return parse_table(*bytes); })
-          : std::make_shared<const std::vector<double>>(stage.numbers("table"));
+      file ? file->derived<std::vector<double>>(
+                 "", [bytes = file->bytes(Contents::text)] { return parse_table(*bytes); })
+           : std::make_shared<const std::vector<double>>(stage.numbers("table"));
   const int max = sample_max(type);
   if (table->size() != max + std::size_t{1}) {
     fail(ErrorCode::invalid_chain, "the table has ", table->size(), " entries, and ",

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "operators/adaptive_operation.hpp"
 #include "operators/gather_operation.hpp"
+#include "operators/inspection_operation.hpp"
 #include "operators/sample_operation.hpp"
 #include "operators/tap_operation.hpp"
 
@@ -87,8 +89,11 @@ struct TensorOperation {
 
 struct CopyOperation {};
 
-using Operation = std::variant<CopyOperation, SampleOperation, GrayOperation, GeometryOperation,
-                               TransposeOperation, ConvertOperation, TapOperation, GatherOperation,
-                               DemosaicOperation, RecolorOperation, TensorOperation>;
+using Operation =
+    std::variant<CopyOperation, SampleOperation, GrayOperation, GeometryOperation,
+                 TransposeOperation, ConvertOperation, TapOperation, GatherOperation,
+                 DemosaicOperation, RecolorOperation, TensorOperation, CensusOperation,
+                 ToneOperation, RidgeOperation, EdgeOperation, MotionOperation, FlatFieldOperation,
+                 PaletteOperation, PixelateOperation>;
 
 } // namespace rowflow::detail

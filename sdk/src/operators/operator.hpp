@@ -32,6 +32,8 @@ struct Operator {
   bool (*swaps_axes)(const Stage& stage) = nullptr;
   /// Set if, for some inputs, another stage must go first. Its statistic is not reported.
   std::optional<Stage> (*prelude)(const Stage& stage, const ImageInfo& input) = nullptr;
+  /// Whether its file declares more parameters, which are numbers.
+  bool has_own_levels = false;
 
   [[nodiscard]] std::optional<std::size_t> find_parameter(std::string_view parameter) const;
 

@@ -81,8 +81,9 @@ SourceMaps build_maps(const PixelMap& pixels, const ImageInfo& input) {
   return maps;
 }
 
-Operation remapping(const Stage& stage, const ImageInfo& input, const PixelMap& pixels) {
-  const Remap remap{[resource = stage.resource, input, pixels] {
+Operation remapping(const std::shared_ptr<Resource>& resource, const ImageInfo& input,
+                    const PixelMap& pixels) {
+  const Remap remap{[resource, input, pixels] {
     return resource->derived<SourceMaps>(describe(input),
                                          [&] { return build_maps(pixels, input); });
   }};
@@ -100,9 +101,9 @@ Operator undistort_operator() {
           Effect::positions,
           {Parameter::file("calibration", "As OpenCV or ROS writes it, pinhole or fisheye")},
           [](const Stage& stage, const ImageInfo& input) {
-            return remapping(
-                stage, input,
-                undistortion(*stage.resource->bytes(Contents::text), input.width, input.height));
+            const std::shared_ptr<Resource> file = stage.resource("calibration");
+            return remapping(file, input,
+                             undistortion(*file->bytes(Contents::text), input.width, input.height));
           }};
 }
 
@@ -114,7 +115,8 @@ Operator remap_operator() {
           {Parameter::file(
               "map", "A NumPy array of floats: x and y in the input for each pixel of the result")},
           [](const Stage& stage, const ImageInfo& input) {
-            return remapping(stage, input, parse_map(stage.resource->bytes(Contents::map)));
+            const std::shared_ptr<Resource> file = stage.resource("map");
+            return remapping(file, input, parse_map(file->bytes(Contents::map)));
           }};
 }
 

@@ -19,12 +19,15 @@ struct Orientation {
   bool flip_y = false;
 };
 
+/// Shared, because a flat field's is larger than a frame, and each change of a level plans again.
+using SharedTable = std::shared_ptr<const std::vector<std::uint8_t>>;
+
 /// A template in kernels/ with its constants, and the values that it takes as kernel arguments.
 /// The text is made of numbers and names from our tables, never of a user's text.
 struct DeviceStage {
   std::string type;
   std::vector<std::uint32_t> levels{};
-  std::vector<std::uint8_t> table{}; ///< If it has one, its first two levels are the address.
+  SharedTable table{}; ///< If it has one, its first two levels are the address.
 };
 
 /// The samples around one pixel of one channel, with the border already filled in.

@@ -23,17 +23,20 @@ OperatorInfo info_of(const Operator& op) {
 const std::vector<Operator>& operator_table() {
   static const std::vector<Operator> table = [] {
     std::vector<Operator> all;
-    for (const auto& part : {format_operators(),
-                             point_operators(),
-                             curve_operators(),
-                             mask_operators(),
-                             rank_operators(),
-                             gradient_operators(),
-                             geometry_operators(),
-                             {resize_operator(), undistort_operator(), remap_operator()},
-                             sensor_operators(),
-                             {tensor_operator()},
-                             statistic_operators()}) {
+    for (const auto& part :
+         {format_operators(),
+          point_operators(),
+          curve_operators(),
+          mask_operators(),
+          rank_operators(),
+          gradient_operators(),
+          geometry_operators(),
+          {resize_operator(), undistort_operator(), remap_operator()},
+          sensor_operators(),
+          tone_operators(),
+          {canny_operator(), motion_operator(), flatfield_operator(), palette_operator(),
+           pixelate_operator(), custom_operator(), tensor_operator()},
+          statistic_operators()}) {
       all.insert(all.end(), part.begin(), part.end());
     }
     return all;

@@ -1,6 +1,7 @@
 #include "plan/conversion.hpp"
 
 #include <algorithm>
+#include <functional>
 
 namespace rowflow::detail {
 namespace {
@@ -17,8 +18,10 @@ const Step* conversion_in(const Pass& pass) {
 }
 
 bool mixes_depths(const Pass& pass) {
-  return (layout_of(pass.front().input.format).type == SampleType::u8) !=
-         (layout_of(pass.back().output.format).type == SampleType::u8);
+  return std::any_of(pass.begin(), pass.end(), [](const Step& step) {
+    return (layout_of(step.input.format).type == SampleType::u8) !=
+           (layout_of(step.output.format).type == SampleType::u8);
+  });
 }
 
 ChromaRoute route_chroma(const Pass& pass) {
@@ -31,10 +34,7 @@ ChromaRoute route_chroma(const Pass& pass) {
     route.splits = is_yuv(conversion->output);
   }
   const Step* end = conversion != nullptr ? conversion : pass.data() + pass.size();
-  route.is_neutral = std::any_of(pass.data(), end, [](const Step& step) {
-    const auto* sample = step.as<SampleOperation>();
-    return sample != nullptr && sample->neutralises_chroma;
-  });
+  route.is_neutral = std::any_of(pass.data(), end, std::mem_fn(&Step::neutralises_chroma));
   return route;
 }
 

@@ -14,6 +14,9 @@ namespace {
 
 /// Each pixel that the output depends on, once. Halos that threads share are not counted twice.
 std::uint64_t bytes_read(const Pass& pass, bool writes) {
+  if (pass.front().is_any<EdgeOperation>()) {
+    return 0;
+  }
   if (pass.front().as<TransposeOperation>() != nullptr ||
       pass.front().as<GatherOperation>() != nullptr) {
     return frame_bytes(pass.front().input);
@@ -40,7 +43,7 @@ std::vector<PassInfo> explain(const Chain& chain, const ImageInfo& input) {
   std::vector<PassInfo> infos;
   for (const detail::Pass& pass : passes) {
     const bool writes =
-        &pass == &passes.back() ? chain.effect() != Effect::none : !detail::only_measures(pass);
+        &pass == &passes.back() ? chain.effect() != Effect::none : detail::writes_frame(pass);
     std::vector<std::string> stages;
     for (const detail::Step& step : pass) {
       // A prelude that is a part of its operator has no name for users.

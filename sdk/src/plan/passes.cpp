@@ -1,8 +1,10 @@
 #include "plan/passes.hpp"
 
+#include "common/arithmetic.hpp"
 #include "plan/conversion.hpp"
 
 #include <algorithm>
+#include <functional>
 
 namespace rowflow::detail {
 namespace {
@@ -23,9 +25,7 @@ bool mixed_depths_fit(const Pass& pass) {
 }
 
 bool has_room(const Pass& pass) {
-  const auto taps = std::count_if(pass.begin(), pass.end(), [](const Step& step) {
-    return step.as<TapOperation>() != nullptr;
-  });
+  const auto taps = std::count_if(pass.begin(), pass.end(), std::mem_fn(&Step::counts));
   return taps <= (has_tiles(pass) ? kMaxTapsBesideTiles : kMaxTaps) && windows_fit(pass) &&
          mixed_depths_fit(pass);
 }
@@ -39,17 +39,29 @@ bool discards_pixels(const Step& step) {
 bool can_follow_conversion(const Pass& pass, const Step& step) {
   const ChromaRoute route = route_chroma(pass);
   // Chroma is averaged as it is written, and repeated in the coordinates of the output.
-  return step.as<ConvertOperation>() == nullptr && !route.splits &&
+  // `pixelate` comes after the sink.
+  return step.as<ConvertOperation>() == nullptr &&
+         (!route.splits || step.is_any<PixelateOperation>()) &&
          !(route.joins && step.as<GeometryOperation>() != nullptr);
 }
 
+/// How many stages' worth of kernel arguments it takes.
+std::size_t arguments_of(const Step& step) {
+  if (const UserCall* call = step.as_user_call()) {
+    return std::max<std::size_t>(divide_up<std::size_t>(call->values.size(), kernels::kMaxLevels),
+                                 1);
+  }
+  return step.is_any<RidgeOperation>() ? 2 : 1;
+}
+
 bool can_join(Pass pass, const Step& step) {
-  if (step.needs_whole_input() || pass.back().as<TransposeOperation>() != nullptr) {
+  if (step.needs_whole_input() || pass.back().is_any<TransposeOperation, PixelateOperation>()) {
     return false;
   }
-  // A gather and a mosaic work in the coordinates of the output.
+  // These work in the coordinates of the output.
   const auto is_anchored = [](const Step& earlier) {
-    return earlier.as<GatherOperation>() != nullptr || earlier.as<DemosaicOperation>() != nullptr;
+    return earlier.is_any<GatherOperation, DemosaicOperation, EdgeOperation>() ||
+           earlier.knows_place();
   };
   if (step.as<GeometryOperation>() != nullptr &&
       std::any_of(pass.begin(), pass.end(), is_anchored)) {
@@ -78,11 +90,18 @@ bool only_measures(const Pass& pass) {
                      [](const Step& step) { return step.stage.op->effect == Effect::none; });
 }
 
+bool writes_frame(const Pass& pass) {
+  return !only_measures(pass) && !pass.back().is_any<RidgeOperation>();
+}
+
 std::vector<Pass> split_into_passes(const Steps& steps, std::size_t most_steps) {
   std::vector<Pass> passes;
+  std::size_t arguments = 0;
   for (const Step& step : steps) {
-    if (passes.empty() || passes.back().size() == most_steps || !can_join(passes.back(), step)) {
+    arguments += arguments_of(step);
+    if (passes.empty() || arguments > most_steps || !can_join(passes.back(), step)) {
       passes.emplace_back();
+      arguments = arguments_of(step);
     }
     passes.back().push_back(step);
   }

@@ -10,7 +10,10 @@ namespace rowflow::detail {
 /// Then the next pass can read this one's input, and no frame is written between them.
 bool only_measures(const Pass& pass);
 
-/// Their arguments must fit in the 4 KiB that a launch takes.
+/// If not, the next pass reads this one's input, or else only the workspace.
+bool writes_frame(const Pass& pass);
+
+/// Their arguments must fit in the 4 KiB that a launch takes. A few steps count as more than one.
 inline constexpr std::size_t kMaxSteps = 56;
 
 /// As few passes as the GPU's registers, shared memory and halos allow.

@@ -1,6 +1,8 @@
 #include "plan/steps.hpp"
 
 #include "common/text.hpp"
+#include "plan/regions.hpp"
+#include "plan/workspace.hpp"
 
 #include <algorithm>
 
@@ -38,7 +40,7 @@ ImageInfo output_of(const Step& step) {
     output.width = gather->width;
     output.height = gather->height;
   }
-  if (step.as<DemosaicOperation>() != nullptr) {
+  if (step.is_any<DemosaicOperation, PaletteOperation>()) {
     output.range = ColorRange::standard;
   }
   // Luma keeps its range, which `standard` would no longer say of a gray format.
@@ -98,11 +100,13 @@ Steps bind_steps(const std::vector<Stage>& stages, const ImageInfo& input) {
         add(*prelude, true);
       }
       add(stage, false);
+      require_regions_can_follow(steps);
     } catch (const Error& error) {
       fail(error.code(), abridged(stage.to_string()), " on ", describe(reaching), ": ",
            error.what());
     }
   }
+  share_out_workspace(steps);
   return steps;
 }
 

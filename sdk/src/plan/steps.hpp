@@ -19,6 +19,9 @@ struct Step {
   std::size_t end_total = 0;
   bool is_prelude = false; ///< The next step asked for it, and the user did not.
 
+  /// Where its part of the filter's workspace starts. See workspace.hpp.
+  std::size_t workspace = 0;
+
   template <class Kind> [[nodiscard]] const Kind* as() const {
     return std::get_if<Kind>(&operation);
   }
@@ -31,20 +34,43 @@ struct Step {
     const auto* gather = as<GatherOperation>();
     return gather != nullptr ? std::get_if<Resize>(&gather->kind) : nullptr;
   }
-  /// That of a step which sees neighbours in its own way: a statistic's, or a mosaic's.
+  [[nodiscard]] const UserCall* as_user_call() const {
+    const auto* sample = as<SampleOperation>();
+    return sample != nullptr ? std::get_if<UserCall>(&sample->arithmetic) : nullptr;
+  }
+  template <class... Kinds> [[nodiscard]] bool is_any() const {
+    return (std::holds_alternative<Kinds>(operation) || ...);
+  }
+  /// That of a step which sees neighbours in its own way: a statistic's, a mosaic's or ridges'.
   [[nodiscard]] int own_radius() const {
     const auto* tap = as<TapOperation>();
     const auto* demosaic = as<DemosaicOperation>();
-    return tap != nullptr ? tap->radius : demosaic != nullptr ? demosaic->radius() : 0;
+    const int ridges = is_any<RidgeOperation>() ? RidgeOperation::kRadius : 0;
+    return tap != nullptr ? tap->radius : demosaic != nullptr ? demosaic->radius() : ridges;
   }
   [[nodiscard]] bool sees_neighbours() const { return as_window() != nullptr || own_radius() > 0; }
   /// Whether it reads its input in any order, or needs to know all of it first. It then starts a
   /// pass.
   [[nodiscard]] bool needs_whole_input() const {
     const auto* recolor = as<RecolorOperation>();
-    return as<TransposeOperation>() != nullptr || as<GatherOperation>() != nullptr ||
+    return is_any<TransposeOperation, GatherOperation, ToneOperation, EdgeOperation>() ||
            (recolor != nullptr && recolor->kind == RecolorOperation::gray_world);
   }
+  /// Whether what it makes of a sample depends on where that lies.
+  [[nodiscard]] bool knows_place() const {
+    const auto* tone = as<ToneOperation>();
+    return is_any<FlatFieldOperation, MotionOperation, PixelateOperation>() ||
+           as_user_call() != nullptr || (tone != nullptr && tone->grid.tiles > 1);
+  }
+  [[nodiscard]] bool neutralises_chroma() const {
+    const auto* sample = as<SampleOperation>();
+    const auto* tone = as<ToneOperation>();
+    return is_any<EdgeOperation, MotionOperation>() ||
+           (sample != nullptr && sample->neutralises_chroma) ||
+           (tone != nullptr && tone->kind == kernels::ToneRule::otsu);
+  }
+  /// Whether it takes a share of a block's counters.
+  [[nodiscard]] bool counts() const { return is_any<TapOperation, CensusOperation>(); }
   /// The frame whose pixels it writes. A tensor's `output` has another shape.
   [[nodiscard]] const ImageInfo& extent() const {
     return as<TensorOperation>() != nullptr ? input : output;

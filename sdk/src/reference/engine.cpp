@@ -9,7 +9,10 @@ namespace {
 
 class ReferenceExecutor final : public HostExecutor {
 public:
-  explicit ReferenceExecutor(std::shared_ptr<const Steps> steps) : steps_(std::move(steps)) {}
+  explicit ReferenceExecutor(std::shared_ptr<const Steps> steps)
+      : HostExecutor(*steps), steps_(std::move(steps)) {
+    interpreter_.workspace = workspace();
+  }
 
   void set_levels(std::shared_ptr<const Steps> steps) override { steps_ = std::move(steps); }
 
@@ -17,7 +20,11 @@ private:
   void run(const Job& job, std::vector<std::uint64_t>& totals) override {
     totals.assign(steps_->back().end_total, 0);
     reference::unpack(job.input, interpreter_.frame);
-    for (const Step& step : *steps_) {
+    for (std::size_t i = 0; i < steps_->size(); ++i) {
+      const Step& step = (*steps_)[i];
+      if (step.is_any<PixelateOperation>()) {
+        interpreter_.regions = regions_of(*steps_, i, job.regions);
+      }
       interpreter_.apply(step, totals.data());
     }
     if (job.output) {

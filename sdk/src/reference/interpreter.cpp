@@ -52,6 +52,27 @@ void Interpreter::apply(const Step& step, std::uint64_t* totals, const Band& ban
     apply(*tensor, layout);
   } else if (const auto* tap = step.as<TapOperation>()) {
     apply(*tap, layout, totals + step.first_total, band);
+  } else if (const auto* census = step.as<CensusOperation>()) {
+    apply(*census, step);
+  } else if (const auto* tone = step.as<ToneOperation>()) {
+    apply(*tone, step);
+  } else if (const auto* ridges = step.as<RidgeOperation>()) {
+    apply(*ridges);
+  } else if (const auto* edges = step.as<EdgeOperation>()) {
+    apply(*edges);
+  } else if (const auto* motion = step.as<MotionOperation>()) {
+    apply(*motion, step);
+  } else if (const auto* field = step.as<FlatFieldOperation>()) {
+    apply(*field, layout, band);
+  } else if (const auto* palette = step.as<PaletteOperation>()) {
+    apply(*palette);
+  } else if (const auto* pixelate = step.as<PixelateOperation>()) {
+    apply(*pixelate, layout);
+  }
+  if (step.neutralises_chroma() && layout.family == Family::yuv) {
+    for (Plane* chroma : {&frame[1], &frame[2]}) {
+      std::fill(chroma->row(0), chroma->row(chroma->height()), kNeutralChroma);
+    }
   }
 }
 
@@ -66,11 +87,6 @@ void Interpreter::apply(const SampleOperation& operation, const Layout& layout) 
     }
     if (operation.border == Border::blank) {
       blank_edges(plane, operation.radius_x, operation.radius_y);
-    }
-  }
-  if (operation.neutralises_chroma && layout.family == Family::yuv) {
-    for (Plane* chroma : {&frame[1], &frame[2]}) {
-      std::fill(chroma->row(0), chroma->row(chroma->height()), kNeutralChroma);
     }
   }
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "plan/steps.hpp"
+#include "plan/regions.hpp"
 #include "reference/planes.hpp"
 
 #include <cstdint>
@@ -18,6 +18,8 @@ struct Band {
 class Interpreter {
 public:
   Planes frame;
+  std::uint8_t* workspace = nullptr;
+  kernels::Regions regions{}; ///< Of the next `pixelate`.
 
   /// `totals` are the frame's, and start at zero. On a part of a frame, the step must move no row.
   void apply(const Step& step, std::uint64_t* totals, const Band& band = {});
@@ -34,6 +36,14 @@ private:
   void apply(const TensorOperation& operation, const Layout& layout);
   void apply(const TapOperation& operation, const Layout& layout, std::uint64_t* totals,
              const Band& band) const;
+  void apply(const CensusOperation& operation, const Step& step) const;
+  void apply(const ToneOperation& operation, const Step& step);
+  void apply(const RidgeOperation& operation);
+  void apply(const EdgeOperation& operation);
+  void apply(const MotionOperation& operation, const Step& step);
+  void apply(const FlatFieldOperation& operation, const Layout& layout, const Band& band);
+  void apply(const PaletteOperation& operation);
+  void apply(const PixelateOperation& operation, const Layout& layout);
 
   Plane scratch_;
   Planes converted_;

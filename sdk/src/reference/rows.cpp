@@ -1,5 +1,6 @@
 #include "reference/rows.hpp"
 
+#include "host/engine.hpp"
 #include "host/rows.hpp"
 #include "image/views.hpp"
 #include "reference/interpreter.hpp"
@@ -19,6 +20,8 @@ public:
 private:
   void compute(std::size_t pass, const Cursor& cursor, const Batch& batch,
                std::uint64_t* totals) override {
+    // Only here, so that any stream can be planned with no GPU, to learn its delay.
+    require_no_user_code(job().plan.passes[pass]);
     gather(job().rings[pass], cursor.band_slot(job().plan.courses[pass]), batch.height());
     for (const Step& step : job().plan.passes[pass]) {
       interpreter_.apply(step, totals,

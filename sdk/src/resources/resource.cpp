@@ -4,6 +4,8 @@
 #include "resources/pixel_map.hpp"
 #include "resources/text_file.hpp"
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <cerrno>
 #include <filesystem>
@@ -42,6 +44,16 @@ std::string read_file(const std::filesystem::path& path, Contents contents) {
   return first_bytes(size);
 }
 
+/// The decoders measure and seek, so they need a real file.
+OpenFile in_memory(const std::string& bytes) {
+  OpenFile file(fdopen(memfd_create("rowflow-picture", MFD_CLOEXEC), "w+b"));
+  if (!file || std::fwrite(bytes.data(), 1, bytes.size(), file.get()) != bytes.size() ||
+      std::fseek(file.get(), 0, SEEK_SET) != 0) {
+    fail(ErrorCode::out_of_memory, std::generic_category().message(errno));
+  }
+  return file;
+}
+
 } // namespace
 
 std::shared_ptr<const std::string> Resource::bytes(Contents contents) {
@@ -51,6 +63,25 @@ std::shared_ptr<const std::string> Resource::bytes(Contents contents) {
         resolver_ ? resolver_(name_) : read_file(std::filesystem::path(folder_) / name_, contents));
   }
   return bytes_;
+}
+
+std::shared_ptr<const Picture> Resource::picture() {
+  const std::lock_guard lock(mutex_);
+  if (picture_) {
+    return picture_;
+  }
+  const std::string path = resolver_ ? name_ : (std::filesystem::path(folder_) / name_).native();
+  const std::string resolved = resolver_ ? resolver_(name_) : "";
+  try {
+    OpenFile file = resolver_ ? in_memory(resolved) : OpenFile(std::fopen(path.c_str(), "rbe"));
+    if (!file) {
+      fail(ErrorCode::file, std::generic_category().message(errno));
+    }
+    return picture_ = std::make_shared<const Picture>(read_picture(std::move(file)));
+  } catch (const Error& error) {
+    fail(error.code() == ErrorCode::invalid_argument ? ErrorCode::file : error.code(),
+         "cannot read '", path, "': ", error.what());
+  }
 }
 
 } // namespace rowflow::detail

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "resources/picture.hpp"
+
 #include <rowflow/chain.hpp>
 
 #include <memory>
@@ -11,7 +13,7 @@ namespace rowflow::detail {
 /// What a file must hold, so that one that cannot is refused before it is read.
 enum class Contents { text, map };
 
-/// A table, a map or a calibration that a stage names. It is fetched when first needed and then
+/// A file that a stage names. It is fetched when first needed and then
 /// kept, so that all plans of a chain agree on it. Any thread may call.
 class Resource {
 public:
@@ -21,6 +23,8 @@ public:
       : name_(std::move(name)), folder_(std::move(folder)), resolver_(std::move(resolver)) {}
 
   [[nodiscard]] std::shared_ptr<const std::string> bytes(Contents contents);
+  [[nodiscard]] std::shared_ptr<const Picture> picture();
+  [[nodiscard]] const std::string& name() const { return name_; }
 
   /// What `make` gives, which is slow. The latest is kept for the next plan with the same `key`.
   template <class Result, class Make>
@@ -39,6 +43,7 @@ private:
   Resolver resolver_;
   std::mutex mutex_;
   std::shared_ptr<const std::string> bytes_;
+  std::shared_ptr<const Picture> picture_;
   std::string key_;
   std::shared_ptr<const void> derived_;
 };

@@ -32,7 +32,7 @@ constexpr std::size_t kMostStreamedSteps = 52;
 
 void require_rows_in_order(const Step& step) {
   const auto* geometry = step.as<GeometryOperation>();
-  if (step.as<DemosaicOperation>() != nullptr || step.as<TensorOperation>() != nullptr) {
+  if (step.is_any<DemosaicOperation, TensorOperation, MotionOperation, PixelateOperation>()) {
     fail(ErrorCode::invalid_chain, step.stage.to_string(),
          " works on frames only, and not on a stream of rows");
   }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "image/allocation.hpp"
-#include "plan/steps.hpp"
+#include "plan/regions.hpp"
 
 #include <rowflow/filter.hpp>
 
@@ -24,6 +24,7 @@ struct Job {
   ConstImageView input;
   std::optional<ImageView> output; ///< Nothing if only statistics are wanted.
   std::optional<void*> stream{};   ///< The caller's, if it gave one.
+  std::optional<FrameRegions> regions{};
 };
 
 /// A submitted job, which a ticket holds. Executors reuse the frames that no ticket holds.
@@ -74,6 +75,8 @@ public:
   virtual void set_levels(std::shared_ptr<const Steps> steps) = 0;
   /// Waits for every frame in flight.
   virtual void drain() = 0;
+  /// The next frame is the first of a sequence. None may be in flight.
+  virtual void forget() = 0;
   [[nodiscard]] virtual int compiles() const = 0;
 };
 

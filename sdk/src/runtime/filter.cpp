@@ -13,18 +13,30 @@ namespace rowflow {
 using detail::Access;
 using detail::fail;
 
+std::optional<detail::FrameRegions> Access::regions(const SubmitOptions& options) {
+  if (options.regions_ == nullptr && options.region_count_ > 0) {
+    fail(ErrorCode::invalid_argument, "the regions are null, and their count is not 0");
+  }
+  return options.has_regions_ != 0
+             ? std::optional(FrameRegions{options.regions_, options.region_count_})
+             : std::nullopt;
+}
+
 struct Filter::Impl {
   Impl(const Device& device, Chain planned, const ImageInfo& input_info)
-      : chain(std::move(planned)), input(input_info), steps(bind()), output(steps->back().output),
-        executor(Access::engine(device)->prepare(steps)) {}
+      : chain(std::move(planned)), input(input_info), steps(bind(chain)),
+        output(steps->back().output), executor(Access::engine(device)->prepare(steps)) {}
 
-  [[nodiscard]] std::shared_ptr<const detail::Steps> bind() const {
-    return std::make_shared<const detail::Steps>(detail::bind_steps(Access::stages(chain), input));
+  [[nodiscard]] std::shared_ptr<const detail::Steps> bind(const Chain& stages) const {
+    return std::make_shared<const detail::Steps>(detail::bind_steps(Access::stages(stages), input));
   }
 
-  void apply_levels() {
-    steps = bind();
-    executor->set_levels(steps);
+  /// `changed` differs only in levels. If they do not fit together, nothing changes.
+  void take_levels(Chain changed) {
+    auto bound = bind(changed);
+    executor->set_levels(bound);
+    steps = std::move(bound);
+    chain = std::move(changed);
   }
 
   void check_overlap(const ConstImageView& from, const ConstImageView& to) const {
@@ -95,7 +107,7 @@ RunReport Filter::run(const ConstImageView& input, Statistics& statistics) {
 
 Ticket Filter::submit(const ConstImageView& input, const ImageView& output,
                       const SubmitOptions& options) {
-  return Ticket(impl_->submit({input, output, Access::stream(options)}));
+  return Ticket(impl_->submit({input, output, Access::stream(options), Access::regions(options)}));
 }
 
 Ticket Filter::submit(const ConstImageView& input, const SubmitOptions& options) {
@@ -103,13 +115,14 @@ Ticket Filter::submit(const ConstImageView& input, const SubmitOptions& options)
 }
 
 void Filter::set(std::size_t stage, std::string_view parameter, double value) {
-  std::vector<detail::Stage>& stages = Access::stages(impl_->chain);
+  Chain changed = impl_->chain;
+  std::vector<detail::Stage>& stages = Access::stages(changed);
   if (stage >= stages.size()) {
     fail(ErrorCode::invalid_argument, "there is no stage ", stage, " in '", chain().to_string(),
          "'; stages count from 0");
   }
   stages[stage].set_level(parameter, value);
-  impl_->apply_levels();
+  impl_->take_levels(std::move(changed));
 }
 
 void Filter::set(std::string_view stage, std::string_view parameter, double value) {
@@ -126,19 +139,17 @@ void Filter::set(std::string_view stage, std::string_view parameter, double valu
 }
 
 bool Filter::set_levels(const Chain& chain) {
-  const Chain before = impl_->chain;
-  if (!impl_->chain.set_levels(chain)) {
+  Chain changed = impl_->chain;
+  if (!changed.set_levels(chain)) {
     return false;
   }
-  try {
-    impl_->apply_levels();
-  } catch (const Error&) {
-    impl_->chain = before;
-    throw;
-  }
+  impl_->take_levels(std::move(changed));
   return true;
 }
 
-void Filter::reset() { impl_->executor->drain(); }
+void Filter::reset() {
+  impl_->executor->drain();
+  impl_->executor->forget();
+}
 
 } // namespace rowflow

@@ -224,7 +224,8 @@ TEST_CASE("every operator is described and its example runs") {
     CHECK_FALSE(op.summary.empty());
     CHECK_THAT(printed(op.example), mentions(op.name));
     const std::string example =
-        op.parameters.empty() || op.parameters[0].accepts.find("file") == std::string::npos
+        op.name == "flatfield" ? "flatfield('" + field_file("flat.pgm", 640, 480) + "')"
+        : op.parameters.empty() || op.parameters[0].accepts.find("file") == std::string::npos
             ? op.example
             : op.name + '(' +
                   sample_file(op.example.substr(op.name.size() + 1,
@@ -232,7 +233,11 @@ TEST_CASE("every operator is described and its example runs") {
                   ')';
     const Format format =
         Chain::parse(example).output_format(Format::rgb) ? Format::rgb : Format::gray8;
-    CHECK_NOTHROW(run_reference(example, make_image({format, 640, 480}, {1, 2, 3})));
+    if (op.name == "custom") {
+      CHECK(explain(Chain::parse(example), {format, 640, 480}).at(0).radius == 1);
+    } else {
+      CHECK_NOTHROW(run_reference(example, make_image({format, 640, 480}, {1, 2, 3})));
+    }
     for (const ParameterInfo& parameter : op.parameters) {
       CHECK_FALSE(parameter.help.empty());
     }

@@ -3,6 +3,7 @@
 
 #include "cpu/simd/kernels.hpp"
 
+#include "motion/averages.cuh"
 #include "operators/operation.hpp"
 
 #include <algorithm>
@@ -34,6 +35,7 @@ const Kernels* kernels() { return nullptr; }
 #include "cpu/simd/narrow-inl.hpp"
 // These build on both.
 #include "cpu/simd/color-inl.hpp"
+#include "cpu/simd/fields-inl.hpp"
 #include "cpu/simd/gradient-inl.hpp"
 #include "cpu/simd/mosaic-inl.hpp"
 #include "cpu/simd/pixels-inl.hpp"
@@ -43,6 +45,8 @@ const Kernels* kernels() { return nullptr; }
 #include "cpu/simd/small_mask-inl.hpp"
 #include "cpu/simd/statistics-inl.hpp"
 #include "cpu/simd/sums-inl.hpp"
+// Builds on the gradient.
+#include "cpu/simd/edges-inl.hpp"
 
 const Kernels* kernels() {
   static const Kernels table = [] {
@@ -82,6 +86,11 @@ const Kernels* kernels() {
     all.interpolate_each = interpolate_each;
     all.fetch_corners = fetch_corners;
     all.demosaic = demosaic;
+    all.slopes = slopes;
+    all.ridges = ridges;
+    all.draw_edges = draw_edges;
+    all.flatten = flatten;
+    all.follow = follow;
     all.count_bytes = count_bytes;
     all.find_bins = find_bins;
     all.summarise = summarise;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "edges/map.cuh"
 #include "image/layout.hpp"
 #include "operators/arithmetic.hpp"
 #include "resampling.cuh"
@@ -296,6 +297,22 @@ struct Kernels {
   // mosaic-inl.hpp. For Malvar's masks, the window's samples are widened to twice their size.
   void (*demosaic)(SampleType type, MosaicRow row, const u8* const* window, u8* const* rgb,
                    int count, const Ahead& ahead);
+
+  // edges-inl.hpp
+  /// Of three widened rows: abs(gx) + abs(gy), with the gradient's direction in the bits above.
+  void (*slopes)(const u8* const* rows, u8* out, int count, const Ahead& ahead);
+  /// Of three rows of those, which are 0 from the last pixel to past the last word.
+  void (*ridges)(const u8* const* rows, int low, int high, kernels::EdgeWord* out, int words);
+  /// Writes whole words.
+  void (*draw_edges)(const kernels::EdgeWord* in, u8* out, int words);
+
+  // fields-inl.hpp
+  /// `darks` may be null.
+  void (*flatten)(SampleType type, const u8* in, const float* gains, const float* darks, u8* out,
+                  int count, const Ahead& ahead);
+  /// Moves each average once. With no rate, it starts them.
+  void (*follow)(SampleType type, std::optional<float> rate, const u8* in, float* averages, u8* out,
+                 int count, const Ahead& ahead);
 
   // statistics-inl.hpp
   void (*count_bytes)(const u8* in, ByteCounts& counts, int count, const Ahead& ahead);

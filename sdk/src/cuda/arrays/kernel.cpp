@@ -8,14 +8,22 @@ namespace {
 
 constexpr const char* kEntryName = "rowflow_array";
 
-} // namespace
-
-std::string array_kernel_source(std::string_view header, std::string_view type) {
-  return concat("#include \"arrays/", header, ".cuh\"\n",
-                "using namespace rowflow::kernels;\nusing namespace rowflow::kernels::arrays;\n",
+std::string kernel_source(std::string_view header, std::string_view more, std::string_view type) {
+  return concat("#include \"", header, ".cuh\"\nusing namespace rowflow::kernels;\n", more,
                 "using Kernel = ", type, ";\n", "extern \"C\" __global__ void\n",
                 "__launch_bounds__(Kernel::kThreads, Kernel::kResidentBlocks)\n", kEntryName,
                 "(const Kernel::Launch launch) {\n  Kernel::run(launch);\n}\n");
+}
+
+} // namespace
+
+std::string array_kernel_source(std::string_view header, std::string_view type) {
+  return kernel_source(concat("arrays/", header), "using namespace rowflow::kernels::arrays;\n",
+                       type);
+}
+
+std::string lone_kernel_source(std::string_view header, std::string_view type) {
+  return kernel_source(header, "", type);
 }
 
 ArrayKernel::ArrayKernel(const Context& context, const std::string& source, int threads,

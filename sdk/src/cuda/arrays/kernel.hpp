@@ -12,7 +12,10 @@ namespace rowflow::detail::cuda {
 /// The text of a kernel that runs `type`, a class in kernels/arrays/`header`.cuh.
 std::string array_kernel_source(std::string_view header, std::string_view type);
 
-/// One kernel of kernels/arrays/, loaded.
+/// The same for such a class in any other header of kernels/.
+std::string lone_kernel_source(std::string_view header, std::string_view type);
+
+/// One such kernel, loaded.
 class ArrayKernel {
 public:
   /// `most_shared_bytes` is the most dynamic shared memory that a launch will ask for. `chain` is

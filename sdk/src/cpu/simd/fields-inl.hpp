@@ -1,0 +1,46 @@
+// Functions of a sample and of floats that go with its place.
+
+/// What `store_narrowed` then makes the nearest sample of.
+template <class Sample> HWY_INLINE Vec<float> to_round(Vec<float> value) {
+  return kIsFloat<Sample> ? value : hn::Min(value + all<float>(0.5F), all<float>(0xffff));
+}
+
+inline void flatten(SampleType type, const u8* in, const float* gains, const float* darks, u8* out,
+                    int count, const Ahead& ahead) {
+  with_sample_type(type, [&](auto sample) HWY_ATTR {
+    using Sample = decltype(sample);
+    sweep<kLanes<Sample>>(count, ahead, [&](int x) HWY_ATTR {
+      store_narrowed(as<Sample>(out) + x, [&](int part) HWY_ATTR {
+        const Vec<float> samples = load_as<float>(as<Sample>(in) + x + part);
+        const Vec<float> lit = darks != nullptr ? samples - load(darks + x + part) : samples;
+        return to_round<Sample>(lit * load(gains + x + part));
+      });
+    });
+  });
+}
+
+inline void follow(SampleType type, std::optional<float> rate, const u8* in, float* averages,
+                   u8* out, int count, const Ahead& ahead) {
+  with_sample_type(type, [&](auto sample) HWY_ATTR {
+    using Sample = decltype(sample);
+    constexpr float kLift = kIsFloat<Sample> ? 0 : kernels::kMotionLift;
+    const Sample* from = as<Sample>(in);
+    Sample* to = as<Sample>(out);
+    for (int x = 0; !rate && x < count; ++x) {
+      averages[x] = from[x] + kLift;
+    }
+    const float share = rate.value_or(0);
+    const auto follow_vector = [&](int x) HWY_ATTR {
+      store_narrowed(to + x, [&](int part) HWY_ATTR {
+        const Vec<float> average = load(averages + x + part);
+        const Vec<float> difference = load_as<float>(from + x + part) + all<float>(kLift) - average;
+        store(average + all<float>(share) * difference, averages + x + part);
+        return to_round<Sample>(hn::Abs(difference));
+      });
+    };
+    sweep_once<kLanes<Sample>>(count, ahead, follow_vector, [&](int x) {
+      const float distance = kernels::follow(from[x] + kLift, share, averages[x]);
+      to[x] = static_cast<Sample>(kIsFloat<Sample> ? distance : distance + 0.5F);
+    });
+  });
+}

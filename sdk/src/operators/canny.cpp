@@ -1,0 +1,45 @@
+#include "operators/authoring.hpp"
+#include "operators/table.hpp"
+
+namespace rowflow::detail {
+namespace {
+
+constexpr GrayInput kBytesOfGray{SampleType::u8};
+/// No gradient exceeds it.
+constexpr double kSteepest = 8 * 255;
+
+std::vector<Parameter> canny_parameters() {
+  constexpr double kLargestLevel = 1e6;
+  return {Parameter::number("low", 0, kLargestLevel,
+                            "An edge goes on while abs(gx) + abs(gy) exceeds this")
+              .as_level(),
+          Parameter::number("high", 0, kLargestLevel, "It must exceed this somewhere").as_level()};
+}
+
+/// As in OpenCV, the two levels may come in either order.
+Operation bind_ridges(const Stage& stage, const ImageInfo& input) {
+  kBytesOfGray.require(input);
+  const auto low = static_cast<int>(std::min(stage.number("low"), kSteepest));
+  const auto high = static_cast<int>(std::min(stage.number("high"), kSteepest));
+  return RidgeOperation{std::min(low, high), std::max(low, high)};
+}
+
+} // namespace
+
+Operator canny_operator() {
+  Operator canny{"canny",
+                 "Draws thin, joined edges of 8-bit gray or luma; chroma becomes neutral",
+                 "canny(50, 150)",
+                 Effect::samples,
+                 canny_parameters(),
+                 [](const Stage& /*stage*/, const ImageInfo& /*input*/) { return EdgeOperation{}; },
+                 [](const Stage& /*stage*/, Format input) { return kBytesOfGray.format(input); }};
+  canny.prelude = [](const Stage& stage, const ImageInfo& /*input*/) {
+    static const Operator ridges{"canny's ridges",   "",         "", Effect::none,
+                                 canny_parameters(), bind_ridges};
+    return std::optional(Stage{&ridges, stage.values});
+  };
+  return canny;
+}
+
+} // namespace rowflow::detail

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "arguments.cuh"
+#include "operators/sample_operation.hpp"
+
+namespace rowflow::detail {
+
+/// (sample - dark) * gain in single precision, rounded twice, and then to the nearest integer.
+struct FlatFieldOperation {
+  /// Planes of floats: each channel's gains, and then with `has_dark` each one's dark levels.
+  SharedTable planes;
+  int width = 0;
+  int rows = 0;     ///< 1 if one line serves every row.
+  int channels = 0; ///< 1 if one serves every channel.
+  bool has_dark = false;
+
+  /// `y` may count on through the frames of a stream.
+  [[nodiscard]] const float* gains(int channel, std::int64_t y) const {
+    return row(channel % channels, y);
+  }
+  /// Null if there are none.
+  [[nodiscard]] const float* darks(int channel, std::int64_t y) const {
+    return has_dark ? row(channels + channel % channels, y) : nullptr;
+  }
+
+private:
+  [[nodiscard]] const float* row(int plane, std::int64_t y) const {
+    return reinterpret_cast<const float*>(planes->data()) +
+           (std::int64_t{plane} * rows + (y % rows + rows) % rows) * kernels::float_pitch(width);
+  }
+};
+
+struct PaletteOperation {
+  SharedTable colours; ///< Four bytes for each level: R, G, B and 0.
+};
+
+/// Gives each pixel of some regions the mean of its block. Blocks start at the frame's top left.
+struct PixelateOperation {
+  int block = 0;
+  /// Nothing if they come with each frame.
+  std::optional<std::vector<Rect>> regions;
+};
+
+} // namespace rowflow::detail

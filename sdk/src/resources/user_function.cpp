@@ -1,0 +1,250 @@
+#include "resources/user_function.hpp"
+
+#include "common/arithmetic.hpp"
+#include "resources/text_file.hpp"
+
+#include <algorithm>
+
+namespace rowflow::detail {
+namespace {
+
+constexpr std::size_t kMostCodeBytes = 1 << 20;
+constexpr std::string_view kExample = "float filter(Window<1> in, float strength = 0.5)";
+
+struct Token {
+  std::string_view text;
+  int line = 0;
+};
+
+bool is_digit(char c) { return c >= '0' && c <= '9'; }
+bool is_in_name(char c) {
+  return is_digit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+}
+bool is_name(std::string_view word) {
+  return !word.empty() && is_in_name(word[0]) && !is_digit(word[0]);
+}
+
+/// Of the name, the number, the quoted text or the sign at the start.
+std::size_t token_length(std::string_view rest) {
+  const bool is_number =
+      is_digit(rest[0]) || (rest[0] == '.' && rest.size() > 1 && is_digit(rest[1]));
+  std::size_t end = 1;
+  if (rest[0] == '"' || rest[0] == '\'') {
+    while (end < rest.size() && rest[end] != rest[0] && rest[end] != '\n') {
+      end += rest[end] == '\\' ? 2 : 1;
+    }
+    return std::min(end + (end < rest.size() && rest[end] == rest[0] ? 1 : 0), rest.size());
+  }
+  const auto goes_on = [&](char c, char before) {
+    const bool is_exponent = (c == '-' || c == '+') && (before == 'e' || before == 'E');
+    return is_in_name(c) || (is_number && (c == '.' || c == '\'' || is_exponent));
+  };
+  while ((is_number || is_in_name(rest[0])) && end < rest.size() &&
+         goes_on(rest[end], rest[end - 1])) {
+    ++end;
+  }
+  return end;
+}
+
+/// With no comments.
+std::vector<Token> tokens_of(std::string_view rest) {
+  std::vector<Token> tokens;
+  int line = 1;
+  while (!rest.empty()) {
+    std::size_t length = 1;
+    if (starts_with(rest, "//")) {
+      length = std::min(rest.find('\n'), rest.size());
+    } else if (starts_with(rest, "/*")) {
+      const std::size_t end = rest.find("*/", 2);
+      if (end == std::string_view::npos) {
+        fail_at_line(line, "this comment is never closed");
+      }
+      length = end + 2;
+    } else if (static_cast<unsigned char>(rest[0]) > ' ') {
+      length = token_length(rest);
+      tokens.push_back({rest.substr(0, length), line});
+    }
+    line += static_cast<int>(std::count(rest.begin(), rest.begin() + length, '\n'));
+    rest.remove_prefix(length);
+  }
+  return tokens;
+}
+
+class Reader {
+public:
+  explicit Reader(const std::string& text) : source_(text), tokens_(tokens_of(text)) {
+    function_.text = text;
+  }
+
+  UserFunction read() {
+    std::optional<std::size_t> signature;
+    int depth = 0;
+    while (next_ < tokens_.size()) {
+      if (take("#")) {
+        read_directive();
+        continue;
+      }
+      const std::string_view word = tokens_[next_++].text;
+      depth += word == "{" ? 1 : word == "}" ? -1 : 0;
+      if (depth < 0) {
+        fail_at_line(tokens_[next_ - 1].line, "this } closes nothing");
+      }
+      if (depth == 0 && word == "filter" && peek() == "(" && !signature) {
+        signature = next_;
+      }
+    }
+    if (!signature) {
+      fail(ErrorCode::file, "the file has no function named filter, such as ", kExample);
+    }
+    next_ = *signature;
+    read_signature();
+    return function_;
+  }
+
+private:
+  [[nodiscard]] std::string_view peek() const {
+    return next_ < tokens_.size() ? tokens_[next_].text : "";
+  }
+  [[nodiscard]] int line() const { return tokens_[std::min(next_, tokens_.size() - 1)].line; }
+
+  bool take(std::string_view word) {
+    const bool is_next = peek() == word;
+    next_ += is_next ? 1 : 0;
+    return is_next;
+  }
+
+  [[noreturn]] void expected(std::string_view what) const {
+    fail_at_line(line(), "expected ", what, ", as in ", kExample, ", and not ",
+                 peek().empty() ? "the end of the file" : excerpt(peek()));
+  }
+
+  std::string_view take_name() { return is_name(peek()) ? tokens_[next_++].text : ""; }
+
+  /// The cache knows a kernel by this file alone, so it can include no other.
+  void read_directive() {
+    const Token hash = tokens_[next_ - 1];
+    if (take("define") && is_name(peek())) {
+      function_.macros.emplace_back(take_name());
+    } else if (take("include")) {
+      std::string header;
+      const char* end = hash.text.data();
+      for (; next_ < tokens_.size() && line() == hash.line; ++next_) {
+        header += peek();
+        end = peek().data() + peek().size();
+      }
+      if (!is_built_in(header)) {
+        fail_at_line(hash.line, "the file must stand alone, so it cannot include ", excerpt(header),
+                     ". CUDA's math functions need no header.");
+      }
+      std::fill_n(function_.text.begin() + (hash.text.data() - source_.data()),
+                  end - hash.text.data(), ' ');
+    }
+  }
+
+  static bool is_built_in(const std::string& header) {
+    const std::string name = header.size() > 2 ? header.substr(1, header.size() - 2) : "";
+    return name == "cuda.h" || name == "cuda_runtime.h" || name == "device_launch_parameters.h" ||
+           name == "math.h" || name == "cmath";
+  }
+
+  /// A number, or a name that is defined as one.
+  double take_number(std::string_view what) {
+    const double sign = take("-") ? -1 : 1;
+    std::string_view word = is_name(peek()) ? definition_of(peek()) : peek();
+    if (!word.empty() && (word.back() == 'f' || word.back() == 'F')) {
+      word.remove_suffix(1);
+    }
+    const std::optional<double> number = parse_number(word);
+    if (!number) {
+      expected(what);
+    }
+    ++next_;
+    return sign * *number;
+  }
+
+  /// For `#define NAME 1` or `NAME = 1;`.
+  [[nodiscard]] std::string_view definition_of(std::string_view name) const {
+    for (std::size_t i = 1; i + 3 < next_; ++i) {
+      if (tokens_[i].text == name && tokens_[i - 1].text == "define" &&
+          tokens_[i + 2].line > tokens_[i].line) {
+        return tokens_[i + 1].text;
+      }
+      if (tokens_[i].text == name && tokens_[i + 1].text == "=" && tokens_[i + 3].text == ";") {
+        return tokens_[i + 2].text;
+      }
+    }
+    return "";
+  }
+
+  void read_signature() {
+    if (next_ < 2 || tokens_[next_ - 2].text != "float") {
+      fail_at_line(line(), "filter must return float, as in ", kExample);
+    }
+    take("(");
+    take("const");
+    if (take("Window")) {
+      read_radius();
+    } else if (!take("Pixel")) {
+      expected("Pixel or Window<radius>");
+    }
+    take("const");
+    function_.takes_reference = take("&");
+    take_name();
+    while (take(",")) {
+      read_parameter();
+    }
+    if (!take(")")) {
+      expected("',' or ')'");
+    }
+  }
+
+  void read_radius() {
+    if (!take("<")) {
+      expected("a radius");
+    }
+    const double radius = take_number("a radius");
+    if (!is_whole(radius) || radius < 0 || radius > kMaxUserRadius) {
+      fail_at_line(line(), "a window's radius must be an integer from 0 to ", kMaxUserRadius);
+    }
+    function_.radius = static_cast<int>(radius);
+    if (!take(">")) {
+      expected("'>'");
+    }
+  }
+
+  void read_parameter() {
+    take("const");
+    UserParameter parameter{"", take("int")};
+    if (!parameter.is_integer && !take("float")) {
+      expected("a parameter of type float or int");
+    }
+    parameter.name = take_name();
+    if (parameter.name.empty()) {
+      expected("the parameter's name");
+    }
+    if (take("=")) {
+      parameter.default_value = take_number("a plain number");
+    }
+    if (function_.parameters.size() == kMaxUserParameters) {
+      fail_at_line(line(), "filter can have at most ", kMaxUserParameters, " parameters");
+    }
+    function_.parameters.push_back(parameter);
+  }
+
+  const std::string& source_;
+  std::vector<Token> tokens_;
+  std::size_t next_ = 0;
+  UserFunction function_;
+};
+
+} // namespace
+
+UserFunction parse_user_function(std::string_view bytes) {
+  if (bytes.size() > kMostCodeBytes) {
+    fail(ErrorCode::file, "the file has ", bytes.size(), " bytes, and code may have at most 1 MiB");
+  }
+  const std::string text = plain_text(bytes);
+  return Reader(text).read();
+}
+
+} // namespace rowflow::detail
