@@ -30,7 +30,7 @@ export -f gst-launch-1.0
 
 make_samples() {
   mkdir photos
-  cp "$source_dir"/docs/recipes/{*.yaml,*.chain,*-before.png} .
+  cp "$source_dir"/docs/recipes/{*.yaml,*.chain,*-before.png,*-flat.png} .
   cp ideal-before.png photo.png
   for name in photo part photos/a photos/b; do
     rowflow run copy photo.png $name.jpg --backend cpu

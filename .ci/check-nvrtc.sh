@@ -28,8 +28,12 @@ chains=(
   'rgba 47x63 transpose | resize(31, 9, method=nearest) | convert(bgra)'
   'gray8 47x63 transpose | resize(31, 9, method=area) | convert(uyvy, range=full) |
     undistort(camera.yaml) | threshold(9)'
+  'rgb 47x63 transpose | gray | resize(31, 9)'
   'nv12 47x63 transpose | remap(map.npy) | threshold(9)'
   'rgb 47x63 transpose | convert(nv12, matrix=bt709) | resize(31, 9, fit=letterbox) | tensor(type=f16)'
+  'gray16 47x63 transpose | motion | clahe | autolevel | palette(jet) | pixelate(4)'
+  'nv12 47x63 transpose | flatfield(line.pgm) | custom(unsharp.cu) | custom(bilateral.cu) |
+    equalize | otsu | canny(1, 2)'
 )
 
 # The files that the chains name.
@@ -40,6 +44,9 @@ write_inputs() {
   printf '\x93NUMPY\x01\x00\x76\x00%-117s\n' \
     "{'descr': '<f4', 'fortran_order': False, 'shape': (1, 1, 2), }" >map.npy
   head -c 8 /dev/zero >>map.npy
+  { echo P2 63 1 255 && seq 63; } >line.pgm
+  cp "$source_dir"/apps/examples/custom/{unsharp,bilateral}.cu .
+  sed -i 's/float strength = 1/&, int a = 0, int b = 0, int c = 0, int d = 0/' unsharp.cu
 }
 
 words() { grep -aohE '\w+' "$@" | sort -u; }

@@ -42,7 +42,8 @@ Finding try_a_chain(const Device& device) {
     Image output(device, filter.output_info());
     Statistics statistics;
     filter.run(input, output, statistics);
-    verify(filter.chain(), input, output, statistics);
+    Filter reference(Device::open(Backend::reference), filter.chain(), info);
+    verify(reference, input, output, statistics);
     return {"trial run", true, concat('\'', kTrialChain, "' equals the reference")};
   } catch (const std::exception& error) {
     return {"trial run", false, error.what()};

@@ -8,10 +8,11 @@
 
 namespace rowflow::kernels {
 
-template <class Packing, class Sampler, bool kInArray> struct GatherSource;
+/// `Gray` is an `AsGray`, if the plane is stored otherwise than it comes out.
+template <class Packing, class Sampler, bool kInArray, class Gray = void> struct GatherSource;
 
-template <class Sample, int kStep, int... kOffsets, class Sampler, bool kInArray>
-struct GatherSource<Packing<Sample, kStep, kOffsets...>, Sampler, kInArray> {
+template <class Sample, int kStep, int... kOffsets, class Sampler, bool kInArray, class Gray>
+struct GatherSource<Packing<Sample, kStep, kOffsets...>, Sampler, kInArray, Gray> {
   using Layout = Packing<Sample, kStep, kOffsets...>;
 
   template <class Shape> class On : public Unpacker<Layout, Shape, false, false> {
@@ -80,10 +81,17 @@ struct GatherSource<Packing<Sample, kStep, kOffsets...>, Sampler, kInArray> {
       }
     }
 
+    template <int... kWanted> __forceinline__ auto texels() const {
+      if constexpr (kSame<Gray, void>) {
+        return Texels<kInArray, Shape::kAligned, Sample, kStep, kWanted...>{track_, 0};
+      } else {
+        return typename Gray::template Reader<kInArray, Shape::kAligned>{track_};
+      }
+    }
+
     template <int... kWanted> __forceinline__ void gather(int y) const {
       sample(
-          Texels<kInArray, Shape::kAligned, Sample, kStep, kWanted...>{track_, 0}, y,
-          [&](int i) { return inside(first_x_ + i * kWarpLanes, track_); },
+          texels<kWanted...>(), y, [&](int i) { return inside(first_x_ + i * kWarpLanes, track_); },
           [&](int i, const auto& samples) {
             int index = 0;
             if constexpr (sizeof(Sample) == 1 && sizeof...(kWanted) == kStep && kStep % 2 == 0) {

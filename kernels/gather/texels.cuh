@@ -133,6 +133,37 @@ private:
   }
 };
 
+/// Reads gray from pixels of `Packing`: their luma as it is, or R, G and B mixed by `Mixer`.
+template <class Packing, class Mixer> struct AsGray;
+
+template <class SampleType, int kStep, int... kOffsets, class Mixer>
+struct AsGray<Packing<SampleType, kStep, kOffsets...>, Mixer> {
+  template <bool kInArray, bool kWhole> struct Reader {
+    using Sample = SampleType;
+    static constexpr int kCount = 1;
+    using Pixel = Line<Sample, 1>;
+
+    __forceinline__ Pixel at(int x, int y, int further = 0) const {
+      const auto stored =
+          Texels<kInArray, kWhole, Sample, kStep, kOffsets...>{track, 0}.at(x, y, further);
+      if constexpr (sizeof...(kOffsets) == 1) {
+        return stored;
+      } else {
+        return {{static_cast<Sample>(
+            Mixer::template apply<int>(stored.at[0], stored.at[1], stored.at[2]))}};
+      }
+    }
+
+    __forceinline__ Neighbours<1> pair_at(int x, int y) const {
+      return {{at(x, y).at[0] + at(x, y, kWhole || track.gather.width > 1 ? 1 : 0).at[0] * 256U}};
+    }
+
+    __forceinline__ Pixel fill() const { return {{static_cast<Sample>(track.gather.fill)}}; }
+
+    const Track& track;
+  };
+};
+
 /// Between four pixels of samples wider than 8 bits.
 template <class Pixel>
 __forceinline__ Pixel blend_corners(const Pixel (&corners)[4], const AxisTap& column,

@@ -19,6 +19,7 @@ TEST_CASE("each adaptive job takes no more passes than it must") {
     CHECK(passes(kMotionJob, format) == 1);
     CHECK(passes(kPrivacyJob, format) == 1);
   }
+  CHECK(passes(kMotionJob, Format::rgb) == 1);
   CHECK(passes(kInspectionJob, Format::gray8) == 1);
   CHECK(passes(kInspectionJob, Format::gray16) == 1);
 }

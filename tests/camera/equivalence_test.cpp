@@ -78,6 +78,17 @@ COMPARISON_CASE("lenses and far maps") {
           {{{1, 1}, {33, 17}, {1536, 20}}});
 }
 
+COMPARISON_CASE("gray as a gather reads") {
+  compare(devices,
+          {{Format::nv12, "gray | resize(192, 51, fit=letterbox, fill=114) | tensor"},
+           {Format::uyvy, "gray | resize(272, 45) | blur | crop(?)"},
+           {Format::rgb, "gray | resize(272, 45)"},
+           {Format::bgra, "gray | resize(48, 20, method=area) | convert(rgba)"},
+           {Format::rgb48, "gray | resize(161, 31, method=nearest)"},
+           {Format::bgr, "gray | " + with_file("remap", "map.npy")}},
+          usual_frames());
+}
+
 COMPARISON_CASE("mosaics") {
   for (const char* method : {"bilinear", "malvar"}) {
     for (const char* arguments : {"rggb", "bggr", "grbg, black=9.5", "gbrg, bits=5, shift=2"}) {

@@ -6,7 +6,7 @@ source "$(dirname "$0")/../../scripts/lib/common.sh"
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
-cp "$source_dir"/docs/recipes/{*.yaml,*.chain,*-before.png} .
+cp "$source_dir"/docs/recipes/{*.yaml,*.chain,*-before.png,*-flat.png} .
 "$source_dir/scripts/recipes/follow.sh"
 for picture in "$source_dir"/docs/recipes/*-after.png; do
   "$build_dir/bin/rowflow" compare "$picture" "$(basename "$picture")"

@@ -368,7 +368,8 @@ TEST_CASE("cuda: Kernels made ahead of time give the reference's bytes", "[gpu]"
   Random random(5);
   for (const auto& [format, chain] : {std::pair(Format::gray8, "blur | sobel | threshold(40)"),
                                       {Format::nv12, "gaussian(5) | histogram | rotate(90)"},
-                                      {Format::rgb, "resize(96, 50) | median | gray | measure"}}) {
+                                      {Format::rgb, "resize(96, 50) | median | gray | measure"},
+                                      {Format::gray16, "autolevel | canny(9, 99) | pixelate(4)"}}) {
     const ScratchFolder folder;
     compile_kernels(Chain::parse(chain), format, folder.path, options);
     const Production production(folder.path);

@@ -88,6 +88,8 @@ TEST_CASE("Frames on different streams keep their statistics apart", "[gpu]") {
 }
 
 TEST_CASE("A frame recorded into a graph runs each time that the graph does", "[gpu]") {
+  const std::string chain =
+      GENERATE(as<std::string>{}, kSharedChain, "motion(0.5) | autolevel(smoothing=0.5)");
   if (const std::optional<Device> gpu = open_gpu()) {
     const Application app;
     const Owned<CUstream> stream = app.make_stream();
@@ -95,7 +97,8 @@ TEST_CASE("A frame recorded into a graph runs each time that the graph does", "[
     Image input(*gpu, kSharedFrame, Memory::mapped);
     Image output(*gpu, kSharedFrame, Memory::mapped);
     Image on_host(*gpu, kSharedFrame, Memory::host);
-    Filter filter(*gpu, Chain::parse(kSharedChain), kSharedFrame);
+    Filter filter(*gpu, Chain::parse(chain), kSharedFrame);
+    Filter reference(reference_device(), Chain::parse(chain), kSharedFrame);
 
     const Context::Scope scope(*app.context);
     Call<CUstream, CUstreamCaptureMode>(app.find, "cuStreamBeginCapture_v2")(
@@ -111,11 +114,12 @@ TEST_CASE("A frame recorded into a graph runs each time that the graph does", "[
     const Owned<CUgraphExec> owned_exec(
         exec, Call<CUgraphExec>(app.find, "cuGraphExecDestroy").unchecked);
 
-    for (const std::uint32_t seed : {1, 2}) {
+    for (const std::uint32_t seed : {1, 2, 3}) {
       copy(*gpu, noise(*gpu, Memory::host, seed), input);
       Call<CUgraphExec, CUstream>(app.find, "cuGraphLaunch")(exec, stream.get());
       app.driver.wait_for_stream(stream.get());
-      CHECK(differences(output, run_reference(kSharedChain, input)).empty());
+      reference.run(input, on_host);
+      CHECK(differences(output, on_host).empty());
     }
   }
 }

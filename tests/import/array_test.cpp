@@ -134,7 +134,14 @@ TEST_CASE("Arrays: resizes, remaps and mosaics", "[gpu]") {
            {Format::nv12, "undistort(" + sample_file("camera.yaml") + ')'},
            {Format::yuy2, "resize(50, 20, method=area)"},
            {Format::rgba, "resize(48, 20, method=nearest)"},
+           {Format::rgba, "gray | resize(48, 20)"},
            {Format::gray16, "debayer(rggb) | white_balance"}});
+}
+
+TEST_CASE("Arrays: counts, edges and blocks", "[gpu]") {
+  compare({{Format::nv12, "histogram | clahe"},
+           {Format::nv12, "canny(90, 400) | dilate"},
+           {Format::nv12, "pixelate(6, [?])"}});
 }
 
 TEST_CASE("Arrays: statistics, several passes, and a turn", "[gpu][sanitizer]") {

@@ -25,7 +25,7 @@ Samples streamed(const Device& device, const Chain& chain, RowStreamOptions opti
   stream.flush();
   Image output(reference_device(), input.info());
   for (int y = 0; y < height;) {
-    const ConstImageView rows = stream.take(height, kPatience).rows;
+    const ConstImageView rows = stream.take(height, kPatience).view;
     REQUIRE(rows.info.height > 0);
     copy_rows(rows, 0, output, y, rows.info.height);
     stream.release();

@@ -20,7 +20,8 @@ Reading reading_of(const Pass& pass, bool is_stream) {
     reading.turn = *turn;
     return reading;
   }
-  if (const auto* gather = pass.front().as<GatherOperation>()) {
+  if (const Step* step = gather_in(pass)) {
+    const auto* gather = step->as<GatherOperation>();
     if (std::holds_alternative<Remap>(gather->kind)) {
       reading = {input.format, 0, gather->width, gather->height, std::nullopt, gather};
     }

@@ -12,7 +12,7 @@ struct Stages {
   std::shared_ptr<Census> census;         ///< If the last step is one.
 };
 
-/// Only the first step may need its whole input. A stream's images have no height.
+/// Only the source may need its whole input. A stream's images have no height.
 Stages build_stages(Context& context, const Pass& pass, bool is_stream);
 
 } // namespace rowflow::detail::cpu

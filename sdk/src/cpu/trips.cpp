@@ -30,9 +30,13 @@ bool is_cheaper_to_repeat(const Pass& pass) {
 std::vector<Trip> split_into_trips(const Steps& steps) {
   std::vector<Trip> trips(1);
   for (const Step& step : steps) {
+    // A resize asks only for the rows that it needs.
+    const bool reads_through =
+        step.as_resize() != nullptr && gathers_through(trips.back().pass, step);
     if (Trip& before = trips.back();
-        !before.pass.empty() && (step.needs_whole_input() ||
-                                 before.pass.back().is_any<MotionOperation, PixelateOperation>())) {
+        !reads_through && !before.pass.empty() &&
+        (step.needs_whole_input() ||
+         before.pass.back().is_any<MotionOperation, PixelateOperation>())) {
       Trip next;
       // Such a step waits only for sums, and then takes its rows in order.
       if (step.as<RecolorOperation>() != nullptr && is_cheaper_to_repeat(before.pass)) {

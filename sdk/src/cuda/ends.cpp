@@ -31,10 +31,11 @@ std::string chroma_packing(const Layout& layout) {
 /// Nothing unless the pass starts with a resize or a remap.
 std::optional<std::string> gather_source(const Pass& pass, Feed feed, int channel,
                                          const std::string& packing) {
-  const auto* gather = pass.front().as<GatherOperation>();
-  if (gather == nullptr) {
+  const Step* step = gather_in(pass);
+  if (step == nullptr) {
     return std::nullopt;
   }
+  const auto* gather = step->as<GatherOperation>();
   std::string sampler;
   if (const auto* resize = std::get_if<Resize>(&gather->kind)) {
     sampler = instantiate("Resized",
@@ -45,6 +46,11 @@ std::optional<std::string> gather_source(const Pass& pass, Feed feed, int channe
   } else {
     const std::shared_ptr<const SourceMaps> maps = std::get<Remap>(gather->kind).maps();
     sampler = instantiate("Mapped", maps->of(input_of(pass).components[channel]).is_narrow);
+  }
+  if (const auto* gray = pass.front().as<GrayOperation>();
+      gray != nullptr && input_of(pass).components[0].step > 1) {
+    return instantiate("GatherSource", active_packing(layout_of(step->input.format)), sampler,
+                       feed == Feed::arrays, instantiate("AsGray", packing, gray->device.type));
   }
   return instantiate("GatherSource", packing, sampler, feed == Feed::arrays);
 }

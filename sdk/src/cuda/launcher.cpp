@@ -11,7 +11,8 @@ namespace rowflow::detail::cuda {
 Launcher::Launcher(std::shared_ptr<const Context> context, const Pass& pass, Feed feed,
                    const void* earlier_totals, std::uint8_t* workspace)
     : context_(std::move(context)), program_(pass, feed), tracks_(pass, program_.lane_pixels),
-      reach_(reach_of(pass)), resizes_(pass.front().as_resize() != nullptr),
+      reach_(reach_of(pass)),
+      resizes_(gather_in(pass) != nullptr && gather_in(pass)->as_resize() != nullptr),
       earlier_totals_(pass.front().as<RecolorOperation>() != nullptr &&
                               pass.front().needs_whole_input()
                           ? earlier_totals
@@ -21,8 +22,8 @@ Launcher::Launcher(std::shared_ptr<const Context> context, const Pass& pass, Fee
   if (pass.front().is_any<EdgeOperation>()) {
     edge_map_ = pass.front().workspace;
   }
-  if (const auto* gather = pass.front().as<GatherOperation>()) {
-    gathers_.emplace(*context_, *gather);
+  if (const Step* gather = gather_in(pass)) {
+    gathers_.emplace(*context_, *gather->as<GatherOperation>());
   }
   bind_tables();
 }

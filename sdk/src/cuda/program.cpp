@@ -9,7 +9,7 @@ namespace rowflow::detail::cuda {
 Program::Program(const Pass& pass, Feed feed) {
   const KernelTuning tuning = tune_kernel(pass, feed);
   lane_pixels = tuning.lane_pixels;
-  const bool gathers = pass.front().as<GatherOperation>() != nullptr;
+  const bool gathers = gather_in(pass) != nullptr;
   const int pixel_bytes =
       std::max(sink_pixel_bytes(pass),
                gathers ? static_cast<int>(row_bytes({pass.front().input.format, 1, 1})) : 0);

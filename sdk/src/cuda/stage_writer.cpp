@@ -129,7 +129,8 @@ private:
   }
 
   void write(const GrayOperation& gray) {
-    if (channels() > 1) {
+    const bool is_in_source = index_ == 0 && gather_in(pass_) != nullptr;
+    if (channels() > 1 && !is_in_source) {
       add(instantiate("Mix", gray.device.type), gray.device);
     }
   }

@@ -27,8 +27,7 @@ int Tracks::Mapping::origin_x() const {
 Tracks::Tracks(const Pass& pass, int lane_pixels)
     : input_(&layout_of(pass.front().input.format)), output_(&layout_of(pass.back().output.format)),
       route_(route_chroma(pass)), width_(pass.back().extent().width),
-      sink_pixel_bytes_(sink_pixel_bytes(pass)),
-      gathers_(pass.front().as<GatherOperation>() != nullptr),
+      sink_pixel_bytes_(sink_pixel_bytes(pass)), gathers_(gather_in(pass) != nullptr),
       draws_edges_(pass.front().is_any<EdgeOperation>()), pixels_(lane_pixels),
       moved_pixels_(moved_chroma_lane_pixels(pass)) {
   const std::vector<Placement> placements = place_steps(pass);

@@ -27,7 +27,7 @@ int cost_of(const Pass& pass) {
   return cost;
 }
 
-bool gathers(const Pass& pass) { return pass.front().as<GatherOperation>() != nullptr; }
+bool gathers(const Pass& pass) { return gather_in(pass) != nullptr; }
 
 /// Whether lanes can hold twice the usual pixels, which makes a vector of 16 bytes.
 bool is_light(const Pass& pass) {

@@ -17,8 +17,7 @@ std::uint64_t bytes_read(const Pass& pass, bool writes) {
   if (pass.front().is_any<EdgeOperation>()) {
     return 0;
   }
-  if (pass.front().as<TransposeOperation>() != nullptr ||
-      pass.front().as<GatherOperation>() != nullptr) {
+  if (pass.front().as<TransposeOperation>() != nullptr || gather_in(pass) != nullptr) {
     return frame_bytes(pass.front().input);
   }
   const ImageInfo& output = pass.back().extent();
@@ -51,11 +50,11 @@ std::vector<PassInfo> explain(const Chain& chain, const ImageInfo& input) {
         stages.push_back(step.stage.to_string());
       }
     }
-    infos.push_back(
-        {detail::join(stages, " | "), pass.front().input, pass.back().output,
-         detail::bytes_read(pass, writes), writes ? detail::frame_bytes(pass.back().output) : 0,
-         detail::reach_of(pass).y,
-         pass.front().needs_whole_input() || detail::place_steps(pass).front().orientation.flip_y});
+    infos.push_back({detail::join(stages, " | "), pass.front().input, pass.back().output,
+                     detail::bytes_read(pass, writes),
+                     writes ? detail::frame_bytes(pass.back().output) : 0, detail::reach_of(pass).y,
+                     pass.front().needs_whole_input() || detail::gather_in(pass) != nullptr ||
+                         detail::place_steps(pass).front().orientation.flip_y});
   }
   return infos;
 }

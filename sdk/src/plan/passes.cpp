@@ -55,6 +55,9 @@ std::size_t arguments_of(const Step& step) {
 }
 
 bool can_join(Pass pass, const Step& step) {
+  if (gathers_through(pass, step)) {
+    return true;
+  }
   if (step.needs_whole_input() || pass.back().is_any<TransposeOperation, PixelateOperation>()) {
     return false;
   }
@@ -88,6 +91,16 @@ bool can_join(Pass pass, const Step& step) {
 bool only_measures(const Pass& pass) {
   return std::all_of(pass.begin(), pass.end(),
                      [](const Step& step) { return step.stage.op->effect == Effect::none; });
+}
+
+bool gathers_through(const Pass& pass, const Step& step) {
+  return pass.size() == 1 && pass.front().is_any<GrayOperation>() && step.is_any<GatherOperation>();
+}
+
+const Step* gather_in(const Pass& pass) {
+  const auto found =
+      std::find_if(pass.begin(), pass.end(), std::mem_fn(&Step::is_any<GatherOperation>));
+  return found != pass.end() ? &*found : nullptr;
 }
 
 bool writes_frame(const Pass& pass) {
