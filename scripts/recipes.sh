@@ -10,9 +10,9 @@ rm -rf "$work"
 mkdir "$work"
 cd "$work"
 cp "$source_dir"/docs/recipes/*.{yaml,chain} .
-for camera in ideal lens raw; do
-  awk -v camera="$camera" -f "$source_dir/scripts/recipes/scene.awk" >scene.pnm
-  "$build_dir/bin/rowflow" run copy scene.pnm "$camera-before.png"
+for picture in {ideal,visitor,lens,raw,shade,thermal,web}-before web-flat; do
+  awk -v camera="${picture%-before}" -f "$source_dir/scripts/recipes/scene.awk" >scene.pnm
+  "$build_dir/bin/rowflow" run copy scene.pnm "$picture.png"
 done
 "$source_dir/scripts/recipes/follow.sh"
 cp ./*.png "$source_dir/docs/recipes/"

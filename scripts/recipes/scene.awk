@@ -1,5 +1,10 @@
-# Prints a colour chart as plain netpbm, as seen by `camera`: ideal, lens (docs/recipes/camera.yaml)
-# or raw (an RGGB sensor in warm light, whose colours leak into each other).
+# Prints a scene as plain netpbm, as seen by `camera`:
+#   ideal, visitor  a colour chart, and the same with a disc in front
+#   lens            the chart through docs/recipes/camera.yaml
+#   raw             the chart on an RGGB sensor in warm light, whose colours leak into each other
+#   shade           the chart in gray, with light from the right
+#   thermal         warm discs in few of 16 bits, with dead pixels
+#   web, web-flat   material with two flaws under an uneven lamp, and one blank row of it
 
 function shade(x, y, channel,    column, row) {
   x += 640; y += 640
@@ -24,11 +29,38 @@ function on_sensor(x, y,    own, channel, light) {
   return int(16.5 + 239 * light * (own == 2 ? 0.45 : own == 0 ? 0.7 : 1))
 }
 
+function squared_distance(x, y, from_x, from_y) { return (x - from_x) ^ 2 + (y - from_y) ^ 2 }
+
+function heat(x, y) {
+  if ((x * 7919 + y * 104729) % 4001 == 0) return 65535
+  return 29000 + int(y / 8) * 4 + int(60 / (1 + squared_distance(x, y, 220, 190) / 5000)) * 12 \
+    + int(40 / (1 + squared_distance(x, y, 480, 120) / 1200)) * 12
+}
+
+function on_web(x, y,    is_flaw) {
+  is_flaw = camera == "web" && (squared_distance(x, y, 470, 250) < 150 || \
+    (y > 60 && y < 240 && (x - 150 - y / 6) ^ 2 < 4))
+  return int((is_flaw ? 0.6 : 1) * (220 - (x - 320) ^ 2 / 900) * (int(x / 5) % 7 == 3 ? 0.8 : 1))
+}
+
+function in_colour(x, y, channel) {
+  if (camera == "lens") return through_lens(x, y, channel)
+  return camera == "visitor" && squared_distance(x, y, 420, 190) < 3600 ? 255 : shade(x, y, channel)
+}
+
+function in_gray(x, y) {
+  if (camera == "raw") return on_sensor(x, y)
+  if (camera == "shade") return int(shade(x, y, 1) * (0.04 + (x / 640) ^ 3))
+  return camera == "thermal" ? heat(x, y) : on_web(x, y)
+}
+
 BEGIN {
-  print (camera == "raw" ? "P2" : "P3"), 640, 360, 255
-  for (y = 0; y < 360; y++)
+  is_colour = camera ~ /^(ideal|visitor|lens)$/
+  height = camera == "web-flat" ? 1 : 360
+  print (is_colour ? "P3" : "P2"), 640, height, (camera == "thermal" ? 65535 : 255)
+  for (y = 0; y < height; y++)
     for (x = 0; x < 640; x++)
-      if (camera == "raw") print on_sensor(x, y)
-      else
-        for (c = 0; c < 3; c++) print (camera == "lens" ? through_lens(x, y, c) : shade(x, y, c))
+      if (is_colour)
+        for (c = 0; c < 3; c++) print in_colour(x, y, c)
+      else print in_gray(x, y)
 }
