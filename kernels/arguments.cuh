@@ -33,8 +33,8 @@ constexpr int halo_lanes(int reach_x, int pixels_per_lane) {
   return (reach_x + pixels_per_lane - 1) / pixels_per_lane;
 }
 
-/// The row of a plane of floats that goes with a frame: whole lanes, however wide those are.
-constexpr int float_pitch(int width) { return (width + 15) & -16; }
+/// The items in a row of a plane that goes with a frame: whole lanes, however wide those are.
+constexpr int field_pitch(int width) { return (width + 15) & -16; }
 
 /// Columns [left, right) and rows [top, bottom), in the coordinates of the pass's output.
 struct Bounds {

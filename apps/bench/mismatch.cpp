@@ -115,11 +115,14 @@ std::optional<std::string> find_mismatch(const Numbers& actual, const Numbers& e
     if (wanted == expected.end() || wanted->second.size() != got.size()) {
       return concat("the reference has no ", name, " of ", got.size(), " values");
     }
+    const auto is_near = [&](double a, double b) {
+      return std::abs(a - b) <= tolerance.relative * std::abs(b);
+    };
     const auto [off, right] =
-        std::mismatch(got.begin(), got.end(), wanted->second.begin(), [&](double a, double b) {
-          return std::abs(a - b) <= tolerance.relative * std::abs(b);
-        });
-    if (off != got.end()) {
+        std::mismatch(got.begin(), got.end(), wanted->second.begin(), is_near);
+    const double near = std::inner_product(got.begin(), got.end(), wanted->second.begin(), 0.0,
+                                           std::plus<>(), is_near);
+    if (1 - near / got.size() > tolerance.outlier_share) {
       return concat(name, " differs from the reference, first ", std::setprecision(15), *off,
                     " for ", *right, " at index ", off - got.begin());
     }

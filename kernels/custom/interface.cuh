@@ -3,6 +3,22 @@
 // All that a user's file sees: it comes after this header, and before any other. docs/custom.md is
 // the contract.
 
+// What the C headers would give, which NVRTC lacks.
+#define M_PI 3.14159265358979323846
+#define INFINITY __int_as_float(0x7f800000)
+#define NAN __int_as_float(0x7fffffff)
+#define FLT_MAX 3.402823466e+38F
+#define FLT_MIN 1.175494351e-38F
+#define FLT_EPSILON 1.192092896e-07F
+using int8_t = signed char;
+using int16_t = short;
+using int32_t = int;
+using int64_t = long long;
+using uint8_t = unsigned char;
+using uint16_t = unsigned short;
+using uint32_t = unsigned;
+using uint64_t = unsigned long long;
+
 namespace rowflow::custom {
 
 /// A window's samples, in registers.

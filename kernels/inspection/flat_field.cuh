@@ -1,12 +1,13 @@
 #pragma once
 
+#include "inspection/field.cuh"
 #include "pipeline.cuh"
 #include "samples.cuh"
 
 namespace rowflow::kernels {
 
-/// (sample - dark) * gain. Its table has a plane of gains for each of `kFieldChannels`, and then
-/// with `kHasDark` one of dark levels for each. With `kIsLine` a plane is one row.
+/// (sample - dark) * gain. Its table has a plane of responses for each of `kFieldChannels`, and
+/// then with `kHasDark` one of dark levels for each. With `kIsLine` a plane is one row.
 template <class Sample, int kFieldChannels, bool kHasDark, bool kIsLine> struct FlatField {
   template <class Shape, class Input> class On : public Traversal<Input> {
     using Floats = Line<float, Input::kPixels>;
@@ -40,19 +41,27 @@ template <class Sample, int kFieldChannels, bool kHasDark, bool kIsLine> struct 
   private:
     __forceinline__ Correction load(int channel, int line) const {
       const Bounds& whole = this->arguments.region;
-      const auto from_plane = [&](int plane) {
+      const u8* table = table_in<u8>(this->arguments.levels);
+      const auto levels_in = [&](int plane) {
+        using Lane = Words<Input::kPixels / 2>;
         const u64 rows = plane * (kIsLine ? 1 : whole.bottom - whole.top) + line;
-        const auto* vectors = reinterpret_cast<const uint4*>(
-            table_in<float>(this->arguments.levels) + rows * float_pitch(whole.right) +
-            lane_in_frame(this->place, whole));
-        Words<Input::kPixels> words;
+        const auto* vectors = reinterpret_cast<const typename Lane::Vector*>(
+            reinterpret_cast<const u16*>(table + kFieldHeaderBytes) +
+            rows * field_pitch(whole.right) + lane_in_frame(this->place, whole));
+        Lane words;
 #pragma unroll
-        for (int i = 0; i < words.kVectors; ++i) {
+        for (int i = 0; i < Lane::kVectors; ++i) {
           words.set_vector(i, __ldg(vectors + i));
         }
-        return line_of<Input::kPixels>([&](int i) { return from_bits<float>(words.at[i]); });
+        return line_of<Input::kPixels>(
+            [&](int i) { return float_in(Pair{words.at[i / 2]}, i % 2 != 0); });
       };
-      return {from_plane(channel), kHasDark ? from_plane(kFieldChannels + channel) : Floats{}};
+      const float mean = __ldg(reinterpret_cast<const float*>(table) + channel);
+      const Floats responses = levels_in(channel);
+      const Floats darks = kHasDark ? levels_in(kFieldChannels + channel) : Floats{};
+      return {
+          line_of<Input::kPixels>([&](int i) { return field_gain(mean, responses.at[i]); }),
+          line_of<Input::kPixels>([&](int i) { return field_dark(darks.at[i], kWhite<Sample>); })};
     }
 
     Correction held_{};

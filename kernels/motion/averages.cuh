@@ -21,7 +21,7 @@ struct MotionSpace {
   int width;
   int height;
 
-  constexpr u64 plane_floats() const { return static_cast<u64>(float_pitch(width)) * height; }
+  constexpr u64 plane_floats() const { return static_cast<u64>(field_pitch(width)) * height; }
   constexpr u64 bytes() const { return kPlanes + 2 * plane_floats() * sizeof(float); }
 };
 

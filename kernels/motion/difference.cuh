@@ -23,7 +23,7 @@ template <class Sample> struct Motion {
       const Place& place = this->place;
       const Bounds& whole = this->arguments.region;
       const u32 first =
-          row_in_frame<Shape>(y, whole) * float_pitch(whole.right) + lane_in_frame(place, whole);
+          row_in_frame<Shape>(y, whole) * field_pitch(whole.right) + lane_in_frame(place, whole);
       Words<Input::kPixels> averages;
       averages.load(plane(newest_) + first);
       const Input distances = row_of<Input>([&](int /*channel*/, int i) {

@@ -53,6 +53,8 @@ public:
     }
   }
 
+  __forceinline__ bool leads() const { return threadIdx.x == 0; }
+
   __forceinline__ u64 sum(u64 value) const {
     return pooled(value, [](u64 a, u64 b) { return a + b; });
   }

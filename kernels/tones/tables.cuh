@@ -8,7 +8,8 @@
 // A table is made by a team: a block's threads, or one thread on the host. Each member calls
 // - `each(visit)`, which calls `visit(level)` for the member's own levels;
 // - `scan(count_of, visit)`, which calls `visit(level, count, running)` for them, in rising order;
-// - `sum(value)` and `greatest(value)`, which give all members the same answer.
+// - `sum(value)` and `greatest(value)`, which give all members the same answer;
+// - `leads()`, which is true for one member.
 
 namespace rowflow::kernels {
 
@@ -160,7 +161,7 @@ void make_table(Team& team, const ToneRule& rule, u8* workspace, int tiles, int 
   Entry* table =
       reinterpret_cast<Entry*>(workspace + ToneSpace{tiles, Team::kLevels}.tables()) + first;
   ToneLevels& stored = *reinterpret_cast<ToneLevels*>(workspace);
-  ToneLevels levels = stored;
+  ToneLevels levels = tile == 0 ? stored : ToneLevels{};
   switch (rule.kind) {
   case ToneRule::equalize:
     equalize_table(team, rule.pixels, counts, table);
@@ -177,12 +178,10 @@ void make_table(Team& team, const ToneRule& rule, u8* workspace, int tiles, int 
     break;
   }
   levels.is_learned = 1;
-  team.each([&](u32 level) {
-    counts[level] = 0;
-    if (level == 0 && rule.kind != ToneRule::clahe) {
-      stored = levels;
-    }
-  });
+  if (team.leads() && tile == 0) {
+    stored = levels;
+  }
+  team.each([&](u32 level) { counts[level] = 0; });
 }
 
 /// How often a side is gone through, forward and back, to fill `padded`.

@@ -16,7 +16,7 @@ ON_EVERY_BACKEND("pixelate shows whole blocks' means inside its regions only") {
   const Samples row{1, 2, 10, 20, 7};
   const ImageInfo info{Format::gray8, 5, 1};
   CHECK(Frames(device, "pixelate(2, [1 0 2 1])", info).next(row) == Samples{1, 2, 15, 20, 7});
-  CHECK(Frames(device, "pixelate(3, [-4 -4 5 99; 4 0 99 1])", info).next(row) ==
+  CHECK(Frames(device, "pixelate(3, [-4 -4 5 99; 1 0 0 0; 4 0 99999 1])", info).next(row) ==
         Samples{4, 2, 10, 20, 14});
   CHECK(Frames(device, "pixelate(2, [0 0 1 1])", {Format::rgba, 2, 1})
             .next({1, 2, 3, 4, 11, 12, 13, 14}) == Samples{6, 7, 8, 4, 11, 12, 13, 14});

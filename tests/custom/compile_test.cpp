@@ -51,6 +51,18 @@ TEST_CASE("A user's names and macros cannot disturb the kernels") {
       source_of_code(with_code(code, "custom(a.cu) | custom(a.cu)")), kOrin));
 }
 
+TEST_CASE("A user's file has the usual constants and types, and can overload CUDA's functions") {
+  const std::string code = R"(#include <stdint.h>
+float min(float a, float b, float c) { return min(min(a, b), c); }
+float filter(Pixel in) { return min(in() * M_PI, FLT_MAX, INFINITY) + uint8_t{1} + isnan(NAN); })";
+  CHECK_NOTHROW(detail::cuda::compile_cubin(source_of_code(with_code(code)), kOrin));
+}
+
+TEST_CASE("A function that may return nothing does not compile") {
+  CHECK_REFUSED(compile_ahead(with_code("float filter(Pixel in) {\n if (in.x > 1) return 0;\n}")),
+                invalid_chain, "mine.cu:3: error");
+}
+
 TEST_CASE("Neither a file's name nor its values reach the kernel's text") {
   CHECK(source_of_code(with_code(kUnsharp, "custom(a.cu, strength=3)")) ==
         source_of_code(with_code(kUnsharp, "custom('\"; b.cu')")));

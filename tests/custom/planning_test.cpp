@@ -46,6 +46,12 @@ TEST_CASE("a file that cannot be planned is refused with its line") {
         "line 3: the file must stand alone"},
        {"float filter(Pixel in) {}\n}", "line 2: this } closes nothing"},
        {"float filter(Pixel in) {} /*", "never closed"},
+       {"float g() {\n return 1;\nfloat filter(Pixel in) {}", "line 1: this { is never closed"},
+       {"#if 0\nfloat filter(Pixel in) {}\n#else\nfloat filter(Pixel in) {}\n#endif",
+        "line 4: there is a second filter"},
+       {"#if A\n#define R 1\n#else\n#define R 2\n#endif\nfloat filter(Window<R> in) {}",
+        "line 4: 'R'"},
+       {"float filter(Pixel& in) {}", "by value or as const"},
        {"float filter(Pixel", "the end of the file"}}));
   CHECK_REFUSED(planned(with_code(code)), file, reason);
   CHECK_REFUSED(planned(with_code(code)), file, "mine.cu");
@@ -63,6 +69,7 @@ TEST_CASE("a chain's values are checked against the function's parameters") {
                 "edgeGain must be a number");
   CHECK_REFUSED(Chain::parse("custom(a.cu, gain=high)"), invalid_chain,
                 "column 19: gain must be a number");
+  CHECK_REFUSED(Chain::parse("custom(a.cu, 3)"), invalid_chain, "go by name");
   CHECK_REFUSED(Chain::parse("custom(a.cu, gain=1, GAIN=2)"), invalid_chain, "given twice");
 }
 

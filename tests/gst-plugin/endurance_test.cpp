@@ -134,6 +134,14 @@ void run_long(Backend backend) {
   CHECK(number_in(stats_of(pipeline.element("first").get()).get(), "copies") <= 2); // Its pool.
 }
 
+/// The harness keeps every event that reaches its pads, and with them their caps.
+void drop_events(const Harness& harness) {
+  for (const auto pull : {gst_harness_try_pull_event, gst_harness_try_pull_upstream_event}) {
+    while (Ref<GstEvent>(pull(harness.get()))) {
+    }
+  }
+}
+
 /// Each stretch has a new chain and a new size, and its last frame is checked.
 void keep_changing(Backend backend, int stretches) {
   constexpr int kStretchFrames = 1000;
@@ -154,6 +162,7 @@ void keep_changing(Backend backend, int stretches) {
       filter();
     }
     REQUIRE((harness.read(filter()).planes[0] == flat(picture.info, ~stretch).planes[0]));
+    drop_events(harness);
     if (stretch == 30) { // Each chain has met each size twice.
       early.emplace(backend);
     }

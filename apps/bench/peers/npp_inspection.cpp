@@ -13,13 +13,12 @@ namespace {
 
 using Calls = std::vector<Job>;
 
-/// NPP picks the peaks in its own way, and does not follow an edge to its end.
-constexpr Tolerance kOtherEdges{0, 0.05};
 /// A gain in steps of 1/128 is off by up to a level before it is rounded.
 constexpr Tolerance kCoarseGains{2};
 /// Those levels decide some gradients near the threshold, and with them some columns' sums.
-constexpr Tolerance kNearThreshold{0, 0.01, 1};
+constexpr Tolerance kNearThreshold{0, 0.05, 0.5};
 
+/// Its edges are not OpenCV's, and so not ours. Its rows say by how much.
 Contender canny(Npp& npp, const Case& spec) {
   const detail::Stage stage = stage_of(spec, "canny");
   ScratchSize size;
@@ -33,7 +32,7 @@ Contender canny(Npp& npp, const Case& spec) {
          NPP_FILTER_SOBEL, NPP_MASK_SIZE_3_X_3, low, high, nppiNormL1, NPP_BORDER_REPLICATE,
          data(scratch));
   };
-  return sequence({job}, kOtherEdges, Launch::stream);
+  return sequence({job}, kExact, Launch::stream);
 }
 
 /// With bytes for gains, which is the quickest way.

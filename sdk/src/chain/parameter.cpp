@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 namespace rowflow::detail {
 namespace {
@@ -52,10 +53,12 @@ bool is_rectangle(const NumberRows& rows) {
 }
 
 bool are_rectangles(const NumberRows& rows) {
-  const auto is_coordinate = [](double n) { return is_whole(n) && std::abs(n) <= kMaxSide; };
+  const auto is_coordinate = [](double n) {
+    return is_whole(n) && std::abs(n) <= std::numeric_limits<int>::max();
+  };
   return std::all_of(rows.begin(), rows.end(), [&](const std::vector<double>& row) {
-    return row.size() == 4 && std::all_of(row.begin(), row.end(), is_coordinate) && row[2] > 0 &&
-           row[3] > 0;
+    return row.size() == 4 && std::all_of(row.begin(), row.end(), is_coordinate) && row[2] >= 0 &&
+           row[3] >= 0;
   });
 }
 

@@ -127,7 +127,11 @@ Stage check_stage(const ChainSource& source, const StageSyntax& syntax, const Re
     const std::optional<Value> value =
         argument != nullptr ? parameter.check(argument->value) : parameter.default_value;
     if (!value && argument != nullptr) {
-      source.fail_at(argument->value_offset, op->refusal(parameter, argument->value));
+      source.fail_at(argument->value_offset,
+                     op->refusal(parameter, argument->value) +
+                         (op->has_own_levels && argument->name.empty()
+                              ? " The file's own parameters go by name, as in strength=2."
+                              : ""));
     }
     if (!value) {
       source.fail_at(syntax.offset,

@@ -25,54 +25,74 @@ struct TileColumns {
       ++runs.back().end;
       shares.push_back(pair.share);
     }
-  }
-
-  /// `entry(tile, level)` is already blended down.
-  template <class Sample, class Entry>
-  void blend(const Sample* in, Entry entry, Sample* out) const {
-    const float* share = shares.data();
-    for (const TileRun run : runs) {
-      for (int x = run.first; x < run.end; ++x) {
-        const float value =
-            kernels::blended(entry(run.first_tile, in[x]), entry(run.second_tile, in[x]), share[x]);
-        out[x] =
-            static_cast<int>(value + 0.5F); // NOLINT(bugprone-incorrect-roundings): as defined.
-      }
-    }
+    shares.resize(std::max(width, kBlock));
   }
 
   std::vector<TileRun> runs;
   std::vector<float> shares;
 };
 
-template <class Sample>
-Plane blended_tiles(Context& context, const Plane& input, kernels::TileGrid grid,
-                    std::size_t offset) {
-  constexpr std::size_t kLevels = std::size_t{1} << 8 * sizeof(Sample);
-  // A row has more pixels than its tiles have 8-bit levels, so those are blended down only once.
-  constexpr bool kBlendsTables = sizeof(Sample) == 1;
-  return input.made_by([&context, input, grid, offset, columns = TileColumns(grid, input.width),
+/// The tables of the tiles above a row and below it.
+template <class Entry> struct TileRows {
+  static constexpr std::size_t kLevels = std::size_t{1} << 8 * sizeof(Entry);
+
+  TileRows(const u8* tables, const kernels::TileGrid& grid, Row y)
+      : down(kernels::tiles_around(static_cast<int>(y), 1.0F / grid.height, grid.tiles)),
+        upper(reinterpret_cast<const Entry*>(tables) + kLevels * grid.tiles * down.first),
+        lower(reinterpret_cast<const Entry*>(tables) + kLevels * grid.tiles * down.second) {}
+
+  kernels::TilePair down;
+  const Entry* upper;
+  const Entry* lower;
+};
+
+/// A row has more pixels than its tiles have levels, so the tables are blended down first.
+Plane blended_bytes(Context& context, const Plane& input, kernels::TileGrid grid,
+                    std::size_t tables) {
+  constexpr std::size_t kLevels = TileRows<u8>::kLevels;
+  return input.made_by([&context, input, grid, tables, columns = TileColumns(grid, input.width),
                         buffer = RowBuffer(input.bytes()),
-                        line = std::vector<float>(kBlendsTables ? grid.tiles * kLevels : 0)](
-                           Row y, u8* room) mutable {
-    const kernels::TilePair down =
-        kernels::tiles_around(static_cast<int>(y), 1.0F / grid.height, grid.tiles);
-    const auto* tables = reinterpret_cast<const Sample*>(context.work.workspace + offset);
-    const auto between = [upper = tables + kLevels * grid.tiles * down.first,
-                          lower = tables + kLevels * grid.tiles * down.second,
-                          share = down.share](std::size_t index) {
-      return kernels::blended(upper[index], lower[index], share);
-    };
-    float* entries = line.data();
-    for (std::size_t i = 0, count = line.size(); i < count; ++i) {
-      entries[i] = between(i);
+                        line = std::vector<float>(grid.tiles * kLevels)](Row y, u8* room) mutable {
+    const TileRows<u8> rows(context.work.workspace + tables, grid, y);
+    std::transform(rows.upper, rows.upper + line.size(), rows.lower, line.begin(),
+                   [share = rows.down.share](u8 upper, u8 lower) {
+                     return kernels::blended(upper, lower, share);
+                   });
+    const u8* in = input.get(y, buffer.row());
+    const float* shares = columns.shares.data();
+    for (const TileRun run : columns.runs) {
+      const float* left = &line[run.first_tile * kLevels];
+      const float* right = &line[run.second_tile * kLevels];
+      for (int x = run.first; x < run.end; ++x) {
+        // NOLINTNEXTLINE(bugprone-incorrect-roundings): it is the definition's rounding.
+        room[x] = static_cast<int>(kernels::blended(left[in[x]], right[in[x]], shares[x]) + 0.5F);
+      }
     }
-    columns.blend(
-        reinterpret_cast<const Sample*>(input.get(y, buffer.row())),
-        [=](int tile, Sample level) {
-          return kBlendsTables ? entries[tile * kLevels + level] : between(tile * kLevels + level);
-        },
-        reinterpret_cast<Sample*>(room));
+    return room;
+  });
+}
+
+/// Only the looking up goes by the pixel.
+Plane blended_words(Context& context, const Plane& input, kernels::TileGrid grid,
+                    std::size_t tables) {
+  return input.made_by([&context, input, grid, tables, columns = TileColumns(grid, input.width),
+                        buffer = RowBuffer(2 * input.bytes(), 3)](Row y, u8* room) {
+    const TileRows<u16> rows(context.work.workspace + tables, grid, y);
+    const auto* in = reinterpret_cast<const u16*>(input.get(y, buffer.row(2)));
+    u8* const pairs[] = {buffer.row(0), buffer.row(1)};
+    for (const TileRun run : columns.runs) {
+      for (const int side : {0, 1}) {
+        const std::size_t first =
+            (side == 0 ? run.first_tile : run.second_tile) * TileRows<u16>::kLevels;
+        std::transform(in + run.first, in + run.end,
+                       reinterpret_cast<std::uint32_t*>(pairs[side]) + run.first,
+                       [upper = rows.upper + first, lower = rows.lower + first](u16 level) {
+                         return upper[level] | std::uint32_t{lower[level]} << 16;
+                       });
+      }
+    }
+    context.kernels.blend_entries(pairs, columns.shares.data(), rows.down.share, room, input.width,
+                                  context.ahead());
     return room;
   });
 }
@@ -90,8 +110,8 @@ Plane toned(Context& context, const Plane& input, const Step& step) {
   const ToneOperation& tone = *step.as<ToneOperation>();
   const std::size_t tables = step.workspace + tone_space(step).tables();
   if (tone.grid.tiles > 1) {
-    return input.type == SampleType::u8 ? blended_tiles<u8>(context, input, tone.grid, tables)
-                                        : blended_tiles<u16>(context, input, tone.grid, tables);
+    return input.type == SampleType::u8 ? blended_bytes(context, input, tone.grid, tables)
+                                        : blended_words(context, input, tone.grid, tables);
   }
   const Plane shape{layout_of(step.output.format).type, 1, input.width, input.height};
   return shape.made_of(input, [&context, tables, part = step.workspace, kind = tone.kind,

@@ -213,7 +213,7 @@ private:
 
   void write(const FlatFieldOperation& field) {
     add(instantiate("FlatField", sample_name(), field.channels, field.has_dark, field.rows == 1),
-        {{}, {}, field.planes});
+        {{}, {}, field.levels});
   }
 
   void write(const PaletteOperation& palette) {

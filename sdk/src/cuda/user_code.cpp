@@ -10,6 +10,15 @@
 namespace rowflow::detail::cuda {
 namespace {
 
+/// In a namespace, a user's overload would hide CUDA's own. The pragma makes an error of a missing
+/// return.
+constexpr const char* kPreamble =
+    R"(template <int kRadius> using Window = rowflow::custom::View<RowflowSamples<kRadius>>;
+using Pixel = Window<0>;
+using ::abs, ::fabs, ::fabsf, ::floorf, ::fmaxf, ::fminf, ::fmodf, ::max, ::min, ::sqrtf;
+#pragma nv_diag_error 940
+)";
+
 /// What the compiler calls the file.
 std::string alias_of(const UserFunction& function) {
   return concat("custom-", digest(function.text), ".cu");
@@ -59,17 +68,18 @@ std::string user_code(const Step& step, std::string_view space, int lane_pixels)
   for (const std::string& macro : function.macros) {
     undefinitions += concat("#undef ", macro, '\n');
   }
+  const std::string window = concat("Window<", function.radius, '>');
   // The declaration has the function inlined, however long it is.
-  return concat(
-      "#include \"custom/interface.cuh\"\nnamespace ", space, " {\n",
-      "template <int kRadius> using RowflowSamples = ", samples_of(step, lane_pixels), ";\n",
-      "template <int kRadius> using Window = rowflow::custom::View<RowflowSamples<kRadius>>;\n",
-      "using Pixel = Window<0>;\nstatic __forceinline__ float filter(", types, ");\n",
-      "struct RowflowCall {\n  using Samples = RowflowSamples<", function.radius, ">;\n",
-      "  static constexpr int kValues = ", function.parameters.size(), ";\n",
-      "  static __forceinline__ float call(const Window<", function.radius,
-      ">& in, const float* values) { return filter(", arguments, "); }\n};\n#line 1 \"",
-      alias_of(function), "\"\n", function.text, "\n\n}\n", undefinitions, "#line 1 \"pass.cu\"\n");
+  const std::string call =
+      concat("static __forceinline__ float filter(", types, ");\nstruct RowflowCall {\n",
+             "  using Samples = RowflowSamples<", function.radius, ">;\n",
+             "  static constexpr int kValues = ", function.parameters.size(), ";\n",
+             "  static __forceinline__ float call(const ", window, "& in, const float* values) {\n",
+             "    return filter(", arguments, ");\n  }\n};\n");
+  return concat("#include \"custom/interface.cuh\"\nnamespace ", space, " {\n",
+                "template <int kRadius> using RowflowSamples = ", samples_of(step, lane_pixels),
+                ";\n", kPreamble, call, "#line 1 \"", alias_of(function), "\"\n", function.text,
+                "\n\n}\n", undefinitions, "#pragma nv_diag_default 940\n#line 1 \"pass.cu\"\n");
 }
 
 void blame_user_code(const Error& error, const Steps& steps) {

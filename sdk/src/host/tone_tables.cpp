@@ -23,6 +23,7 @@ template <int kLevelCount> struct LoneTeam {
     });
   }
 
+  [[nodiscard]] bool leads() const { return true; }
   [[nodiscard]] kernels::u64 sum(kernels::u64 value) const { return value; }
   template <class Value> [[nodiscard]] Value greatest(Value value) const { return value; }
 };

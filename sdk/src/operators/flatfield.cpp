@@ -1,16 +1,17 @@
+#include "inspection/field.cuh"
 #include "operators/authoring.hpp"
 #include "operators/table.hpp"
 
 namespace rowflow::detail {
 namespace {
 
-/// A flat or a dark picture, in the frame's channels and units.
+/// A flat or a dark picture, in the frame's channels and in 16 bits.
 class Shades {
 public:
   Shades(Resource& file, const ImageInfo& frame)
       : picture_(file.picture()), layout_(layout_of(picture_->info.format)),
         is_colour_(layout_.family == Family::rgb && layout_of(frame.format).family == Family::rgb),
-        scale_(1.0 * sample_max(sample_type(frame)) / sample_max(layout_.type)) {
+        scale_(sample_max(SampleType::u16) / sample_max(layout_.type)) {
     const ImageInfo& info = picture_->info;
     if (info.width != frame.width || (info.height != frame.height && info.height != 1)) {
       fail(ErrorCode::file, '\'', file.name(), "' is ", info.width, 'x', info.height,
@@ -22,12 +23,13 @@ public:
   [[nodiscard]] int rows() const { return picture_->info.height; }
   [[nodiscard]] int channels() const { return is_colour_ ? 3 : 1; }
 
-  [[nodiscard]] double at(int x, int y, int channel) const {
+  [[nodiscard]] int at(int x, int y, int channel) const {
     const std::size_t pixel = std::size_t{1} * (y % rows()) * picture_->info.width + x;
     if (is_colour_ || layout_.family != Family::rgb) {
       return scale_ * stored(pixel, channel % channels());
     }
-    return scale_ * (299 * stored(pixel, 0) + 587 * stored(pixel, 1) + 114 * stored(pixel, 2)) /
+    return (scale_ * (299 * stored(pixel, 0) + 587 * stored(pixel, 1) + 114 * stored(pixel, 2)) +
+            500) /
            1000;
   }
 
@@ -42,44 +44,49 @@ private:
   std::shared_ptr<const Picture> picture_;
   const Layout& layout_;
   bool is_colour_;
-  double scale_;
+  int scale_;
 };
 
-FlatFieldOperation correction(const Shades& flat, const Shades* dark, int width) {
-  FlatFieldOperation field{
-      nullptr, width, std::max(flat.rows(), dark != nullptr ? dark->rows() : 1),
-      std::max(flat.channels(), dark != nullptr ? dark->channels() : 1), dark != nullptr};
-  const std::size_t pitch = kernels::float_pitch(width);
-  const std::size_t plane = pitch * field.rows;
-  // A kernel may read past a short row.
-  constexpr std::size_t kSpare = 128;
-  std::vector<float> planes(plane * field.channels * (dark != nullptr ? 2 : 1) + kSpare);
-  for (int channel = 0; channel < field.channels; ++channel) {
-    const auto each_pixel = [&](const auto& visit) {
-      for (int y = 0; y < field.rows; ++y) {
-        for (int x = 0; x < width; ++x) {
-          const double black = dark != nullptr ? dark->at(x, y, channel) : 0;
-          visit(channel * plane + y * pitch + x, flat.at(x, y, channel) - black, black);
+FlatFieldOperation correction(const Shades& flat, const Shades* dark, const ImageInfo& frame) {
+  const bool has_dark = dark != nullptr;
+  const int rows = std::max(flat.rows(), has_dark ? dark->rows() : 1);
+  const int channels = std::max(flat.channels(), has_dark ? dark->channels() : 1);
+  const std::size_t pitch = kernels::field_pitch(frame.width);
+  const std::size_t plane = pitch * rows;
+  std::vector<std::uint16_t> levels(plane * channels * (has_dark ? 2 : 1));
+  std::vector<float> means(kernels::kFieldHeaderBytes / sizeof(float));
+  for (int channel = 0; channel < channels; ++channel) {
+    double sum = 0;
+    for (int y = 0; y < rows; ++y) {
+      for (int x = 0; x < frame.width; ++x) {
+        const int black = has_dark ? dark->at(x, y, channel) : 0;
+        const int response = flat.at(x, y, channel) - black;
+        sum += response;
+        levels[channel * plane + y * pitch + x] = std::max(response, 0);
+        if (has_dark) {
+          levels[(channels + channel) * plane + y * pitch + x] = black;
         }
       }
-    };
-    double sum = 0;
-    each_pixel([&](std::size_t /*index*/, double response, double /*black*/) { sum += response; });
-    if (sum <= 0) {
-      fail(ErrorCode::file, dark != nullptr ? "the flat picture is no brighter than the dark one"
-                                            : "the flat picture is black, in one channel or all");
     }
-    const double mean = sum / width / field.rows;
-    each_pixel([&](std::size_t index, double response, double black) {
-      // A dead pixel has no gain that would mend it.
-      planes[index] = static_cast<float>(response > 0 ? mean / response : 1);
-      if (dark != nullptr) {
-        planes[field.channels * plane + index] = static_cast<float>(black);
-      }
-    });
+    if (sum <= 0) {
+      fail(ErrorCode::file, has_dark ? "the flat picture is no brighter than the dark one"
+                                     : "the flat picture is black, in one channel or all");
+    }
+    means[channel] = static_cast<float>(sum / frame.width / rows);
   }
-  field.planes = share(bytes_of(planes));
-  return field;
+
+  // A kernel may read past a short row.
+  constexpr std::size_t kSpare = 128;
+  std::vector<float> planes(levels.size() + kSpare);
+  const int white = sample_max(sample_type(frame));
+  for (std::size_t i = 0; i < levels.size(); ++i) {
+    planes[i] = i < channels * plane ? kernels::field_gain(means[i / plane], levels[i])
+                                     : kernels::field_dark(levels[i], white);
+  }
+  std::vector<std::uint8_t> table = bytes_of(means);
+  const std::vector<std::uint8_t> rest = bytes_of(levels);
+  table.insert(table.end(), rest.begin(), rest.end());
+  return {share(std::move(table)), share(bytes_of(planes)), frame.width, rows, channels, has_dark};
 }
 
 Operation bind_flatfield(const Stage& stage, const ImageInfo& input) {
@@ -88,7 +95,7 @@ Operation bind_flatfield(const Stage& stage, const ImageInfo& input) {
   const Shades flat(*flat_file, input);
   const auto dark = dark_file ? std::make_unique<Shades>(*dark_file, input) : nullptr;
   return *flat_file->derived<FlatFieldOperation>(
-      describe(input), [&] { return correction(flat, dark.get(), input.width); });
+      describe(input), [&] { return correction(flat, dark.get(), input); });
 }
 
 } // namespace

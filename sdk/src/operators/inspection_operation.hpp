@@ -7,7 +7,10 @@ namespace rowflow::detail {
 
 /// (sample - dark) * gain in single precision, rounded twice, and then to the nearest integer.
 struct FlatFieldOperation {
-  /// Planes of floats: each channel's gains, and then with `has_dark` each one's dark levels.
+  /// For the GPU: the table of kernels/inspection/field.cuh.
+  SharedTable levels;
+  /// For the host, what that table gives: each channel's gains, and then with `has_dark` each one's
+  /// dark levels.
   SharedTable planes;
   int width = 0;
   int rows = 0;     ///< 1 if one line serves every row.
@@ -26,7 +29,7 @@ struct FlatFieldOperation {
 private:
   [[nodiscard]] const float* row(int plane, std::int64_t y) const {
     return reinterpret_cast<const float*>(planes->data()) +
-           (std::int64_t{plane} * rows + (y % rows + rows) % rows) * kernels::float_pitch(width);
+           (std::int64_t{plane} * rows + (y % rows + rows) % rows) * kernels::field_pitch(width);
   }
 };
 

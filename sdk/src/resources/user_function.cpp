@@ -4,6 +4,7 @@
 #include "resources/text_file.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace rowflow::detail {
 namespace {
@@ -78,23 +79,34 @@ public:
 
   UserFunction read() {
     std::optional<std::size_t> signature;
-    int depth = 0;
+    std::vector<int> open_braces;
+    int bodies = 0;
     while (next_ < tokens_.size()) {
       if (take("#")) {
         read_directive();
         continue;
       }
-      const std::string_view word = tokens_[next_++].text;
-      depth += word == "{" ? 1 : word == "}" ? -1 : 0;
-      if (depth < 0) {
-        fail_at_line(tokens_[next_ - 1].line, "this } closes nothing");
-      }
-      if (depth == 0 && word == "filter" && peek() == "(" && !signature) {
-        signature = next_;
+      const Token token = tokens_[next_++];
+      if (token.text == "{") {
+        open_braces.push_back(token.line);
+      } else if (token.text == "}") {
+        if (open_braces.empty()) {
+          fail_at_line(token.line, "this } closes nothing");
+        }
+        open_braces.pop_back();
+      } else if (open_braces.empty() && token.text == "filter" && peek() == "(") {
+        signature = signature.value_or(next_);
+        if (has_body() && ++bodies > 1) {
+          fail_at_line(token.line, "there is a second filter. Keep one, even under #if.");
+        }
       }
     }
+    if (!open_braces.empty()) {
+      fail_at_line(open_braces.back(), "this { is never closed, or one inside it");
+    }
     if (!signature) {
-      fail(ErrorCode::file, "the file has no function named filter, such as ", kExample);
+      fail(ErrorCode::file, "the file has no function named filter outside any namespace, such as ",
+           kExample);
     }
     next_ = *signature;
     read_signature();
@@ -143,8 +155,10 @@ private:
 
   static bool is_built_in(const std::string& header) {
     const std::string name = header.size() > 2 ? header.substr(1, header.size() - 2) : "";
-    return name == "cuda.h" || name == "cuda_runtime.h" || name == "device_launch_parameters.h" ||
-           name == "math.h" || name == "cmath";
+    constexpr std::array kHeaders{"cuda.h", "cuda_runtime.h", "device_launch_parameters.h",
+                                  "math.h", "cmath",          "float.h",
+                                  "cfloat", "stdint.h",       "cstdint"};
+    return std::count(kHeaders.begin(), kHeaders.end(), name) > 0;
   }
 
   /// A number, or a name that is defined as one.
@@ -164,16 +178,29 @@ private:
 
   /// For `#define NAME 1` or `NAME = 1;`.
   [[nodiscard]] std::string_view definition_of(std::string_view name) const {
+    std::string_view found;
     for (std::size_t i = 1; i + 3 < next_; ++i) {
-      if (tokens_[i].text == name && tokens_[i - 1].text == "define" &&
-          tokens_[i + 2].line > tokens_[i].line) {
-        return tokens_[i + 1].text;
-      }
-      if (tokens_[i].text == name && tokens_[i + 1].text == "=" && tokens_[i + 3].text == ";") {
-        return tokens_[i + 2].text;
+      const bool is_macro =
+          tokens_[i - 1].text == "define" && tokens_[i + 2].line > tokens_[i].line;
+      const bool is_constant = tokens_[i + 1].text == "=" && tokens_[i + 3].text == ";";
+      if (tokens_[i].text == name && (is_macro || is_constant)) {
+        if (!found.empty()) {
+          fail_at_line(tokens_[i].line, excerpt(name),
+                       " is in filter's signature, so it can have only one value");
+        }
+        found = tokens_[i + (is_macro ? 1 : 2)].text;
       }
     }
-    return "";
+    return found;
+  }
+
+  /// Whether a { follows the next ).
+  [[nodiscard]] bool has_body() const {
+    const auto close =
+        std::find_if(tokens_.begin() + next_, tokens_.end() - 1, [](const Token& token) {
+          return token.text == ")" || token.text == "filter";
+        });
+    return close + 1 < tokens_.end() && close[1].text == "{";
   }
 
   void read_signature() {
@@ -181,14 +208,17 @@ private:
       fail_at_line(line(), "filter must return float, as in ", kExample);
     }
     take("(");
-    take("const");
+    bool is_constant = take("const");
     if (take("Window")) {
       read_radius();
     } else if (!take("Pixel")) {
       expected("Pixel or Window<radius>");
     }
-    take("const");
+    is_constant = take("const") || is_constant;
     function_.takes_reference = take("&");
+    if (function_.takes_reference && !is_constant) {
+      fail_at_line(line(), "filter cannot change its window, so take that by value or as const");
+    }
     take_name();
     while (take(",")) {
       read_parameter();

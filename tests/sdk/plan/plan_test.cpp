@@ -101,7 +101,9 @@ TEST_CASE("passes hold every stage once and each takes the last one's frame") {
     for (const PassInfo& pass : explain(chain, first)) {
       CHECK(detail::describe(pass.input) == detail::describe(frame));
       frame = pass.output;
-      stages.push_back(pass.stages);
+      if (!pass.stages.empty()) {
+        stages.push_back(pass.stages);
+      }
     }
     Texts steps;
     for (const detail::Step& step : detail::bind_steps(detail::Access::stages(chain), first)) {

@@ -19,6 +19,24 @@ inline void flatten(SampleType type, const u8* in, const float* gains, const flo
   });
 }
 
+inline void blend_entries(const u8* const* pairs, const float* across, float down, u8* out,
+                          int count, const Ahead& ahead) {
+  const auto sides = rows_of<2, u32>(pairs);
+  const auto blended = [](Vec<float> first, Vec<float> second, Vec<float> share)
+                           HWY_ATTR { return first + (second - first) * share; };
+  const auto column = [&](Vec<u32> pair) HWY_ATTR {
+    return blended(hn::ConvertTo(Tag<float>(), bits_as<i32>(hn::And(pair, all<u32>(0xffff)))),
+                   hn::ConvertTo(Tag<float>(), bits_as<i32>(hn::ShiftRight<16>(pair))),
+                   all<float>(down));
+  };
+  sweep<kLanes<u16>>(count, ahead, [&](int x) HWY_ATTR {
+    store_narrowed(as<u16>(out) + x, [&](int part) HWY_ATTR {
+      return to_round<u16>(blended(column(load(sides[0] + x + part)),
+                                   column(load(sides[1] + x + part)), load(across + x + part)));
+    });
+  });
+}
+
 inline void follow(SampleType type, std::optional<float> rate, const u8* in, float* averages,
                    u8* out, int count, const Ahead& ahead) {
   with_sample_type(type, [&](auto sample) HWY_ATTR {

@@ -90,6 +90,7 @@ const Kernels* kernels() {
     all.ridges = ridges;
     all.draw_edges = draw_edges;
     all.flatten = flatten;
+    all.blend_entries = blend_entries;
     all.follow = follow;
     all.count_bytes = count_bytes;
     all.find_bins = find_bins;

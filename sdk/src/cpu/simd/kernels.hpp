@@ -310,6 +310,9 @@ struct Kernels {
   /// `darks` may be null.
   void (*flatten)(SampleType type, const u8* in, const float* gains, const float* darks, u8* out,
                   int count, const Ahead& ahead);
+  /// `clahe`'s blend of two rows of pairs of 16-bit entries, the upper first.
+  void (*blend_entries)(const u8* const* pairs, const float* across, float down, u8* out, int count,
+                        const Ahead& ahead);
   /// Moves each average once. With no rate, it starts them.
   void (*follow)(SampleType type, std::optional<float> rate, const u8* in, float* averages, u8* out,
                  int count, const Ahead& ahead);
