@@ -7,9 +7,10 @@
 
 namespace rowflow::kernels {
 
-/// `response` is the flat level less the dark. A dead pixel has none, and no gain would mend it.
-constexpr float field_gain(float mean, float response) {
-  return response > 0 ? mean / response : 1;
+/// `response` is the flat level less the dark, and `reciprocal` the nearest float to its inverse. A
+/// dead pixel has no response, and no gain would mend it.
+constexpr float field_gain(float mean, float response, float reciprocal) {
+  return response > 0 ? mean * reciprocal : 1;
 }
 
 /// In the units of a frame whose white is `white`.

@@ -6,13 +6,28 @@
 
 namespace rowflow::kernels {
 
+/// The nearest float to 1 / level, for levels from 1 to 65535. A division would branch for other
+/// numbers, and so keep a lane's pixels from overlapping.
+__forceinline__ float reciprocal_of(float level) {
+  float rough;
+  asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(rough) : "f"(level));
+  return fmaf(rough, fmaf(-level, rough, 1), rough);
+}
+
 /// (sample - dark) * gain. Its table has a plane of responses for each of `kFieldChannels`, and
 /// then with `kHasDark` one of dark levels for each. With `kIsLine` a plane is one row.
 template <class Sample, int kFieldChannels, bool kHasDark, bool kIsLine> struct FlatField {
   template <class Shape, class Input> class On : public Traversal<Input> {
     using Floats = Line<float, Input::kPixels>;
-    /// Registers have room for one channel's line.
+    using Levels = Words<Input::kPixels / 2>;
+    // Registers have room for one channel's line, or for its next row.
     static constexpr bool kIsHeld = kIsLine && kFieldChannels == 1;
+    static constexpr bool kLoadsAhead = !kIsLine && kFieldChannels == 1;
+
+    struct Fetched {
+      Levels responses;
+      Levels darks;
+    };
 
     struct Correction {
       Floats gains;
@@ -21,16 +36,18 @@ template <class Sample, int kFieldChannels, bool kHasDark, bool kIsLine> struct 
 
   public:
     __forceinline__ On(const Place& place, const StageArguments& arguments)
-        : Traversal<Input>(place, arguments) {
+        : Traversal<Input>(place, arguments), next_y_(place.owned.top) {
       if constexpr (kIsHeld) {
-        held_ = load(0, 0);
+        held_ = correction(fetch(0, 0), 0);
+      } else if constexpr (kLoadsAhead) {
+        next_ = fetch(0, next_y_);
       }
     }
 
-    __forceinline__ Input result(const Input& row, int y) const {
-      const int line = kIsLine ? 0 : row_in_frame<Shape>(y, this->arguments.region);
-      const auto field = line_of<kFieldChannels>(
-          [&](int channel) { return kIsHeld ? held_ : load(channel, line); });
+    __forceinline__ Input result(const Input& row, int y) {
+      const auto field = line_of<kFieldChannels>([&](int channel) {
+        return kIsHeld ? held_ : correction(kLoadsAhead ? advance(y) : fetch(channel, y), channel);
+      });
       return row_of<Input>([&](int channel, int i) {
         const Correction& own = field.at[channel % kFieldChannels];
         const float sample = float_at(row, channel, i);
@@ -39,32 +56,49 @@ template <class Sample, int kFieldChannels, bool kHasDark, bool kIsLine> struct 
     }
 
   private:
-    __forceinline__ Correction load(int channel, int line) const {
+    /// Gives row `y`, and starts loading the next.
+    __forceinline__ Fetched advance(int y) {
+      const Fetched own = y == next_y_ ? next_ : fetch(0, y);
+      next_y_ = y + 1;
+      next_ = fetch(0, next_y_);
+      return own;
+    }
+
+    __forceinline__ Fetched fetch(int channel, int y) const {
       const Bounds& whole = this->arguments.region;
-      const u8* table = table_in<u8>(this->arguments.levels);
-      const auto levels_in = [&](int plane) {
-        using Lane = Words<Input::kPixels / 2>;
-        const u64 rows = plane * (kIsLine ? 1 : whole.bottom - whole.top) + line;
-        const auto* vectors = reinterpret_cast<const typename Lane::Vector*>(
-            reinterpret_cast<const u16*>(table + kFieldHeaderBytes) +
-            rows * field_pitch(whole.right) + lane_in_frame(this->place, whole));
-        Lane words;
+      const u16* first = table_in<u16>(this->arguments.levels) + kFieldHeaderBytes / sizeof(u16) +
+                         lane_in_frame(this->place, whole);
+      const auto levels_in = [&](u64 plane) {
+        const u64 row =
+            kIsLine ? plane : plane * (whole.bottom - whole.top) + row_in_frame<Shape>(y, whole);
+        const auto* vectors = reinterpret_cast<const typename Levels::Vector*>(
+            first + row * field_pitch(whole.right));
+        Levels levels;
 #pragma unroll
-        for (int i = 0; i < Lane::kVectors; ++i) {
-          words.set_vector(i, __ldg(vectors + i));
+        for (int i = 0; i < Levels::kVectors; ++i) {
+          levels.set_vector(i, __ldg(vectors + i));
         }
-        return line_of<Input::kPixels>(
-            [&](int i) { return float_in(Pair{words.at[i / 2]}, i % 2 != 0); });
+        return levels;
       };
-      const float mean = __ldg(reinterpret_cast<const float*>(table) + channel);
-      const Floats responses = levels_in(channel);
-      const Floats darks = kHasDark ? levels_in(kFieldChannels + channel) : Floats{};
-      return {
-          line_of<Input::kPixels>([&](int i) { return field_gain(mean, responses.at[i]); }),
-          line_of<Input::kPixels>([&](int i) { return field_dark(darks.at[i], kWhite<Sample>); })};
+      return {levels_in(channel), kHasDark ? levels_in(kFieldChannels + channel) : Levels{}};
+    }
+
+    __forceinline__ Correction correction(const Fetched& fetched, int channel) const {
+      const float mean = __ldg(table_in<float>(this->arguments.levels) + channel);
+      const auto level = [](const Levels& levels, int i) {
+        return float_in(Pair{levels.at[i / 2]}, i % 2 != 0);
+      };
+      return {line_of<Input::kPixels>([&](int i) {
+                const float response = level(fetched.responses, i);
+                return field_gain(mean, response, reciprocal_of(response));
+              }),
+              line_of<Input::kPixels>(
+                  [&](int i) { return field_dark(level(fetched.darks, i), kWhite<Sample>); })};
     }
 
     Correction held_{};
+    Fetched next_{};
+    int next_y_;
   };
 };
 

@@ -1,6 +1,8 @@
 #include "adaptive/jobs.hpp"
 #include "io/files.hpp"
 
+#include <numeric>
+
 namespace rowflow::test {
 namespace {
 
@@ -31,6 +33,18 @@ ON_EVERY_BACKEND("flatfield makes its own flat picture even") {
 ON_EVERY_BACKEND("a dead pixel keeps its level") {
   CHECK(corrected(device, with_pictures("P2 4 1 255 0 100 100 200"), {40}) ==
         Samples{40, 40, 40, 20, 40, 40, 40, 20});
+}
+
+// The GPU finds a reciprocal in its own way, and a sample of 1.0 shows the gain to its last bit.
+ON_EVERY_BACKEND("every response has the reference's very gain") {
+  Samples responses(65536);
+  std::iota(responses.begin(), responses.end(), 0);
+  const Chain chain =
+      with_pictures(encode(make_image({Format::gray16, 256, 256}, responses), ".pgm"));
+  const ImageInfo floats{Format::grayf32, 256, 256};
+  const Samples gains = corrected(device, chain, {1}, floats);
+  CHECK(gains[2] == 65535 / 4.0);
+  CHECK((gains == corrected(reference_device(), chain, {1}, floats)));
 }
 
 TEST_CASE("a flat field is read at any depth, in gray or in colour") {

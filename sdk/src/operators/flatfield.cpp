@@ -80,7 +80,8 @@ FlatFieldOperation correction(const Shades& flat, const Shades* dark, const Imag
   std::vector<float> planes(levels.size() + kSpare);
   const int white = sample_max(sample_type(frame));
   for (std::size_t i = 0; i < levels.size(); ++i) {
-    planes[i] = i < channels * plane ? kernels::field_gain(means[i / plane], levels[i])
+    planes[i] = i < channels * plane ? kernels::field_gain(means[i / plane], levels[i],
+                                                           1 / std::max<float>(levels[i], 1))
                                      : kernels::field_dark(levels[i], white);
   }
   std::vector<std::uint8_t> table = bytes_of(means);
