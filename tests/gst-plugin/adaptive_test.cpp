@@ -7,7 +7,7 @@
 namespace rowflow::test {
 namespace {
 
-constexpr ImageInfo kGray{Format::gray8, 32, 16};
+constexpr ImageInfo kScene{Format::gray8, 32, 16};
 
 void flush(Harness& harness) {
   GstSegment segment;
@@ -30,14 +30,14 @@ Ref<GstBuffer> with_boxes(Ref<GstBuffer> buffer, const std::vector<Rect>& boxes)
 
 BACKEND_CASE("A flush or a new size forgets earlier frames, and a new level does not") {
   Harness harness(backend, "motion(rate=0)");
-  CHECK(harness.filter(flat(kGray, 100)) == flat(kGray, 0));
-  CHECK(harness.filter(flat(kGray, 130)) == flat(kGray, 30));
+  CHECK(harness.filter(flat(kScene, 100)) == flat(kScene, 0));
+  CHECK(harness.filter(flat(kScene, 130)) == flat(kScene, 30));
   harness.set_chain("motion(rate=0.5)");
-  CHECK(harness.filter(flat(kGray, 140)) == flat(kGray, 40));
+  CHECK(harness.filter(flat(kScene, 140)) == flat(kScene, 40));
 
   flush(harness);
-  CHECK(harness.filter(flat(kGray, 10)) == flat(kGray, 0));
-  CHECK(harness.filter(flat(kGray, 15)) == flat(kGray, 5));
+  CHECK(harness.filter(flat(kScene, 10)) == flat(kScene, 0));
+  CHECK(harness.filter(flat(kScene, 15)) == flat(kScene, 5));
 
   constexpr ImageInfo kSmaller{Format::gray8, 16, 8};
   harness.send_caps(caps_text(kSmaller));
@@ -46,9 +46,9 @@ BACKEND_CASE("A flush or a new size forgets earlier frames, and a new level does
 
 BACKEND_CASE("After a flush, autolevel starts from the next frame's own levels") {
   const std::string chain = "autolevel(smoothing=0.9)";
-  const Picture dim = expected("gain(0.2)", noise(kGray));
+  const Picture dim = expected("gain(0.2)", noise(kScene));
   Harness harness(backend, chain);
-  harness.filter(noise(kGray));
+  harness.filter(noise(kScene));
   CHECK_FALSE(harness.filter(dim) == expected(chain, dim));
   flush(harness);
   CHECK(harness.filter(dim) == expected(chain, dim));
@@ -67,10 +67,10 @@ BACKEND_CASE("pixelate hides each buffer's regions of interest, clipped to the f
 }
 
 TEST_CASE("Regions of interest count from the corner of the buffer, and not of its crop") {
-  const Picture picture = noise(kGray);
+  const Picture picture = noise(kScene);
   Harness harness(Backend::reference, "pixelate(4)");
   harness.send_caps(caps_text({Format::gray8, 16, 8}));
-  Ref<GstBuffer> buffer = with_boxes(to_buffer(picture, {{kGray.width}, {0}}), {{10, 2, 6, 6}});
+  Ref<GstBuffer> buffer = with_boxes(to_buffer(picture, {{kScene.width}, {0}}), {{10, 2, 6, 6}});
   GstVideoCropMeta* crop = gst_buffer_add_video_crop_meta(buffer.get());
   crop->x = 8;
   crop->y = 4;
@@ -100,26 +100,26 @@ TEST_CASE("Custom code that is edited while playing takes over, unless it does n
   const std::string stage = "custom('" + folder.path("mine.cu") + '\'';
   folder.write("mine.cu", "float filter(Pixel in, float more = 1) { return in() + more; }");
   Harness harness(Backend::cuda, stage + ')');
-  CHECK(harness.filter(flat(kGray, 10)) == flat(kGray, 11));
+  CHECK(harness.filter(flat(kScene, 10)) == flat(kScene, 11));
   const std::uint64_t compiles = harness.stat("compiles");
   harness.set_chain(stage + ", more=5)");
-  CHECK(harness.filter(flat(kGray, 10)) == flat(kGray, 15));
+  CHECK(harness.filter(flat(kScene, 10)) == flat(kScene, 15));
   CHECK(harness.stat("compiles") == compiles);
 
   const auto edit = [&](const std::string& code, const auto& is_over) {
     folder.write("mine.cu", code);
     harness.set_chain(stage + ", more=5)");
-    for (int tries = 0; tries < 6000 && !is_over(harness.filter(flat(kGray, 10))); ++tries) {
+    for (int tries = 0; tries < 6000 && !is_over(harness.filter(flat(kScene, 10))); ++tries) {
       g_usleep(10000);
     }
   };
   edit("float filter(Pixel in, float more) {\n return in() * moor; }",
        [&](const Picture& /*output*/) { return !harness.messages().warnings.empty(); });
   CHECK_THAT(harness.messages().warnings.at(0), mentions("mine.cu:2: error"));
-  CHECK(harness.filter(flat(kGray, 10)) == flat(kGray, 15));
+  CHECK(harness.filter(flat(kScene, 10)) == flat(kScene, 15));
   edit("float filter(Pixel in, float more) { return in() * more; }",
-       [](const Picture& output) { return output == flat(kGray, 50); });
-  CHECK(harness.filter(flat(kGray, 10)) == flat(kGray, 50));
+       [](const Picture& output) { return output == flat(kScene, 50); });
+  CHECK(harness.filter(flat(kScene, 10)) == flat(kScene, 50));
 }
 
 } // namespace rowflow::test

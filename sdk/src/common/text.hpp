@@ -36,6 +36,9 @@ template <class Range> std::string join(const Range& items, std::string_view sep
   return text;
 }
 
+/// Unlike `std::isdigit`, it takes a negative `char` too.
+constexpr bool is_digit(int c) { return c >= '0' && c <= '9'; }
+
 /// Lower case, with `_` for `-`: the form in which names are compared.
 std::string canonical_name(std::string_view name);
 

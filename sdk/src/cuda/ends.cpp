@@ -75,7 +75,7 @@ std::string blend_of(const Blend& blend) {
   return instantiate("Blend", constants);
 }
 
-std::string channel_of(const Blend& blend, const Step& step) {
+std::string blend_channel(const Blend& blend, const Step& step) {
   const SampleType type = sample_type(step.output);
   const auto& weights = blend.weights;
   const auto one = std::find(weights.begin(), weights.end(), 1.0F);
@@ -91,7 +91,7 @@ std::string convert(const std::vector<Blend>& blends, const Step& step) {
   std::vector<std::string> channels;
   channels.reserve(blends.size());
   for (const Blend& blend : blends) {
-    channels.push_back(channel_of(blend, step));
+    channels.push_back(blend_channel(blend, step));
   }
   return instantiate("Convert", device_name(sample_type(step.output)), join(channels, ", "));
 }

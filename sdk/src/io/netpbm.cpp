@@ -31,7 +31,6 @@ struct Header {
 };
 
 bool is_space(int c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
-bool is_digit(int c) { return c >= '0' && c <= '9'; }
 
 /// Reads the text of a netpbm file: words between white space and comments.
 class Scanner {

@@ -11,8 +11,6 @@ constexpr std::string_view kOpeners = "[({";
 constexpr std::string_view kClosers = "])}";
 constexpr std::string_view kWordEnds = " \t,;[({])}";
 
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
-
 class TableReader {
 public:
   void read_line(std::string_view line) {

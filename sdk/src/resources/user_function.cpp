@@ -12,12 +12,11 @@ namespace {
 constexpr std::size_t kMostCodeBytes = 1 << 20;
 constexpr std::string_view kExample = "float filter(Window<1> in, float strength = 0.5)";
 
-struct Token {
+struct CodeToken {
   std::string_view text;
   int line = 0;
 };
 
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool is_in_name(char c) {
   return is_digit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
 }
@@ -48,8 +47,8 @@ std::size_t token_length(std::string_view rest) {
 }
 
 /// With no comments.
-std::vector<Token> tokens_of(std::string_view rest) {
-  std::vector<Token> tokens;
+std::vector<CodeToken> tokens_of(std::string_view rest) {
+  std::vector<CodeToken> tokens;
   int line = 1;
   while (!rest.empty()) {
     std::size_t length = 1;
@@ -86,7 +85,7 @@ public:
         read_directive();
         continue;
       }
-      const Token token = tokens_[next_++];
+      const CodeToken token = tokens_[next_++];
       if (token.text == "{") {
         open_braces.push_back(token.line);
       } else if (token.text == "}") {
@@ -134,7 +133,7 @@ private:
 
   /// The cache knows a kernel by this file alone, so it can include no other.
   void read_directive() {
-    const Token hash = tokens_[next_ - 1];
+    const CodeToken hash = tokens_[next_ - 1];
     if (take("define") && is_name(peek())) {
       function_.macros.emplace_back(take_name());
     } else if (take("include")) {
@@ -197,7 +196,7 @@ private:
   /// Whether a { follows the next ).
   [[nodiscard]] bool has_body() const {
     const auto close =
-        std::find_if(tokens_.begin() + next_, tokens_.end() - 1, [](const Token& token) {
+        std::find_if(tokens_.begin() + next_, tokens_.end() - 1, [](const CodeToken& token) {
           return token.text == ")" || token.text == "filter";
         });
     return close + 1 < tokens_.end() && close[1].text == "{";
@@ -262,7 +261,7 @@ private:
   }
 
   const std::string& source_;
-  std::vector<Token> tokens_;
+  std::vector<CodeToken> tokens_;
   std::size_t next_ = 0;
   UserFunction function_;
 };
