@@ -2,8 +2,8 @@
 
 #include "arguments.cuh"
 
-// A flat field is held as 16-bit levels, at half the bytes of its gains. The host includes this
-// file too.
+// A flat field is held as 16-bit levels, at half the bytes of its gains, or as one byte of each if
+// the other always repeats it, as it does in 8-bit pictures. The host includes this file too.
 
 namespace rowflow::kernels {
 

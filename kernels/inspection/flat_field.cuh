@@ -16,10 +16,11 @@ __forceinline__ float reciprocal_of(float level) {
 
 /// (sample - dark) * gain. Its table has a plane of responses for each of `kFieldChannels`, and
 /// then with `kHasDark` one of dark levels for each. With `kIsLine` a plane is one row.
-template <class Sample, int kFieldChannels, bool kHasDark, bool kIsLine> struct FlatField {
+template <class Sample, class Level, int kFieldChannels, bool kHasDark, bool kIsLine>
+struct FlatField {
   template <class Shape, class Input> class On : public Traversal<Input> {
     using Floats = Line<float, Input::kPixels>;
-    using Levels = Words<Input::kPixels / 2>;
+    using Levels = Words<Input::kPixels * sizeof(Level) / 4>;
     // Registers have room for one channel's line, or for its next row.
     static constexpr bool kIsHeld = kIsLine && kFieldChannels == 1;
     static constexpr bool kLoadsAhead = !kIsLine && kFieldChannels == 1;
@@ -66,8 +67,8 @@ template <class Sample, int kFieldChannels, bool kHasDark, bool kIsLine> struct 
 
     __forceinline__ Fetched fetch(int channel, int y) const {
       const Bounds& whole = this->arguments.region;
-      const u16* first = table_in<u16>(this->arguments.levels) + kFieldHeaderBytes / sizeof(u16) +
-                         lane_in_frame(this->place, whole);
+      const Level* first = table_in<Level>(this->arguments.levels) +
+                           kFieldHeaderBytes / sizeof(Level) + lane_in_frame(this->place, whole);
       const auto levels_in = [&](u64 plane) {
         const u64 row =
             kIsLine ? plane : plane * (whole.bottom - whole.top) + row_in_frame<Shape>(y, whole);
@@ -86,7 +87,13 @@ template <class Sample, int kFieldChannels, bool kHasDark, bool kIsLine> struct 
     __forceinline__ Correction correction(const Fetched& fetched, int channel) const {
       const float mean = __ldg(table_in<float>(this->arguments.levels) + channel);
       const auto level = [](const Levels& levels, int i) {
-        return float_in(Pair{levels.at[i / 2]}, i % 2 != 0);
+        if constexpr (kSame<Level, u8>) {
+          const u32 twice = 0x7400 + 0x11 * (i % 4);
+          return __uint_as_float(__byte_perm(levels.at[i / 4], __float_as_uint(kLifted), twice)) -
+                 kLifted;
+        } else {
+          return float_in(Pair{levels.at[i / 2]}, i % 2 != 0);
+        }
       };
       return {line_of<Input::kPixels>([&](int i) {
                 const float response = level(fetched.responses, i);

@@ -92,6 +92,7 @@ COMPARISON_CASE("motion") {
 COMPARISON_CASE("flat fields") {
   compare(devices,
           {{Format::gray8, "flatfield('?flat.pgm', '?dark.png')"},
+           {Format::gray8, "flatfield('?flat.pgm')"},
            {Format::yuy2, "flatfield('?line.pgm')"},
            {Format::gray16, "flatfield('?colour.png', '?dark_line.pgm')"},
            {Format::grayf32, "flatfield('?line.pgm', '?dark_line.pgm')"},

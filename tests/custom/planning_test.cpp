@@ -53,8 +53,9 @@ TEST_CASE("a file that cannot be planned is refused with its line") {
         "line 4: 'R'"},
        {"float filter(Pixel& in) {}", "by value or as const"},
        {"float filter(Pixel", "the end of the file"}}));
-  CHECK_REFUSED(planned(with_code(code)), file, reason);
-  CHECK_REFUSED(planned(with_code(code)), file, "mine.cu");
+  const auto plan = [text = code] { return planned(with_code(text)); };
+  CHECK_REFUSED(plan(), file, reason);
+  CHECK_REFUSED(plan(), file, "mine.cu");
 }
 
 TEST_CASE("a chain's values are checked against the function's parameters") {

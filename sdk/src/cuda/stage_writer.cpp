@@ -212,7 +212,8 @@ private:
   }
 
   void write(const FlatFieldOperation& field) {
-    add(instantiate("FlatField", sample_name(), field.channels, field.has_dark, field.rows == 1),
+    add(instantiate("FlatField", sample_name(), field.has_byte_levels ? "u8" : "u16",
+                    field.channels, field.has_dark, field.rows == 1),
         {{}, {}, field.levels});
   }
 

@@ -2,6 +2,8 @@
 #include "operators/authoring.hpp"
 #include "operators/table.hpp"
 
+#include <algorithm>
+
 namespace rowflow::detail {
 namespace {
 
@@ -85,9 +87,13 @@ FlatFieldOperation correction(const Shades& flat, const Shades* dark, const Imag
                                      : kernels::field_dark(levels[i], white);
   }
   std::vector<std::uint8_t> table = bytes_of(means);
-  const std::vector<std::uint8_t> rest = bytes_of(levels);
+  const bool has_byte_levels =
+      std::all_of(levels.begin(), levels.end(), [](int level) { return level % 0x101 == 0; });
+  const std::vector<std::uint8_t> rest =
+      has_byte_levels ? std::vector<std::uint8_t>(levels.begin(), levels.end()) : bytes_of(levels);
   table.insert(table.end(), rest.begin(), rest.end());
-  return {share(std::move(table)), share(bytes_of(planes)), frame.width, rows, channels, has_dark};
+  return {share(std::move(table)), share(bytes_of(planes)), frame.width, rows, channels, has_dark,
+          has_byte_levels};
 }
 
 Operation bind_flatfield(const Stage& stage, const ImageInfo& input) {

@@ -16,6 +16,7 @@ struct FlatFieldOperation {
   int rows = 0;     ///< 1 if one line serves every row.
   int channels = 0; ///< 1 if one serves every channel.
   bool has_dark = false;
+  bool has_byte_levels = false;
 
   /// `y` may count on through the frames of a stream.
   [[nodiscard]] const float* gains(int channel, std::int64_t y) const {
