@@ -80,6 +80,14 @@ void build_and_destroy(Backend backend) {
   check_level(*early, Holdings(backend));
 }
 
+/// The harness keeps every event that reaches its pads, and with them their caps.
+void drop_events(const Harness& harness) {
+  for (const auto pull : {gst_harness_try_pull_event, gst_harness_try_pull_upstream_event}) {
+    while (Ref<GstEvent>(pull(harness.get()))) {
+    }
+  }
+}
+
 void change_size(Backend backend) {
   Harness harness(backend, "invert");
   if (GENERATE(false, true)) {
@@ -101,6 +109,7 @@ void change_size(Backend backend) {
           harness.read(harness.transform(Ref<GstBuffer>(gst_buffer_ref(input.get()))));
       REQUIRE((output.planes[0] == flat(picture.info, ~change).planes[0]));
     }
+    drop_events(harness);
     if (change == 30) {
       early.emplace(backend);
     } else if (change == 300) {
@@ -132,14 +141,6 @@ void run_long(Backend backend) {
   check_level(holdings[0], holdings[1]);
   CHECK(number_in(stats_of(pipeline.filter().get()).get(), "copies") == 0);
   CHECK(number_in(stats_of(pipeline.element("first").get()).get(), "copies") <= 2); // Its pool.
-}
-
-/// The harness keeps every event that reaches its pads, and with them their caps.
-void drop_events(const Harness& harness) {
-  for (const auto pull : {gst_harness_try_pull_event, gst_harness_try_pull_upstream_event}) {
-    while (Ref<GstEvent>(pull(harness.get()))) {
-    }
-  }
 }
 
 /// Each stretch has a new chain and a new size, and its last frame is checked.

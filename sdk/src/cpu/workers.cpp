@@ -4,6 +4,8 @@
 #include <tbb/task_arena.h>
 
 #include <algorithm>
+#include <mutex>
+#include <vector>
 
 #ifdef ROWFLOW_THREAD_SANITIZER
 #include <sanitizer/tsan_interface.h>
@@ -32,14 +34,45 @@ int available_cores() {
 
 struct Workers::Arena : tbb::task_arena {
   using tbb::task_arena::task_arena;
+
+  /// oneTBB frees an arena only once a worker has found it empty. On a busy machine they would pile
+  /// up as filters come and go, so they are used again.
+  struct Spares {
+    std::mutex mutex;
+    std::vector<std::unique_ptr<Arena>> arenas;
+    std::size_t made = 0;
+  };
+
+  /// Never destroyed, since a static filter may go after it.
+  static Spares& spares() {
+    static Spares& all = *new Spares;
+    return all;
+  }
 };
 
-// Asked for more threads than there are cores, oneTBB would print a warning.
-Workers::Workers(int count) : arena_(std::make_unique<Arena>(std::min(count, available_cores()))) {
+Workers::Workers(int count) {
+  // Asked for more threads than there are cores, oneTBB would print a warning.
+  const int threads = std::min(count, available_cores());
+  Arena::Spares& spares = Arena::spares();
+  const std::lock_guard lock(spares.mutex);
+  const auto spare =
+      std::find_if(spares.arenas.begin(), spares.arenas.end(),
+                   [&](const auto& arena) { return arena->max_concurrency() == threads; });
+  if (spare != spares.arenas.end()) {
+    arena_ = std::move(*spare);
+    spares.arenas.erase(spare);
+    return;
+  }
+  spares.arenas.reserve(++spares.made); // So that the destructor cannot fail.
+  arena_ = std::make_unique<Arena>(threads);
   arena_->initialize();
 }
 
-Workers::~Workers() = default;
+Workers::~Workers() {
+  Arena::Spares& spares = Arena::spares();
+  const std::lock_guard lock(spares.mutex);
+  spares.arenas.push_back(std::move(arena_));
+}
 
 void Workers::run(int count, const std::function<void(int)>& task) {
   HandOver start;
