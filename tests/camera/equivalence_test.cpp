@@ -76,6 +76,9 @@ COMPARISON_CASE("lenses and far maps") {
   compare(devices,
           on_formats(with_file("remap", "far.npy"), {Format::yv12, Format::gray16, Format::rgba}),
           {{{1, 1}, {33, 17}, {1536, 20}}});
+  // Luma comes from far away, and chroma from half as far.
+  compare(devices, on_formats(with_file("remap", "far.npy"), {Format::yuy2, Format::uyvy}),
+          {{{1536, 20}}});
 }
 
 COMPARISON_CASE("gray as a gather reads") {

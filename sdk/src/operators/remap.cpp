@@ -3,6 +3,7 @@
 #include "resources/pixel_map.hpp"
 
 #include <limits>
+#include <optional>
 
 namespace rowflow::detail {
 namespace {
@@ -16,7 +17,7 @@ std::int32_t quantised(double position, int side) {
 }
 
 /// Half the bytes to read, where no pixel moves by 1024 or more.
-void narrow_if_possible(SourceMap& map) {
+std::optional<SourceMap> narrowed(const SourceMap& map) {
   std::vector<std::int32_t> words;
   words.reserve(map.words.size() / 2);
   for (int y = 0; y < map.height; ++y) {
@@ -25,13 +26,24 @@ void narrow_if_possible(SourceMap& map) {
       const int step_x = at.x - x * kUnits;
       const int step_y = at.y - y * kUnits;
       if (std::max(std::abs(step_x), std::abs(step_y)) > std::numeric_limits<std::int16_t>::max()) {
-        return;
+        return std::nullopt;
       }
       words.push_back(step_y * 0x10000 + (step_x & 0xffff));
     }
   }
-  map.words = std::move(words);
-  map.is_narrow = true;
+  return SourceMap{map.width, map.height, true, std::move(words)};
+}
+
+/// With `alike`, both or neither.
+void narrow_if_possible(SourceMaps& maps, bool alike) {
+  std::optional<SourceMap> main = narrowed(maps.main);
+  std::optional<SourceMap> chroma = narrowed(maps.chroma);
+  if (main && (chroma || !alike)) {
+    maps.main = std::move(*main);
+  }
+  if (chroma && (maps.main.is_narrow || !alike)) {
+    maps.chroma = std::move(*chroma);
+  }
 }
 
 /// A sample of chroma comes from the middle of where its pixels come from.
@@ -76,8 +88,8 @@ SourceMaps build_maps(const PixelMap& pixels, const ImageInfo& input) {
       add_chroma_row(rows, count, pixels.width, input, maps.chroma);
     }
   }
-  narrow_if_possible(maps.main);
-  narrow_if_possible(maps.chroma);
+  // The GPU reads packed chroma with its luma's sampler.
+  narrow_if_possible(maps, layout_of(input.format).packs_chroma());
   return maps;
 }
 
