@@ -59,7 +59,8 @@ require_every_operator() {
   [[ -z $missing ]] || fail "add these operators to the chains in $0: $missing"
 }
 
-# Each name that the SDK can write into a kernel's text must be in one. A file holds that text.
+# Each name that the SDK can write into a kernel's text must be in one. A file holds that text,
+# and then its cubin.
 # require_every_template FOLDER [--arrays]
 require_every_template() {
   local templates missing skipped=()
@@ -67,7 +68,7 @@ require_every_template() {
   templates=$(grep -rhoE "${skipped[@]}" '"[A-Z][a-z]\w*["<]' "$source_dir"/sdk/src/{operators,cuda} |
     words | comm -12 - <(words -r "$source_dir/kernels"))
   [[ -n $templates ]] || fail "found no names of templates in the SDK"
-  missing=$(comm -23 - <(sed -s '/^}$/,$d' "$1"/* | words) <<<"$templates"$'\nserve_rows' | xargs)
+  missing=$(comm -23 - <(sed -s '/^\x7fELF/,$d' "$1"/* | words) <<<"$templates"$'\nserve_rows' | xargs)
   [[ -z $missing ]] || fail "add chains to $0 that use these: $missing"
 }
 
