@@ -79,21 +79,27 @@ template <int kChannel> struct Unchanged {
 template <u32 kOffset, u32... kWeights> struct Blend {
   template <class Sample, class Input>
   static __forceinline__ CellOf<Sample> cell(const Input& row, int index) {
-    if constexpr (kSame<Sample, u8>) {
-      return pair_of(sample<u8>(row, index), sample<u8>(row, index + Input::kPixels / 2));
+    const int second = index + Input::kPixels / 2;
+    if constexpr (kSame<Sample, float>) {
+      return sum_of(row, index);
+    } else if constexpr (kSame<Sample, u16>) {
+      return min(__float2uint_rd(sum_of(row, index)), u32{kWhite<u16>});
+    } else if constexpr (kSame<typename Input::Cell, float>) {
+      // In other units, a product that overflows might not.
+      return bytes_below({sum_of(row, index) * kByteUnit, sum_of(row, second) * kByteUnit});
     } else {
-      return sample<Sample>(row, index);
+      return bytes_below({sum_of(row, index, kByteUnit), sum_of(row, second, kByteUnit)});
     }
   }
 
 private:
-  template <class Sample, class Input>
-  static __forceinline__ auto sample(const Input& row, int pixel) {
+  template <class Input>
+  static __forceinline__ float sum_of(const Input& row, int pixel, float unit = 1) {
     constexpr u32 kWeight[] = {kWeights...};
-    float sum = __uint_as_float(kOffset);
+    float sum = __uint_as_float(kOffset) * unit;
 #pragma unroll
     for (int channel = sizeof...(kWeights) - 1; channel >= 0; --channel) {
-      const float weight = __uint_as_float(kWeight[channel]);
+      const float weight = __uint_as_float(kWeight[channel]) * unit;
       const auto cell = row.cells[channel][pixel % Input::kCells];
       if constexpr (kPaired<typename Input::Cell>) {
         const Two<float> units = to_floats({cell.bits});
@@ -103,11 +109,7 @@ private:
         sum = weight == 0 ? sum : fmaf(weight, static_cast<float>(cell), sum);
       }
     }
-    if constexpr (kSame<Sample, float>) {
-      return sum;
-    } else {
-      return min(__float2uint_rd(sum), u32{kWhite<Sample>});
-    }
+    return sum;
   }
 };
 

@@ -125,9 +125,16 @@ __forceinline__ Two<float> to_floats(Halves a) {
   return floats;
 }
 
-/// The floors of values from 0 to 65535 units. Adding 0.5 leaves them in the lowest bits.
-__forceinline__ Pair floors(Two<float> a) {
-  return pair_of(__float_as_uint(__fadd_rd(a.low, 0.5F)), __float_as_uint(__fadd_rd(a.high, 0.5F)));
+/// What 1 is worth to `bytes_below`. Scaling by a power of two changes no rounding.
+constexpr float kByteUnit = 1.0F / 256;
+
+/// The saturated floors, and 0 for NaN. Saturating to 1 is free in the instruction before, whereas
+/// a minimum, a maximum and a conversion each run at half the rate of an addition, or less.
+__forceinline__ Pair bytes_below(Two<float> a) {
+  const auto floor = [](float value) {
+    return __float_as_uint(__fadd_rd(__saturatef(value), (1 << 23) * kByteUnit));
+  };
+  return at_most_white({pair_of(floor(a.low), floor(a.high)).bits});
 }
 
 /// The half float for an integer of up to 2048 in magnitude.

@@ -46,7 +46,7 @@ template <class Sample, class Weights> struct Recolor {
       for (int i = 0; i < 9; ++i) {
         if (is_used(i / 3, i % 3)) {
           const float weight = Weights::weight(arguments.levels, i / 3, i % 3);
-          weights_[i / 3][i % 3] = kPaired<Cell> ? weight / kHalfUnit : weight;
+          weights_[i / 3][i % 3] = kPaired<Cell> ? weight * (kByteUnit / kHalfUnit) : weight;
         }
       }
     }
@@ -58,12 +58,12 @@ template <class Sample, class Weights> struct Recolor {
         const int channel = i % 3;
         const auto cell = [&](int from) { return row.cells[from][i / 3]; };
         if constexpr (kPaired<Cell>) {
-          mixed.cells[channel][i / 3] =
-              pair_of(sample(channel, [&](int from) { return to_floats({cell(from).bits}).low; }),
-                      sample(channel, [&](int from) { return to_floats({cell(from).bits}).high; }));
+          mixed.cells[channel][i / 3] = bytes_below(
+              {sum_of(channel, [&](int from) { return to_floats({cell(from).bits}).low; }),
+               sum_of(channel, [&](int from) { return to_floats({cell(from).bits}).high; })});
         } else {
           mixed.cells[channel][i / 3] =
-              sample(channel, [&](int from) { return float_in(cell(from)); });
+              floor_to<Sample>(sum_of(channel, [&](int from) { return float_in(cell(from)); }));
         }
       }
       return mixed;
@@ -74,15 +74,15 @@ template <class Sample, class Weights> struct Recolor {
       return !Weights::kIsDiagonal || row == column;
     }
 
-    template <class Value> __forceinline__ u32 sample(int channel, const Value& value) const {
-      float sum = 0.5F;
+    template <class Value> __forceinline__ float sum_of(int channel, const Value& value) const {
+      float sum = kPaired<Cell> ? 0.5F * kByteUnit : 0.5F;
 #pragma unroll
       for (int from = 2; from >= 0; --from) {
         if (is_used(channel, from)) {
           sum = fmaf(weights_[channel][from], value(from), sum);
         }
       }
-      return floor_to<Sample>(sum);
+      return sum;
     }
 
     float weights_[3][3];

@@ -29,13 +29,11 @@ template <class Sample> struct Gain {
     const float factor = from_bits<float>(levels[0]);
     const float offset = from_bits<float>(levels[1]);
     if constexpr (kSame<Sample, u8>) {
-      // Scaling by a power of two changes no rounding.
       const auto gained = [&](float units) {
-        const float value = units * (factor / kHalfUnit) + offset;
-        return __saturatef(value * (1.0F / 256)) * (256 * kHalfUnit);
+        return (units * (factor / kHalfUnit) + offset) * kByteUnit;
       };
       const Two<float> in = to_floats({cell.bits});
-      return at_most_white({floors({gained(in.low), gained(in.high)}).bits});
+      return bytes_below({gained(in.low), gained(in.high)});
     } else if constexpr (kSame<Sample, u16>) {
       return min(__float2uint_rd(static_cast<float>(cell) * factor + offset), u32{kWhite<u16>});
     } else {
@@ -58,11 +56,12 @@ template <class Sample> struct LookUp {
   using Cell = CellOf<Sample>;
 
   static __forceinline__ Cell apply(Cell cell, const u32* levels) {
-    return each_pixel(
-        [&](u32 sample) -> u32 {
-          return __ldg(table_in<Sample>(levels) + (sample & kWhite<Sample>));
-        },
-        cell);
+    const auto entry = [&](u32 sample) -> u32 { return __ldg(table_in<Sample>(levels) + sample); };
+    if constexpr (kPaired<Cell>) {
+      return pair_of(entry(cell.bits & 0xff), entry(__byte_perm(cell.bits, 0, 0x4442)));
+    } else {
+      return entry(cell & kWhite<Sample>);
+    }
   }
 };
 
