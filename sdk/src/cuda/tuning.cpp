@@ -66,13 +66,21 @@ void tune_for_taps(const Pass& pass, int cost, KernelTuning& tuning) {
   }
 }
 
+/// The registers that a step alone in its pass is faster with than the compiler's choice, or 0.
+int registers_for(const Step& step) {
+  const Layout& layout = layout_of(step.input.format);
+  if (const Resize* resize = step.as_resize()) {
+    // 6.4 us against 6.7 with the compiler's 96, from 4K to 640x640 on an H200.
+    const bool has_three_bytes = layout.type == SampleType::u8 && layout.components[0].step == 3;
+    return has_three_bytes && resize->method == Resize::linear ? 64 : 0;
+  }
+  const SampleOperation* window = step.as_window();
+  return window != nullptr && layout.components[0].step == 1 ? window->registers : 0;
+}
+
 int fewest_blocks(const Pass& pass, int block_warps) {
-  const SampleOperation* window = pass.front().as_window();
-  const bool is_alone_in_plane =
-      pass.size() == 1 && layout_of(pass.front().input.format).components[0].step == 1;
-  return is_alone_in_plane && window != nullptr && window->registers > 0
-             ? kRegisters / (window->registers * block_warps * kernels::kWarpLanes)
-             : 1;
+  const int registers = pass.size() == 1 ? registers_for(pass.front()) : 0;
+  return registers > 0 ? kRegisters / (registers * block_warps * kernels::kWarpLanes) : 1;
 }
 
 } // namespace
