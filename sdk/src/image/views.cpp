@@ -59,6 +59,9 @@ template <class Byte> BasicImageView<Byte> part_of(BasicImageView<Byte> view, co
   }
   view.info.width = rect.width;
   view.info.height = rect.height;
+  if (rect.x % 2 != 0 || rect.y % 2 != 0) {
+    view.info.mosaic = Mosaic::none; // Its top left 2x2 is another, as after such a crop.
+  }
   return view;
 }
 

@@ -113,6 +113,19 @@ TEST_CASE("a region holds what the same crop gives") {
   }
 }
 
+TEST_CASE("a region keeps a mosaic's pattern only where the same crop does") {
+  ImageInfo info{Format::gray16, 8, 6};
+  info.mosaic = Mosaic::grbg;
+  info.bits = 10;
+  const Image image(reference_device(), info);
+  CHECK(region(image.view(), {2, 2, 3, 3}).info.mosaic == Mosaic::grbg);
+  for (const Rect& rect : {Rect{1, 0, 4, 4}, Rect{0, 1, 4, 4}, Rect{1, 1, 4, 4}}) {
+    const ImageInfo part = region(image.view(), rect).info;
+    CHECK(part.mosaic == Mosaic::none);
+    CHECK(part.bits == 10);
+  }
+}
+
 TEST_CASE("a region must lie inside the frame and start on a chroma sample") {
   Image image(reference_device(), {Format::nv12, 8, 6});
   for (const Rect& rect : {Rect{-2, 0, 2, 2}, Rect{0, 0, 0, 2}, Rect{2, 0, 7, 2}, Rect{0, 6, 1, 1},
