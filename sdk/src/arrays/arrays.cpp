@@ -1,6 +1,7 @@
 #include "arrays/executor.hpp"
 #include "common/access.hpp"
 #include "common/text.hpp"
+#include "image/allocation.hpp"
 #include "image/views.hpp"
 #include "runtime/engine.hpp"
 
@@ -156,6 +157,8 @@ Difference Arrays::compare(const ConstImageView& a, const ConstImageView& b) {
   validate(a.info);
   detail::check_view(a, a.info, "first image");
   detail::check_view(b, a.info, "second image");
+  detail::require_addressable(a.memory, "the first image");
+  detail::require_addressable(b.memory, "the second image");
   impl_->executor->compare(a, b);
   return impl_->executor->finish().difference;
 }

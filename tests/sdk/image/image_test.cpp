@@ -140,6 +140,17 @@ TEST_CASE("a region must lie inside the frame and start on a chroma sample") {
   CHECK_REFUSED(region(packed.view(), {2, 0, 3, 2}), invalid_argument, "needs an even width");
 }
 
+TEST_CASE("a CUDA array is refused before a comparison reads its planes") {
+  const Image image(reference_device(), {Format::gray8, 4, 4});
+  ConstImageView opaque = image.view();
+  opaque.memory = Memory::array;
+  Arrays arrays(reference_device());
+  CHECK_REFUSED(arrays.compare(opaque, image), invalid_argument,
+                "first image cannot be a CUDA array");
+  CHECK_REFUSED(arrays.compare(image, opaque), invalid_argument,
+                "second image cannot be a CUDA array");
+}
+
 TEST_CASE("frames overlap exactly when they share a byte") {
   std::array<std::uint8_t, 128> memory{};
   Random random(1);
