@@ -128,6 +128,9 @@ TEST_CASE("A tensor is saved only from its own elements") {
   CHECK(folder.read("a.npy").substr(128) == bytes({1, 0, 2, 0, 3, 0, 4, 0, 5, 0, 6, 0}));
   CHECK_THROWS_WITH(save_tensor(tensor, noise_image({Format::gray16, 2, 3}), folder.path("b.npy")),
                     mentions("not that tensor's"));
+  CHECK_THROWS_WITH(
+      save_tensor(tensor, tensor_view(tensor, nullptr, Memory::host), folder.path("b.npy")),
+      mentions("needs an address, and a pitch of at least 12 bytes"));
   CHECK(folder.names() == Names{"a.npy"});
 }
 

@@ -1,5 +1,7 @@
 #include "common/text.hpp"
+#include "image/allocation.hpp"
 #include "io/output_file.hpp"
+#include "io/raster.hpp"
 
 #include <rowflow/io.hpp>
 
@@ -32,10 +34,11 @@ void require_elements_of(const TensorInfo& tensor, const ConstImageView& element
       given.height != wanted.height) {
     detail::fail(ErrorCode::invalid_argument, "the image is not that tensor's");
   }
-  if (elements.memory == Memory::device || elements.memory == Memory::array) {
+  if (!detail::cpu_can_touch(elements.memory)) {
     detail::fail(ErrorCode::invalid_argument,
                  "the CPU cannot reach the tensor; copy it to mapped memory first");
   }
+  detail::io::require_rows(elements);
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "io/raster.hpp"
 
 #include "common/text.hpp"
+#include "image/allocation.hpp"
 
 #include <algorithm>
 
@@ -43,19 +44,23 @@ ImageInfo frame_for(int width, int height, int channels, bool is_16_bit) {
   return info;
 }
 
+void require_rows(const ConstImageView& image) {
+  if (image.planes[0].data == nullptr || image.planes[0].pitch < row_bytes(image.info)) {
+    fail(ErrorCode::invalid_argument, "the image needs an address, and a pitch of at least ",
+         row_bytes(image.info), " bytes");
+  }
+}
+
 Raster::Raster(const ConstImageView& image)
     : image_(image), sources_(channel_order(image.info.format)),
       sample_bytes_(rowflow::sample_size(image.info.format)),
       pixel_bytes_(row_bytes({image.info.format, 1, 1})) {
   validate(image.info);
-  if (image.memory == Memory::device || image.memory == Memory::array) {
+  if (!cpu_can_touch(image.memory)) {
     fail(ErrorCode::invalid_argument,
          "the image is in device memory; rowflow::copy it to mapped or host memory first");
   }
-  if (image.planes[0].data == nullptr || image.planes[0].pitch < row_bytes(image.info)) {
-    fail(ErrorCode::invalid_argument, "the image needs an address, and a pitch of at least ",
-         row_bytes(image.info), " bytes");
-  }
+  require_rows(image);
 }
 
 void Raster::drop_alpha() {

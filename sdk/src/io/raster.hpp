@@ -11,6 +11,9 @@ namespace rowflow::detail::io {
 /// alpha, which become RGBA.
 ImageInfo frame_for(int width, int height, int channels, bool is_16_bit);
 
+/// Throws unless the first plane has an address, and a pitch that holds a row.
+void require_rows(const ConstImageView& image);
+
 /// An image's rows as files store them: gray or R, G, B, then alpha, the high byte first.
 class Raster {
 public:
