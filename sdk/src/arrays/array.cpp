@@ -1,5 +1,6 @@
 #include "arrays/array.hpp"
 
+#include "common/byte_rows.hpp"
 #include "common/text.hpp"
 #include "image/allocation.hpp"
 #include "image/layout.hpp"
@@ -11,14 +12,6 @@ namespace {
 
 /// With `kMaxElements`, no offset can overflow. It also catches a negative pitch.
 constexpr std::size_t kMaxPadding = std::size_t{1} << 31;
-
-std::uintptr_t row_start(const Array& array, std::size_t y) {
-  return reinterpret_cast<std::uintptr_t>(array.data) + y * array.pitch;
-}
-
-std::uintptr_t row_end(const Array& array, std::size_t y) {
-  return row_start(array, y) + array.row_bytes();
-}
 
 } // namespace
 
@@ -51,27 +44,15 @@ void check_array(const Array& array, std::size_t alignment, std::string_view rol
     fail(kCode, "the array '", role, "' has a pitch of ", array.pitch, " bytes; it must be from ",
          array.row_bytes(), " to ", array.row_bytes() + kMaxPadding, ", or 0 for no padding");
   }
-  if (row_start(array, 0) % alignment != 0 || array.pitch % alignment != 0) {
+  if (reinterpret_cast<std::uintptr_t>(array.data) % alignment != 0 ||
+      array.pitch % alignment != 0) {
     fail(kCode, "the address and pitch of the array '", role, "' must be multiples of ", alignment);
   }
 }
 
 bool overlap(const Array& a, const Array& b) {
-  if (a.size() == 0 || b.size() == 0 || row_end(a, a.height - 1) <= row_start(b, 0) ||
-      row_end(b, b.height - 1) <= row_start(a, 0)) {
-    return false;
-  }
-  // The rows of both are sorted intervals, so one walk over them finds any meeting.
-  for (std::size_t i = 0, j = 0; i < a.height && j < b.height;) {
-    if (row_end(a, i) <= row_start(b, j)) {
-      ++i;
-    } else if (row_end(b, j) <= row_start(a, i)) {
-      ++j;
-    } else {
-      return true;
-    }
-  }
-  return false;
+  return share_a_byte({a.data, a.pitch, a.row_bytes(), a.height},
+                      {b.data, b.pitch, b.row_bytes(), b.height});
 }
 
 void copy_on_cpu(const Array& from, const Array& to) {

@@ -1,6 +1,7 @@
 #include "image/views.hpp"
 
 #include "common/arithmetic.hpp"
+#include "common/byte_rows.hpp"
 #include "common/text.hpp"
 #include "image/allocation.hpp"
 #include "image/layout.hpp"
@@ -20,32 +21,9 @@ std::size_t aligned_pitch(const ImageInfo& info, int plane) {
   return round_up(row_bytes(info, plane), kRowAlignment);
 }
 
-std::uintptr_t address(const std::uint8_t* pointer) {
-  return reinterpret_cast<std::uintptr_t>(pointer);
-}
-
-bool planes_overlap(const ConstImageView& a, int a_plane, const ConstImageView& b, int b_plane) {
-  const auto& first = a.planes.at(a_plane);
-  const auto& second = b.planes.at(b_plane);
-  if (address(first.data) + plane_extent(a, a_plane) <= address(second.data) ||
-      address(second.data) + plane_extent(b, b_plane) <= address(first.data)) {
-    return false;
-  }
-  // The rows of both planes are sorted intervals, so one walk over them finds any meeting.
-  const std::size_t a_bytes = row_bytes(a.info, a_plane);
-  const std::size_t b_bytes = row_bytes(b.info, b_plane);
-  const int a_rows = plane_height(a.info, a_plane);
-  const int b_rows = plane_height(b.info, b_plane);
-  for (int i = 0, j = 0; i < a_rows && j < b_rows;) {
-    if (address(first.row(i)) + a_bytes <= address(second.row(j))) {
-      ++i;
-    } else if (address(second.row(j)) + b_bytes <= address(first.row(i))) {
-      ++j;
-    } else {
-      return true;
-    }
-  }
-  return false;
+ByteRows rows_in_plane(const ConstImageView& view, int plane) {
+  return {view.planes.at(plane).data, view.planes.at(plane).pitch, row_bytes(view.info, plane),
+          static_cast<std::size_t>(plane_height(view.info, plane))};
 }
 
 template <class Byte> BasicImageView<Byte> part_of(BasicImageView<Byte> view, const Rect& rect) {
@@ -83,7 +61,8 @@ void check_view(const ConstImageView& view, const ImageInfo& expected, std::stri
       fail(kCode, "plane ", index, " of the ", role, " has a pitch of ", plane.pitch,
            " bytes; it must be from ", row_bytes(expected, index), " to ", kMaxPitch);
     }
-    if (address(plane.data) % alignment != 0 || plane.pitch % alignment != 0) {
+    if (reinterpret_cast<std::uintptr_t>(plane.data) % alignment != 0 ||
+        plane.pitch % alignment != 0) {
       fail(kCode, "the address and pitch of the ", role, " must be multiples of ", alignment,
            " for ", to_string(expected.format));
     }
@@ -96,7 +75,7 @@ void check_writable_view(const ConstImageView& view, const ImageInfo& expected,
   require_addressable(view.memory, "an output");
   for (int second = 1; second < plane_count(expected.format); ++second) {
     for (int first = 0; first < second; ++first) {
-      if (planes_overlap(view, first, view, second)) {
+      if (share_a_byte(rows_in_plane(view, first), rows_in_plane(view, second))) {
         fail(ErrorCode::invalid_argument, "planes ", first, " and ", second, " of the ", role,
              " overlap; check their addresses and pitches");
       }
@@ -109,8 +88,9 @@ bool overlap(const ConstImageView& a, const ConstImageView& b) {
     return false;
   }
   for (int i = 0; i < plane_count(a.info.format); ++i) {
+    const ByteRows rows = rows_in_plane(a, i);
     for (int j = 0; j < plane_count(b.info.format); ++j) {
-      if (planes_overlap(a, i, b, j)) {
+      if (share_a_byte(rows, rows_in_plane(b, j))) {
         return true;
       }
     }
