@@ -104,6 +104,20 @@ Operation remapping(const std::shared_ptr<Resource>& resource, const ImageInfo& 
   return GatherOperation{input, pixels.width, pixels.height, remap, {0, chroma, chroma, 0}};
 }
 
+Operation bind_undistort(const Stage& stage, const ImageInfo& input) {
+  const std::shared_ptr<Resource> file = stage.resource("calibration");
+  const auto pixels =
+      file->derived<PixelMap>(describe(input), [&input, bytes = file->bytes(Contents::text)] {
+        return undistortion(*bytes, input.width, input.height);
+      });
+  return remapping(file, input, *pixels);
+}
+
+Operation bind_remap(const Stage& stage, const ImageInfo& input) {
+  const std::shared_ptr<Resource> file = stage.resource("map");
+  return remapping(file, input, parse_map(file->bytes(Contents::map)));
+}
+
 } // namespace
 
 Operator undistort_operator() {
@@ -112,11 +126,7 @@ Operator undistort_operator() {
           "undistort(camera.yaml)",
           Effect::positions,
           {Parameter::file("calibration", "As OpenCV or ROS writes it, pinhole or fisheye")},
-          [](const Stage& stage, const ImageInfo& input) {
-            const std::shared_ptr<Resource> file = stage.resource("calibration");
-            return remapping(file, input,
-                             undistortion(*file->bytes(Contents::text), input.width, input.height));
-          }};
+          bind_undistort};
 }
 
 Operator remap_operator() {
@@ -126,10 +136,7 @@ Operator remap_operator() {
           Effect::size,
           {Parameter::file(
               "map", "A NumPy array of floats: x and y in the input for each pixel of the result")},
-          [](const Stage& stage, const ImageInfo& input) {
-            const std::shared_ptr<Resource> file = stage.resource("map");
-            return remapping(file, input, parse_map(file->bytes(Contents::map)));
-          }};
+          bind_remap};
 }
 
 } // namespace rowflow::detail

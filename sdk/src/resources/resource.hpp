@@ -4,17 +4,20 @@
 
 #include <rowflow/chain.hpp>
 
+#include <map>
 #include <memory>
 #include <mutex>
 #include <string>
+#include <typeindex>
+#include <typeinfo>
 
 namespace rowflow::detail {
 
 /// What a file must hold, so that one that cannot is refused before it is read.
 enum class Contents { text, map };
 
-/// A file that a stage names. It is fetched when first needed and then
-/// kept, so that all plans of a chain agree on it. Any thread may call.
+/// A file that a stage names. It is fetched when first needed and then kept, so that all plans of a
+/// chain agree on it. Any thread may call.
 class Resource {
 public:
   /// With no resolver, `name` is a file's. A relative one is taken from `folder`, or with none from
@@ -26,26 +29,32 @@ public:
   [[nodiscard]] std::shared_ptr<const Picture> picture();
   [[nodiscard]] const std::string& name() const { return name_; }
 
-  /// What `make` gives, which is slow. The latest is kept for the next plan with the same `key`.
+  /// What `make` gives, which is slow. The latest of each type is kept for the next plan with the
+  /// same `key`. `make` runs under the lock, so it must not call this resource.
   template <class Result, class Make>
   std::shared_ptr<const Result> derived(const std::string& key, const Make& make) {
     const std::lock_guard lock(mutex_);
-    if (!derived_ || key != key_) {
-      derived_ = std::make_shared<const Result>(make());
-      key_ = key;
+    Derived& latest = derived_[typeid(Result)];
+    if (!latest.result || key != latest.key) {
+      latest.result = std::make_shared<const Result>(make());
+      latest.key = key;
     }
-    return std::static_pointer_cast<const Result>(derived_);
+    return std::static_pointer_cast<const Result>(latest.result);
   }
 
 private:
+  struct Derived {
+    std::string key;
+    std::shared_ptr<const void> result;
+  };
+
   std::string name_;
   std::string folder_;
   Resolver resolver_;
   std::mutex mutex_;
   std::shared_ptr<const std::string> bytes_;
   std::shared_ptr<const Picture> picture_;
-  std::string key_;
-  std::shared_ptr<const void> derived_;
+  std::map<std::type_index, Derived> derived_;
 };
 
 } // namespace rowflow::detail
