@@ -3,6 +3,7 @@
 #include "operators/palette_data.hpp"
 #include "operators/table.hpp"
 
+#include <array>
 #include <charconv>
 
 namespace rowflow::detail {
@@ -18,13 +19,15 @@ Operation bind_palette(const Stage& stage, const ImageInfo& input) {
   const int white = sample_max(sample_type(input));
   const int black = is_limited(input) ? white / 255 * 16 : 0;
   const int span = is_limited(input) ? white / 255 * 219 : white;
+  std::array<std::uint8_t, std::size_t{3} * 256> rgb{};
+  for (std::size_t i = 0; i < rgb.size(); ++i) {
+    const char* digits = &palette.colours[2 * i];
+    std::from_chars(digits, digits + 2, rgb[i], 16);
+  }
   std::vector<std::uint8_t> colours(std::size_t{4} * (white + 1));
   for (int level = 0; level <= white; ++level) {
     const int index = (510 * std::clamp(level - black, 0, span) + span) / (2 * span);
-    for (int channel = 0; channel < 3; ++channel) {
-      const char* digits = &palette.colours[6 * index + 2 * channel];
-      std::from_chars(digits, digits + 2, colours[4 * level + channel], 16);
-    }
+    std::copy_n(&rgb[3 * index], 3, &colours[4 * level]);
   }
   return PaletteOperation{share(std::move(colours))};
 }

@@ -79,10 +79,13 @@ void add(kernels::Regions& regions, const Box& box) {
 
 void require_regions_can_follow(const Steps& steps) {
   const auto* pixelate = steps.back().as<PixelateOperation>();
+  if (pixelate == nullptr || pixelate->regions) {
+    return;
+  }
   const auto remap = std::find_if(steps.begin(), steps.end(), [](const Step& step) {
     return step.is_any<GatherOperation>() && step.as_resize() == nullptr;
   });
-  if (pixelate != nullptr && !pixelate->regions && remap != steps.end()) {
+  if (remap != steps.end()) {
     fail(ErrorCode::invalid_chain, "a frame's regions cannot be followed through ",
          remap->stage.op->name,
          ". Put pixelate before it, or give the regions, such as regions=all.");
