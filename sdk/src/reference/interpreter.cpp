@@ -1,9 +1,14 @@
 #include "reference/interpreter.hpp"
 
 #include <algorithm>
+#include <variant>
 
 namespace rowflow::detail::reference {
 namespace {
+
+/// A visitor that does not compile while a kind of operation lacks its case.
+template <class... Cases> struct ForEachKind : Cases... { using Cases::operator()...; };
+template <class... Cases> ForEachKind(Cases...) -> ForEachKind<Cases...>;
 
 void add_border(const Plane& plane, const SampleOperation& operation, Plane& padded) {
   padded.resize(plane.width() + 2 * operation.radius_x, plane.height() + 2 * operation.radius_y);
@@ -30,45 +35,33 @@ void blank_edges(Plane& plane, int radius_x, int radius_y) {
 
 void Interpreter::apply(const Step& step, std::uint64_t* totals, const Band& band) {
   const Layout& layout = layout_of(step.input.format);
-  if (const auto* sample = step.as<SampleOperation>()) {
-    apply(*sample, layout);
-  } else if (const auto* gray = step.as<GrayOperation>()) {
-    apply(*gray, layout);
-  } else if (const auto* geometry = step.as<GeometryOperation>()) {
-    GeometryOperation on_band = *geometry;
-    on_band.source.height -= step.input.height - frame[0].height();
-    apply(on_band, layout);
-  } else if (const auto* transpose = step.as<TransposeOperation>()) {
-    apply(*transpose, layout);
-  } else if (const auto* convert = step.as<ConvertOperation>()) {
-    apply(*convert, layout);
-  } else if (const auto* gather = step.as<GatherOperation>()) {
-    apply(*gather, layout);
-  } else if (const auto* demosaic = step.as<DemosaicOperation>()) {
-    apply(*demosaic, layout);
-  } else if (const auto* recolor = step.as<RecolorOperation>()) {
-    apply(recolor->weights_after(totals + step.first_total), layout);
-  } else if (const auto* tensor = step.as<TensorOperation>()) {
-    apply(*tensor, layout);
-  } else if (const auto* tap = step.as<TapOperation>()) {
-    apply(*tap, layout, totals + step.first_total, band);
-  } else if (const auto* census = step.as<CensusOperation>()) {
-    apply(*census, step);
-  } else if (const auto* tone = step.as<ToneOperation>()) {
-    apply(*tone, step);
-  } else if (const auto* ridges = step.as<RidgeOperation>()) {
-    apply(*ridges);
-  } else if (const auto* edges = step.as<EdgeOperation>()) {
-    apply(*edges);
-  } else if (const auto* motion = step.as<MotionOperation>()) {
-    apply(*motion, step);
-  } else if (const auto* field = step.as<FlatFieldOperation>()) {
-    apply(*field, layout, band);
-  } else if (const auto* palette = step.as<PaletteOperation>()) {
-    apply(*palette);
-  } else if (const auto* pixelate = step.as<PixelateOperation>()) {
-    apply(*pixelate, layout);
-  }
+  const ForEachKind apply_operation{
+      [](const CopyOperation& /*copy*/) {},
+      [&](const SampleOperation& sample) { apply(sample, layout); },
+      [&](const GrayOperation& gray) { apply(gray, layout); },
+      [&](const GeometryOperation& geometry) {
+        GeometryOperation on_band = geometry;
+        on_band.source.height -= step.input.height - frame[0].height();
+        apply(on_band, layout);
+      },
+      [&](const TransposeOperation& transpose) { apply(transpose, layout); },
+      [&](const ConvertOperation& convert) { apply(convert, layout); },
+      [&](const GatherOperation& gather) { apply(gather, layout); },
+      [&](const DemosaicOperation& demosaic) { apply(demosaic, layout); },
+      [&](const RecolorOperation& recolor) {
+        apply(recolor.weights_after(totals + step.first_total), layout);
+      },
+      [&](const TensorOperation& tensor) { apply(tensor, layout); },
+      [&](const TapOperation& tap) { apply(tap, layout, totals + step.first_total, band); },
+      [&](const CensusOperation& census) { apply(census, step); },
+      [&](const ToneOperation& tone) { apply(tone, step); },
+      [&](const RidgeOperation& ridges) { apply(ridges); },
+      [&](const EdgeOperation& edges) { apply(edges); },
+      [&](const MotionOperation& motion) { apply(motion, step); },
+      [&](const FlatFieldOperation& field) { apply(field, layout, band); },
+      [&](const PaletteOperation& palette) { apply(palette); },
+      [&](const PixelateOperation& pixelate) { apply(pixelate, layout); }};
+  std::visit(apply_operation, step.operation);
   if (step.neutralises_chroma() && layout.family == Family::yuv) {
     for (Plane* chroma : {&frame[1], &frame[2]}) {
       std::fill(chroma->row(0), chroma->row(chroma->height()), kNeutralChroma);
