@@ -21,7 +21,7 @@ struct Linear {
   int shift = 0; ///< Integer samples are first shifted right by this.
 };
 
-/// Has no form but its definition, of which `tabulate` makes a table.
+/// A point operator with no form but its definition, of which `tabulate` makes a table.
 struct Curve {};
 
 /// White above the level and black elsewhere, or the other way round.

@@ -17,7 +17,7 @@ const Operator* find_operator(std::string_view name);
 /// The error sentence for a name that `find_operator` does not know.
 std::string unknown_operator(std::string_view name);
 
-// The table's parts, each in the file of its name.
+// The table's parts, each in the file of its name. `undistort` is in remap.cpp.
 std::vector<Operator> format_operators();
 std::vector<Operator> point_operators();
 std::vector<Operator> mask_operators();
