@@ -1,6 +1,7 @@
 #include "cuda/arrays/bin_counter.hpp"
 
 #include "common/arithmetic.hpp"
+#include "cuda/arrays/inventory.hpp"
 #include "cuda/arrays/sweep.hpp"
 #include "cuda/memory.hpp"
 
@@ -18,16 +19,8 @@ constexpr int kMostCounterBytes = 130 << 10;
 /// Every block clears and adds up its copies, so they stop where that starts to show.
 constexpr u32 kMostCopiedCounters = 8192;
 
+/// In the order of `kCountKernels`.
 enum Counters { kWide, kNarrow, kCached };
-
-/// By half the bytes of an element, then by `Counters`.
-constexpr std::string_view kCountKernels[][3] = {
-    {"CountBins<u8, WideCounters>", "CountBins<u8, NarrowCounters>",
-     "CountBins<u8, CachedCounters>"},
-    {"CountBins<u16, WideCounters>", "CountBins<u16, NarrowCounters>",
-     "CountBins<u16, CachedCounters>"},
-    {"CountBins<u32, WideCounters>", "CountBins<u32, NarrowCounters>",
-     "CountBins<u32, CachedCounters>"}};
 
 struct Counting {
   Counters counters;
@@ -83,13 +76,13 @@ void BinCounter::queue(const arrays::Sweep& sweep, std::size_t element_bytes, co
   const bool is_wide = counts.element_bytes == sizeof(u32);
 
   if (is_wide && counts.memory == Memory::device && counts.is_packed()) {
-    kernels_.get("bins", "ClearBins", arrays::kBinThreads)
+    kernels_.get("bins", kClearKernel, arrays::kBinThreads)
         .queue(arrays::BinsLaunch{counts.row<u32>(0), nullptr, 0, 0, bins}, bin_blocks, stream_);
     count_into(counts.row<u32>(0));
     return;
   }
   const ArrayKernel& deliver =
-      kernels_.get("bins", is_wide ? "DeliverBins<u32>" : "DeliverBins<u8>", arrays::kBinThreads);
+      kernels_.get("bins", kDeliverKernels[is_wide ? 1 : 0], arrays::kBinThreads);
   u32* counters = scratch(bins);
   scratch_is_zero_ = false; // It stays so if a launch fails.
   count_into(counters);

@@ -2,6 +2,7 @@
 
 #include "arrays/comparison.hpp"
 #include "cuda/arrays/bin_counter.hpp"
+#include "cuda/arrays/inventory.hpp"
 #include "cuda/arrays/staging.hpp"
 #include "cuda/arrays/sweep.hpp"
 #include "cuda/arrays/transposer.hpp"
@@ -50,16 +51,14 @@ public:
     const Context::Scope scope(*context_);
     begin(values.is_float ? Parts::real_sums : Parts::integer_sums);
     const Array input = staging_.take_input(values);
-    queue_sum(plan_sweep(input, input), !values.is_float                        ? "Sum<int, 1>"
-                                        : values.element_bytes == sizeof(float) ? "Sum<float, 1>"
-                                                                                : "Sum<double, 1>");
+    queue_sum(plan_sweep(input, input),
+              kSumKernels[values.is_float ? values.element_bytes / sizeof(float) : 0]);
   }
 
   void dot(const Array& a, const Array& b) override {
     const Context::Scope scope(*context_);
     begin(Parts::real_sums);
-    queue_sum(sweep_over(a, b),
-              a.element_bytes == sizeof(float) ? "Sum<float, 2>" : "Sum<double, 2>");
+    queue_sum(sweep_over(a, b), kDotKernels[a.element_bytes == sizeof(float) ? 0 : 1]);
   }
 
   void transpose(const Array& from, const Array& to) override {
@@ -81,11 +80,8 @@ public:
     const int bytes = sample_size(a.info.format);
     begin(bytes == sizeof(float) ? Parts::real_differences : Parts::integer_differences);
     compared_ = a.info;
-    const ArrayKernel& kernel = kernels_.get("compare",
-                                             bytes == 1   ? "Compare<u8>"
-                                             : bytes == 2 ? "Compare<u16>"
-                                                          : "Compare<float>",
-                                             arrays::kSweepThreads);
+    const ArrayKernel& kernel =
+        kernels_.get("compare", kCompareKernels[bytes / 2], arrays::kSweepThreads);
     const Filler filler(a.info);
     for (int plane = 0; plane < plane_count(a.info.format); ++plane) {
       const arrays::CompareLaunch launch{
