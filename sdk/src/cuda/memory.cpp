@@ -37,6 +37,15 @@ void attach_if_managed(const Driver& driver, const ConstImageView& view, CUstrea
   }
 }
 
+/// Null if kernels cannot address it.
+std::uint8_t* address_on_gpu(const Context& context, const std::uint8_t* bytes, Memory memory) {
+  if (memory == Memory::array || (memory == Memory::host && !context.gpu().reads_pageable)) {
+    return nullptr;
+  }
+  return memory == Memory::mapped ? mapped_address(context.driver, bytes)
+                                  : const_cast<std::uint8_t*>(bytes);
+}
+
 CUmemorytype type_for_copy(Memory memory) {
   return is_on_host(memory) ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_UNIFIED;
 }
@@ -97,17 +106,11 @@ std::uint8_t* mapped_address(const Driver& driver, const void* bytes) {
 
 std::optional<ImageView> reach(const Context& context, const ConstImageView& view,
                                CUstream stream) {
-  if (view.memory == Memory::array ||
-      (view.memory == Memory::host && !context.gpu().reads_pageable)) {
-    return std::nullopt;
-  }
-  const Driver& driver = context.driver;
-  attach_if_managed(driver, view, stream);
+  attach_if_managed(context.driver, view, stream);
   ImageView reached{view.info, view.memory, {}};
   for (int index = 0; index < plane_count(view.info.format); ++index) {
     const auto& plane = view.planes.at(index);
-    std::uint8_t* data = view.memory == Memory::mapped ? mapped_address(driver, plane.data)
-                                                       : const_cast<std::uint8_t*>(plane.data);
+    std::uint8_t* data = address_on_gpu(context, plane.data, view.memory);
     if (data == nullptr) {
       return std::nullopt;
     }
@@ -121,9 +124,7 @@ std::uint8_t* reach(const Context& context, std::uint8_t* bytes, Memory memory, 
   if (memory == Memory::managed) {
     attach(driver, allocation_start(driver, bytes), stream);
   }
-  return memory == Memory::host && !context.gpu().reads_pageable ? nullptr
-         : memory == Memory::mapped                              ? mapped_address(driver, bytes)
-                                                                 : bytes;
+  return address_on_gpu(context, bytes, memory);
 }
 
 void queue_copy(const Driver& driver, const ConstImageView& from, const ImageView& to,
