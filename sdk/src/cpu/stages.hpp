@@ -20,7 +20,7 @@ Plane ranked(Context& context, const Plane& input, const WindowShape& shape, Ran
 
 /// With a choice, of the L2 gradient of 8-bit samples, it gives what that chooses.
 Plane gradient(Context& context, const Plane& input, const WindowShape& shape, Gradient norm,
-               std::optional<Choice> choice = std::nullopt);
+               std::optional<Choice> choice);
 
 Plane luma(Context& context, const Plane& input, const Layout& layout, const GrayOperation& gray);
 

@@ -10,9 +10,7 @@
 namespace rowflow::detail::cuda {
 
 Deliveries::Deliveries(const Context& context)
-    : driver_(context.driver),
-      copy_stream_(
-          context.make(driver_.create_stream, driver_.destroy_stream, CU_STREAM_NON_BLOCKING)) {}
+    : driver_(context.driver), copy_stream_(context.make_stream(CU_STREAM_NON_BLOCKING)) {}
 
 void Deliveries::add(const Delivery& delivery) {
   const std::lock_guard lock(mutex_);

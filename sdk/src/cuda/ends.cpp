@@ -57,14 +57,14 @@ std::optional<std::string> gather_source(const Pass& pass, Feed feed, int channe
 
 std::string chroma_source(const Pass& pass, Feed feed) {
   const std::string chroma = chroma_packing(input_of(pass));
-  if (const auto gathered = gather_source(pass, feed, 1, chroma);
-      gathered && !route_chroma(pass).is_neutral) {
+  if (route_chroma(pass).is_neutral) {
+    return instantiate("NeutralSource", chroma);
+  }
+  if (const std::optional<std::string> gathered = gather_source(pass, feed, 1, chroma)) {
     return *gathered;
   }
-  return route_chroma(pass).is_neutral
-             ? instantiate("NeutralSource", chroma)
-             : instantiate(feed == Feed::arrays ? "ArraySource" : "PlaneSource", chroma,
-                           is_mirrored(pass));
+  return instantiate(feed == Feed::arrays ? "ArraySource" : "PlaneSource", chroma,
+                     is_mirrored(pass));
 }
 
 std::string blend_of(const Blend& blend) {

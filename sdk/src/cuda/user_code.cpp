@@ -57,8 +57,8 @@ std::string errors_in(const std::string& log, const std::string& alias, const st
 
 std::string user_code(const Step& step, std::string_view space, int lane_pixels) {
   const UserFunction& function = *step.as_user_call()->function;
-  std::string types = concat(function.takes_reference ? "const " : "", "Window<", function.radius,
-                             '>', function.takes_reference ? "&" : "");
+  const std::string window = concat("Window<", function.radius, '>');
+  std::string types = function.takes_reference ? concat("const ", window, '&') : window;
   std::string arguments = "in";
   for (std::size_t i = 0; i < function.parameters.size(); ++i) {
     types += function.parameters[i].is_integer ? ", int" : ", float";
@@ -68,7 +68,6 @@ std::string user_code(const Step& step, std::string_view space, int lane_pixels)
   for (const std::string& macro : function.macros) {
     undefinitions += concat("#undef ", macro, '\n');
   }
-  const std::string window = concat("Window<", function.radius, '>');
   // The declaration has the function inlined, however long it is.
   const std::string call =
       concat("static __forceinline__ float filter(", types, ");\nstruct RowflowCall {\n",
