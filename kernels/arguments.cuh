@@ -57,10 +57,10 @@ constexpr int kStepBits = 47;
 struct Scale {
   u32 input;
   u32 output;
-  int offset;    ///< Where the picture starts in the output.
-  int length;    ///< Of the picture.
-  u64 half_step; ///< Half an output pixel in the input, rounded up, with `kStepBits` after the
-                 ///< point.
+  int offset; ///< Where the picture starts in the output.
+  int length; ///< Of the picture.
+  /// Half an output pixel in the input, rounded up, with `kStepBits` after the point.
+  u64 half_step;
 };
 
 /// What a source needs to resize or remap its plane.
@@ -133,8 +133,8 @@ constexpr int kMaxLevels = 4;
 
 struct StageArguments {
   Bounds frame; ///< The input of a stage that sees neighbours.
-  Bounds
-      region; ///< What a tap measures, or the whole frame for a stage that needs its place in it.
+  /// What a tap measures, or the whole frame for a stage that needs its place in it.
+  Bounds region;
   u32 levels[kMaxLevels];
   int shared_offset; ///< Of a tile in its warp's shared memory, or of a tap's counters.
   int first_total;

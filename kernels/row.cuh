@@ -39,8 +39,8 @@ struct Place {
   u8* counters;        ///< The shared memory of the taps, which is the whole block's.
   const Track* chroma; ///< The planes of U and V, for a conversion.
   u64* published;      ///< Where taps publish their own totals, if the pass leaves that to them.
-  u32 blocks;
-  u64* totals; ///< Of the frame so far.
+  u32 blocks;          ///< That walk this track.
+  u64* totals;         ///< Of the frame so far.
 };
 
 /// A bit for each of a lane's pixels, set for those in columns [left, right).

@@ -64,8 +64,8 @@ template <class Total> constexpr float gray_world_gain(const Total* sums, int ch
              : static_cast<float>(sums[1]) / static_cast<float>(sums[channel]);
 }
 
-/// Shared memory in which a block's warps pool one channel's summary.
 constexpr int kMostBlockWarps = 32;
+/// Shared memory in which a block's warps pool one channel's summary.
 constexpr int kSummaryBytes = (int{kMeasureMaxima} + kMeasureSums) * kMostBlockWarps * sizeof(u64);
 
 /// A row or column of integer samples sums to less than 2^32, so two share a word.

@@ -4,7 +4,7 @@
 #include "pipeline.cuh"
 
 // Traversals for stages that see a window. A stage is one of these:
-// - small, to `kMaxSmallRadius`: `apply(window)`, a function of window(dx, dy);
+// - small, to `kMaxSmallRadius`: `apply(window, levels)`, a function of window(dx, dy);
 // - large: `add_row(sums, terms, dy)` for each of its rows, then `finish(sum)`;
 // - separable: `down(column)` of column(dy), then `across(line)` of the results. It `kSlides` if
 //   `down` is a plain sum of integers.

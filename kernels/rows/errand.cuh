@@ -41,7 +41,7 @@ struct Errand {
   u32* left;       ///< Each block's latest visit that is over. It lies in mapped memory.
   Cursor* cursors; ///< Each block's, between launches. Positions count from the first row's.
   int most_rows;   ///< Of a batch: what the tracks' strips cover.
-  int tasks;       ///< The blocks that the tracks are cut into. The grid's share them out.
+  int tasks;       ///< The parts that the tracks are cut into, which the blocks share out.
   int source_chroma_shift;
   int sink_chroma_shift;
   int tally_words;

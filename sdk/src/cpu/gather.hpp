@@ -5,7 +5,8 @@
 
 namespace rowflow::detail::cpu {
 
-/// `input` is a source's, whose rows outlast later calls. `channel` is its first.
+/// `input` is a source's or `gray` of one, so a row outlasts calls that have other rooms. `channel`
+/// is its first.
 Plane resized(Context& context, const Plane& input, const GatherOperation& gather, int channel);
 
 /// The plane of the work's input that holds `channel`, remapped, in the form that it is stored in.

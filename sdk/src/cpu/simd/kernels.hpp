@@ -13,7 +13,8 @@
 //
 // A kernel covers exactly `count` items if there are `kBlock` or more, by letting its last vector
 // overlap the one before, so its input must not be its output. With fewer it may read and write as
-// if there were `kBlock`. Those that add up only read so far: they count no sample twice.
+// if there were `kBlock`. Those that accumulate, as the statistics and `follow` do, visit each item
+// once and overrun nothing.
 
 namespace rowflow::detail::cpu {
 
