@@ -6,6 +6,7 @@
 #include "cuda/arrays/staging.hpp"
 #include "cuda/arrays/sweep.hpp"
 #include "cuda/arrays/transposer.hpp"
+#include "image/allocation.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -76,6 +77,8 @@ public:
   }
 
   void compare(const ConstImageView& a, const ConstImageView& b) override {
+    require_addressable(a.memory, "the first image");
+    require_addressable(b.memory, "the second image");
     const Context::Scope scope(*context_);
     const int bytes = sample_size(a.info.format);
     begin(bytes == sizeof(float) ? Parts::real_differences : Parts::integer_differences);
