@@ -45,17 +45,22 @@ void invert(GstStructure* structure) {
   }
 }
 
-/// A resize and a transposition each begin a pass, so the passes tell the frame that each gets.
+/// The text of the pass's first stage that begins with `start`. Empty if it has none.
+std::string stage_in(const PassInfo& pass, const std::string& start) {
+  const std::string joint = " | ";
+  const std::size_t at = (joint + pass.stages).find(joint + start);
+  return at == std::string::npos ? "" : pass.stages.substr(at, pass.stages.find(joint, at) - at);
+}
+
+/// A transposition has a pass to itself, and nothing else in the pass of a resize changes the size.
 Ratio after_resizing(Ratio ratio, const Chain& chain, const ImageInfo& input) {
   for (const PassInfo& pass : explain(chain, input)) {
-    const std::string first = pass.stages.substr(0, pass.stages.find(" | "));
-    const auto is = [&](const char* name) { return first.rfind(name, 0) == 0; };
-    if ((is("transpose") || is("rotate(")) && Chain::parse(first).swaps_axes()) {
+    const std::string resize = stage_in(pass, "resize(");
+    if (pass.stages == "transpose" || Chain::parse(stage_in(pass, "rotate(")).swaps_axes()) {
       std::swap(ratio.width, ratio.height);
-    } else if (is("resize(") && first.find("letterbox") == std::string::npos) {
-      const ImageInfo resized = Chain::parse(first).output_info(pass.input);
-      ratio.multiply(pass.input.width, resized.width);
-      ratio.multiply(resized.height, pass.input.height);
+    } else if (!resize.empty() && resize.find("letterbox") == std::string::npos) {
+      ratio.multiply(pass.input.width, pass.output.width);
+      ratio.multiply(pass.output.height, pass.input.height);
     }
   }
   return ratio;

@@ -31,6 +31,8 @@ TEST_CASE("The pixel aspect ratio keeps a resized picture's shape") {
       {"resize(32, 36) | transpose", "", "1/2"},
       {"rotate(180) | resize(32, 36) | resize(50, 50, fit=letterbox)", "", "2/1"},
       {"resize(32, 32) | resize(64, 36)", "", "1/1"},
+      {"gray | resize(32, 32) | blur", "", "16/9"},
+      {"gray | resize(32, 32, fit=letterbox)", "3/4", "3/4"},
   }));
   CAPTURE(chain, input);
   Harness harness(Backend::reference, chain);
