@@ -5,19 +5,30 @@
 #include "trace.hpp"
 
 #include <algorithm>
-#include <array>
 #include <chrono>
+#include <string>
 #include <utility>
 
 namespace rowflow::gst {
 namespace {
 
+/// Binds a twin of the plan's chain that can read no file, so that no operator need be named here.
+bool reads_files(const Plan& plan) {
+  const Resolver refuse = [](const std::string& name) -> std::string {
+    throw Error(ErrorCode::file, name);
+  };
+  try {
+    static_cast<void>(
+        Chain::parse(plan.chain().to_string(), refuse).output_info(plan.input().image));
+    return false;
+  } catch (const Error&) {
+    return true;
+  }
+}
+
 /// The only reason to set the very same chain again is that a file of it has changed.
-bool asks_to_reread(const Chain& next, const Chain& running) {
-  constexpr std::array kReaders{"undistort", "remap", "lut", "flatfield", "custom"};
-  return std::any_of(kReaders.begin(), kReaders.end(),
-                     [&](const char* name) { return next.has(name); }) &&
-         next.to_string() == running.to_string();
+bool asks_to_reread(const Chain& next, const Plan& running) {
+  return next.to_string() == running.chain().to_string() && reads_files(running);
 }
 
 } // namespace
@@ -102,7 +113,7 @@ void Stream::update_chain() {
     return;
   }
   try_chain(setting, [&] {
-    if (!asks_to_reread(*setting->chain, plan_->chain()) && plan_->set_levels(*setting->chain)) {
+    if (!asks_to_reread(*setting->chain, *plan_) && plan_->set_levels(*setting->chain)) {
       planner_.abandon();
       controls_.chains.accept_as(setting, plan_->chain());
       controls_.counters.set_chain(plan_->whole_chain());

@@ -145,4 +145,16 @@ TEST_CASE("Setting the same chain again reads its files again") {
   CHECK_FALSE(second == first);
 }
 
+TEST_CASE("Setting the same chain again keeps earlier frames, if it names no file") {
+  std::string chain = "lut([";
+  for (int level = 0; level < 256; ++level) {
+    chain += std::to_string(level) + (level < 255 ? " " : "]) | motion");
+  }
+  constexpr ImageInfo kGray{Format::gray8, 8, 8};
+  Harness harness(Backend::reference, chain);
+  harness.filter(flat(kGray, 10));
+  harness.set_chain(chain);
+  CHECK(harness.filter(flat(kGray, 60)) == flat(kGray, 50));
+}
+
 } // namespace rowflow::test
