@@ -39,4 +39,12 @@ Result guarded(GstElement* element, Result failure, const Work& work) {
   }
 }
 
+/// The same for `work` that gives nothing. Returns whether it went through.
+template <class Work> bool guarded(GstElement* element, const Work& work) {
+  return guarded(element, false, [&] {
+    work();
+    return true;
+  });
+}
+
 } // namespace rowflow::gst

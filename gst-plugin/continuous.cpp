@@ -45,10 +45,7 @@ bool ends_image(const GstEvent* event) {
 gboolean stop_flushing(GstBaseTransform* self, Owned<GstEvent> flush_stop) {
   Stream& stream = *state(self).stream;
   std::vector<Owned<GstEvent>> held = stream.backlog().clear();
-  guarded(&self->element, false, [&] {
-    stream.forget_image();
-    return true;
-  });
+  guarded(&self->element, [&] { stream.forget_image(); });
   const gboolean result = forward(self, std::move(flush_stop));
   // These outlast a flush, and upstream will not send them again.
   for (Owned<GstEvent>& event : held) {
@@ -74,10 +71,7 @@ GstFlowReturn push_backlog(GstBaseTransform* self) {
 
 void drain(GstBaseTransform* self) {
   Stream& stream = *state(self).stream;
-  const bool ended = guarded(&self->element, false, [&] {
-    stream.end_image();
-    return true;
-  });
+  const bool ended = guarded(&self->element, [&] { stream.end_image(); });
   // An event cannot return this to the source, which would report it.
   if (const GstFlowReturn flow = push_backlog(self); flow == GST_FLOW_NOT_NEGOTIATED) {
     GST_ELEMENT_FLOW_ERROR(self, flow);
@@ -138,10 +132,7 @@ gboolean sink_event(GstBaseTransform* self, Owned<GstEvent> event) {
   if (backlog.empty()) {
     return forward(self, std::move(event));
   }
-  return guarded(&self->element, false, [&] {
-    backlog.add(std::move(event));
-    return true;
-  });
+  return guarded(&self->element, [&] { backlog.add(std::move(event)); });
 }
 
 gboolean src_event(GstBaseTransform* self, GstEvent* event) {

@@ -23,12 +23,11 @@ namespace {
 // Starting and stopping
 
 gboolean start(GstBaseTransform* self) {
-  return guarded(&self->element, false, [&] {
+  return guarded(&self->element, [&] {
     State& element = state(self);
     element.refused_event = GST_SEQNUM_INVALID;
     element.latency = 0;
     element.started_continuous = element.stream.emplace(self, element).is_continuous();
-    return true;
   });
 }
 
@@ -113,10 +112,7 @@ bool plan_for(GstBaseTransform* self, GstEvent* caps_event) {
   if (plan(self) != nullptr && gst_caps_is_equal(caps, plan(self)->input_caps()) == FALSE) {
     continuous::drain(self);
   }
-  const bool planned = guarded(&self->element, false, [&] {
-    element.stream->set_input_caps(caps);
-    return true;
-  });
+  const bool planned = guarded(&self->element, [&] { element.stream->set_input_caps(caps); });
   element.refused_event = planned ? GST_SEQNUM_INVALID : gst_event_get_seqnum(caps_event);
   return planned;
 }
@@ -146,10 +142,7 @@ GstCaps* fixate_caps(GstBaseTransform* self, GstPadDirection /*direction*/, GstC
   const Owned<GstCaps> allowed(candidates);
   // A conversion lasts only for as long as downstream needs it.
   if (plan(self)->converts() || !gst_caps_can_intersect(plan(self)->output_caps(), candidates)) {
-    guarded(&self->element, false, [&] {
-      state(self).stream->follow_downstream();
-      return true;
-    });
+    guarded(&self->element, [&] { state(self).stream->follow_downstream(); });
   }
   GstCaps* planned = plan(self)->output_caps();
   return gst_caps_can_intersect(planned, candidates)
