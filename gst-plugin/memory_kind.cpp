@@ -5,6 +5,15 @@
 #include <rowflow/surface.hpp>
 
 namespace rowflow::gst {
+namespace {
+
+const char* feature_name(MemoryKind kind) {
+  return kind == MemoryKind::cuda   ? "memory:CUDAMemory"
+         : kind == MemoryKind::nvmm ? "memory:NVMM"
+                                    : GST_CAPS_FEATURE_MEMORY_SYSTEM_MEMORY;
+}
+
+} // namespace
 
 MemoryKinds all_kinds() {
   MemoryKinds kinds{MemoryKind::system, MemoryKind::nvmm};
@@ -27,12 +36,6 @@ MemoryKinds usable_kinds(Backend backend) {
   // NVMM is often block-linear, which the CPU cannot read.
   kinds.insert(on_gpu ? kinds.end() : kinds.begin(), MemoryKind::system);
   return kinds;
-}
-
-const char* feature_name(MemoryKind kind) {
-  return kind == MemoryKind::cuda   ? "memory:CUDAMemory"
-         : kind == MemoryKind::nvmm ? "memory:NVMM"
-                                    : GST_CAPS_FEATURE_MEMORY_SYSTEM_MEMORY;
 }
 
 GstCapsFeatures* features_of(MemoryKind kind) {

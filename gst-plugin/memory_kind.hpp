@@ -21,7 +21,6 @@ MemoryKinds all_kinds();
 /// yet turn out to be `cuda`.
 MemoryKinds usable_kinds(Backend backend);
 
-const char* feature_name(MemoryKind kind);
 /// The caller owns them.
 GstCapsFeatures* features_of(MemoryKind kind);
 /// Removes the fields about one surface, whose absence NVIDIA's elements take for the usual.

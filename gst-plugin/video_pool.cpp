@@ -13,7 +13,7 @@ struct VideoPool {
   Rows rows;
 };
 
-gpointer parent_class() { return g_type_class_peek(GST_TYPE_VIDEO_BUFFER_POOL); }
+gpointer video_pool_parent() { return g_type_class_peek(GST_TYPE_VIDEO_BUFFER_POOL); }
 
 void impose_allocator(GstStructure* config, GstAllocator* allocator) {
   GstAllocationParams params;
@@ -50,12 +50,12 @@ gboolean configure_video_pool(GstBufferPool* base, GstStructure* config) {
       gst_buffer_pool_config_has_option(config, GST_BUFFER_POOL_OPTION_VIDEO_META)) {
     pad_rows(config);
   }
-  return static_cast<GstBufferPoolClass*>(parent_class())->set_config(base, config);
+  return static_cast<GstBufferPoolClass*>(video_pool_parent())->set_config(base, config);
 }
 
 void finalize_video_pool(GObject* object) {
   gst_object_unref(reinterpret_cast<VideoPool*>(object)->allocator);
-  static_cast<GObjectClass*>(parent_class())->finalize(object);
+  static_cast<GObjectClass*>(video_pool_parent())->finalize(object);
 }
 
 void init_video_pool_class(gpointer type_class, gpointer /*data*/) {

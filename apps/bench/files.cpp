@@ -58,6 +58,16 @@ std::string curve_file() {
   return detail::join(std::vector<int>(curve.begin(), curve.end()), "\n");
 }
 
+/// flat.pgm and line.pgm, which is its first row: light that falls off toward the corners.
+int flat_level(Size frame, int x, int y) {
+  const double u = 2.0 * x / frame.width - 1;
+  const double v = 2.0 * y / frame.height - 1;
+  return static_cast<int>(230 - 40 * (u * u + v * v));
+}
+
+/// dark.pgm, which is one row.
+int dark_level(int x) { return 4 + x % 3; }
+
 template <class Level> std::string gray_file(Size size, const Level& level) {
   std::string file = concat("P5 ", size.width, ' ', size.height, " 255\n");
   for (int i = 0; i < size.width * size.height; ++i) {
@@ -132,14 +142,6 @@ std::vector<std::uint8_t> contrast_curve() {
   }
   return curve;
 }
-
-int flat_level(Size frame, int x, int y) {
-  const double u = 2.0 * x / frame.width - 1;
-  const double v = 2.0 * y / frame.height - 1;
-  return static_cast<int>(230 - 40 * (u * u + v * v));
-}
-
-int dark_level(int x) { return 4 + x % 3; }
 
 FlatField flat_field_of(const Case& spec) {
   const Size frame{spec.input.width, spec.input.height};

@@ -11,7 +11,7 @@
 
 namespace rowflow::bench {
 
-/// The case's chain, which may name the files below, and blur.cu. They fit its frame.
+/// The case's chain, with the files that it names. They fit its frame.
 Chain chain_of(const Case& spec);
 
 struct Position {
@@ -28,11 +28,6 @@ Position through_keystone(Size frame, Position pixel);
 
 /// curve.txt: more contrast, for 8 bits.
 std::vector<std::uint8_t> contrast_curve();
-
-/// flat.pgm and line.pgm, which is its first row: light that falls off toward the corners.
-int flat_level(Size frame, int x, int y);
-/// dark.pgm, which is one row.
-int dark_level(int x);
 
 /// What `flatfield` multiplies by and subtracts, for each pixel of the frame.
 struct FlatField {
