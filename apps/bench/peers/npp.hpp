@@ -114,6 +114,9 @@ inline int step(const ImageView& frame, int plane = 0) {
 }
 inline NppiSize size_of(const ImageInfo& info) { return {info.width, info.height}; }
 inline NppiSize size_of(const ImageView& frame) { return size_of(frame.info); }
+inline NppiRect whole(const ImageView& frame) {
+  return {0, 0, frame.info.width, frame.info.height};
+}
 
 inline constexpr NppiPoint kOrigin{0, 0};
 
@@ -133,6 +136,10 @@ std::vector<NppRecipe> npp_resampling_recipes();
 std::vector<NppRecipe> npp_sensor_recipes();
 std::vector<NppRecipe> npp_inspection_recipes();
 
+// Conversions that are cases of their own, and steps of the camera's jobs too.
+
+Job nv12_to_rgb(Npp& npp); ///< In BT.709.
+Job rgb_to_i420(Npp& npp); ///< In BT.601.
 /// Writes `planar` as the case's output.
 Job i420_to_nv12(Npp& npp, const Frame& planar);
 

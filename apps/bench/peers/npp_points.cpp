@@ -98,11 +98,8 @@ auto transpose_and_mirror(NppiAxis axis) {
 auto quarter_turn(bool clockwise) {
   return [=](Npp& npp, const Case&) {
     return Contender{[=, call = NPP_CALL(npp, "ig", nppiRotate_8u_C1R)](From from, To to) {
-      const auto whole = [](const ImageInfo& info) {
-        return NppiRect{0, 0, info.width, info.height};
-      };
-      call(data(from), size_of(from), step(from), whole(from.info), data(to), step(to),
-           whole(to.info), clockwise ? -90.0 : 90.0, clockwise ? to.info.width - 1.0 : 0.0,
+      call(data(from), size_of(from), step(from), whole(from), data(to), step(to), whole(to),
+           clockwise ? -90.0 : 90.0, clockwise ? to.info.width - 1.0 : 0.0,
            clockwise ? 0.0 : to.info.height - 1.0, NPPI_INTER_NN);
     }};
   };
@@ -112,13 +109,7 @@ Contender rgb_to_gray(Npp& npp, const Case& /*spec*/) {
   return frame_to_frame(kRounding, NPP_CALL(npp, "icc", nppiRGBToGray_8u_C3C1R));
 }
 
-Contender nv12_to_rgb(Npp& npp, const Case& /*spec*/) {
-  return {[call = NPP_CALL(npp, "icc", nppiNV12ToRGB_709CSC_8u_P2C3R)](From from, To to) {
-            const Npp8u* planes[] = {data(from, 0), data(from, 1)};
-            call(planes, step(from), data(to), step(to), size_of(to));
-          },
-          kColour};
-}
+Contender from_nv12(Npp& npp, const Case& /*spec*/) { return {nv12_to_rgb(npp), kColour}; }
 
 Contender i420_to_rgb(Npp& npp, const Case& /*spec*/) {
   return {[call = NPP_CALL(npp, "icc", nppiYCbCr420ToRGB_8u_P3C3R)](From from, To to) {
@@ -129,14 +120,7 @@ Contender i420_to_rgb(Npp& npp, const Case& /*spec*/) {
           kColour};
 }
 
-Contender rgb_to_i420(Npp& npp, const Case& /*spec*/) {
-  return {[call = NPP_CALL(npp, "icc", nppiRGBToYCbCr420_8u_C3P3R)](From from, To to) {
-            Npp8u* planes[] = {data(to, 0), data(to, 1), data(to, 2)};
-            int steps[] = {step(to, 0), step(to, 1), step(to, 2)};
-            call(data(from), step(from), planes, steps, size_of(to));
-          },
-          kColour};
-}
+Contender to_i420(Npp& npp, const Case& /*spec*/) { return {rgb_to_i420(npp), kColour}; }
 
 Contender rgb_to_rgba(Npp& npp, const Case& /*spec*/) {
   static constexpr int kOrder[] = {0, 1, 2, 3}; // 3 stands for the constant.
@@ -155,6 +139,21 @@ Contender gray8_to_float(Npp& npp, const Case& /*spec*/) {
 }
 
 } // namespace
+
+Job nv12_to_rgb(Npp& npp) {
+  return [call = NPP_CALL(npp, "icc", nppiNV12ToRGB_709CSC_8u_P2C3R)](From from, To to) {
+    const Npp8u* planes[] = {data(from, 0), data(from, 1)};
+    call(planes, step(from), data(to), step(to), size_of(to));
+  };
+}
+
+Job rgb_to_i420(Npp& npp) {
+  return [call = NPP_CALL(npp, "icc", nppiRGBToYCbCr420_8u_C3P3R)](From from, To to) {
+    Npp8u* planes[] = {data(to, 0), data(to, 1), data(to, 2)};
+    int steps[] = {step(to, 0), step(to, 1), step(to, 2)};
+    call(data(from), step(from), planes, steps, size_of(to));
+  };
+}
 
 std::vector<NppRecipe> npp_point_recipes() {
   return {
@@ -176,9 +175,9 @@ std::vector<NppRecipe> npp_point_recipes() {
       {"transpose", "uint32", "Transpose", transpose_32},
       {"transpose", "uint64", "Transpose", transpose_64},
       {"gray", "rgb", "RGBToGray", rgb_to_gray},
-      {"convert(rgb)", "nv12", "NV12ToRGB_709CSC", nv12_to_rgb},
+      {"convert(rgb)", "nv12", "NV12ToRGB_709CSC", from_nv12},
       {"convert(rgb)", "i420", "YCbCr420ToRGB", i420_to_rgb},
-      {"convert(i420)", "rgb", "RGBToYCbCr420", rgb_to_i420},
+      {"convert(i420)", "rgb", "RGBToYCbCr420", to_i420},
       {"convert(rgba)", "rgb", "SwapChannels", rgb_to_rgba},
       {"convert(gray8)", "gray16", "Scale", gray16_to_gray8},
       {"convert(grayf32)", "gray8", "Scale", gray8_to_float},

@@ -22,8 +22,6 @@ constexpr Tolerance kOffCentreThenConverted{2 * kOffCentre.levels, kOffCentre.ou
 /// Only ResizeSqrPixel documents where it samples, which is at pixel centres.
 enum class Resizer { plain, square_pixel };
 
-NppiRect whole(const ImageView& frame) { return {0, 0, frame.info.width, frame.info.height}; }
-
 /// A plane of a planar frame, as a frame of its own.
 ImageView plane_of(const ImageView& frame, int plane) {
   return {{Format::gray8, static_cast<int>(row_bytes(frame.info, plane)),
@@ -170,11 +168,7 @@ auto convert_then_resize(Resizer resizer) {
   return [=](Npp& npp, const Case& spec) {
     const Frame large = npp.frame(Format::rgb, size_of(spec.input));
     const Frame picture = npp.frame(Format::rgb, picture_size(spec));
-    const Job convert = [=, call = NPP_CALL(npp, "icc", nppiNV12ToRGB_709CSC_8u_P2C3R)](From from,
-                                                                                        To) {
-      const Npp8u* planes[] = {data(from, 0), data(from, 1)};
-      call(planes, step(from), data(*large), step(*large), size_of(from));
-    };
+    const Job convert = [=, call = nv12_to_rgb(npp)](From from, To) { call(from, *large); };
     const Job shrink = [=, call = resize_call(npp, resizer, Format::rgb, NPPI_INTER_LINEAR)](
                            From, To) { call(*large, *picture); };
     return from_picture(npp, spec, picture, {convert, shrink}, kOffCentreThenConverted);

@@ -63,8 +63,7 @@ Contender curve_by_pixel(Npp& npp, const Case& spec) {
 
 template <class Sample, class Call> Job demosaic(const Call& call) {
   return [=](From from, To to) {
-    call(data<Sample>(from), step(from), size_of(from),
-         NppiRect{0, 0, from.info.width, from.info.height}, data<Sample>(to), step(to),
+    call(data<Sample>(from), step(from), size_of(from), whole(from), data<Sample>(to), step(to),
          NPPI_BAYER_RGGB, NPPI_INTER_UNDEFINED);
   };
 }
@@ -172,11 +171,7 @@ using Encoder = Calls (*)(Npp&, const Frame& rgb);
 
 Calls encode_by_i420(Npp& npp, const Frame& rgb) {
   const Frame planar = npp.frame(Format::i420, size_of(*rgb));
-  return {[=, call = NPP_CALL(npp, "icc", nppiRGBToYCbCr420_8u_C3P3R)](From, To) {
-            Npp8u* planes[] = {data(*planar, 0), data(*planar, 1), data(*planar, 2)};
-            int steps[] = {step(*planar, 0), step(*planar, 1), step(*planar, 2)};
-            call(data(*rgb), step(*rgb), planes, steps, size_of(*rgb));
-          },
+  return {[=, call = rgb_to_i420(npp)](From, To) { call(*rgb, *planar); },
           i420_to_nv12(npp, planar)};
 }
 

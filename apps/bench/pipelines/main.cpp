@@ -1,5 +1,6 @@
 // rowflow-bench-pipelines: what GStreamer costs around a filter on the GPU. It prints Markdown.
 
+#include "catalogue.hpp"
 #include "pipelines/frames.hpp"
 #include "pipelines/measures.hpp"
 
@@ -8,8 +9,6 @@
 namespace rowflow::bench {
 namespace {
 
-constexpr const char* kEdges = "blur | sobel | threshold(40)";
-constexpr const char* kEdgesAndHistogram = "blur | sobel | histogram | threshold(40)";
 constexpr int kPipelines = 8;
 
 bool has_cuda_memory() {
@@ -30,7 +29,7 @@ void report() {
     if (memory == Memory::device && !has_cuda_memory()) {
       continue;
     }
-    for (const char* chain : {kEdges, kEdgesAndHistogram}) {
+    for (const std::string chain : {kEdges, kEdgesWithHistogram}) {
       const Overhead time = measure_overhead(device, chain, memory);
       std::printf("| %s | %s | %.1f | %.1f | %.1f |\n",
                   memory == Memory::device ? "CUDAMemory" : "mapped",
