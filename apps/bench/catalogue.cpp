@@ -75,7 +75,7 @@ public:
   }
 
 private:
-  /// The reference is good until the next call.
+  /// What it returns is good until the next call.
   Case& add(const std::string& chain, Size size, Format format = Format::gray8,
             Memory memory = Memory::device) {
     size = choices_.size.value_or(size);

@@ -9,10 +9,9 @@ namespace rowflow::bench {
 
 /// How far a result may be from the reference's. The default is equality.
 struct Tolerance {
-  double levels = 0; ///< The difference allowed in any sample.
-  double outlier_share =
-      0;               ///< The share of samples, or of a list's numbers, that may differ by more.
-  double relative = 0; ///< The share by which a number may differ.
+  double levels = 0;        ///< The difference allowed in any sample.
+  double outlier_share = 0; ///< The share of samples or of numbers that may differ by more.
+  double relative = 0;      ///< The share by which a number may differ.
 };
 
 /// Describes how a frame in host memory differs from the expected one, if it is by more than the

@@ -33,8 +33,8 @@ private:
   Pace pace_;
   FrameRing inputs_;
   std::optional<FrameRing> outputs_;
-  mutable std::size_t turns_ =
-      0; ///< Of all trials, so that none gets the frame that another just had.
+  /// Of all trials, so that none gets the frame that another just had.
+  mutable std::size_t turns_ = 0;
 };
 
 } // namespace rowflow::bench

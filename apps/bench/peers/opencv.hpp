@@ -27,7 +27,7 @@ std::vector<OpenCvWay> opencv_ways(const detail::Stage& stage, const Case& spec)
 /// The part of those that concerns the adaptive and inspection operators.
 std::vector<OpenCvWay> opencv_adaptive_ways(const detail::Stage& stage, const Case& spec);
 
-/// The same for sobel and then a threshold at `level`, which can skip a conversion.
+/// The ways to sobel and then a threshold at `level`, which can skip a conversion.
 std::vector<OpenCvWay> opencv_sobel_above(double level);
 
 /// Fills in the numbers of a statistic of gray8. Nothing if OpenCV has no way.

@@ -145,8 +145,8 @@ Ways mask_ways(const Stage& stage, const Case& spec) {
       {"sobel_bottom", derivative(0, 1, 1)}};
   if (const auto found = named.find(name); found != named.end()) {
     Ways ways = found->second;
-    ways.resize(spec.chain == name && !is_float ? ways.size()
-                                                : 1); // Later stages need exact input.
+    // Later stages need exact input.
+    ways.resize(spec.chain == name && !is_float ? ways.size() : 1);
     return ways;
   }
   if (spec.mask) {
