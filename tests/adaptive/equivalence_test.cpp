@@ -10,14 +10,6 @@ Sweep usual_frames() {
   return {{{33, 17}, {1, 1}, {2, 2}, {1, 9}, {16, 3}, {64, 40}, {301, 75}, {544, 96}, {1031, 7}}};
 }
 
-Chains on_formats(const std::string& chain, std::initializer_list<Format> formats) {
-  Chains chains;
-  for (const Format format : formats) {
-    chains.emplace_back(format, chain);
-  }
-  return chains;
-}
-
 Chains among_other_stages() {
   return {{Format::rgb, "gray | gaussian(5) | canny(20, 60) | dilate | measure"},
           {Format::nv12, "crop(?) | convert(rgb) | gray | canny(90, 300) | flip(horizontal)"},

@@ -10,14 +10,6 @@ Sweep usual_frames() {
   return {{{33, 17}, {1, 1}, {2, 2}, {1, 9}, {16, 3}, {64, 38}, {301, 45}, {544, 90}, {1031, 7}}};
 }
 
-Chains on_formats(const std::string& chain, std::initializer_list<Format> formats) {
-  Chains chains;
-  for (const Format format : formats) {
-    chains.emplace_back(format, chain);
-  }
-  return chains;
-}
-
 /// One of each kind of storage.
 Chains on_each_storage(const std::string& chain) {
   return on_formats(chain, {Format::gray8, Format::gray16, Format::grayf32, Format::nv21,

@@ -121,15 +121,6 @@ Subjects boxes(Format format, int first, int step) {
   return subjects;
 }
 
-Subjects sanitizer_chains(const std::vector<std::pair<Format, std::string>>& chains) {
-  Subjects subjects;
-  subjects.reserve(chains.size());
-  for (const auto& [format, pattern] : chains) {
-    subjects.push_back({pattern, format, exact_frames()});
-  }
-  return subjects;
-}
-
 } // namespace
 
 #define OPERATOR_CASE(format, group)                                                               \
@@ -250,53 +241,52 @@ COMPARISON_CASE("the longest sides") {
 }
 
 TAGGED_COMPARISON_CASE("inside exact gray buffers", "[sanitizer]") {
-  compare(devices, sanitizer_chains({
-                       {Format::gray8, "blur | sobel | threshold(40)"},
-                       {Format::gray8, "add(9) | gain(1.5) | invert | histogram"},
-                       {Format::gray8, "box(15, border=reflect) | emboss(border=blank)"},
-                       {Format::gray8, "box(31) | box(7, border=blank) | box(9)"},
-                       {Format::gray8,
-                        "emboss(border=reflect) | crop(?) | flip(horizontal) | flip(vertical)"},
-                       {Format::gray16, "sharpen(border=reflect) | histogram(65536) | sobel(l1)"},
-                       {Format::gray16, "crop(?) | box(9, border=blank) | flip(horizontal)"},
-                       {Format::grayf32, "histogram(region=[?]) | box(7, border=reflect) | sobel"},
-                   }));
+  compare(devices,
+          {{Format::gray8, "blur | sobel | threshold(40)"},
+           {Format::gray8, "add(9) | gain(1.5) | invert | histogram"},
+           {Format::gray8, "box(15, border=reflect) | emboss(border=blank)"},
+           {Format::gray8, "box(31) | box(7, border=blank) | box(9)"},
+           {Format::gray8, "emboss(border=reflect) | crop(?) | flip(horizontal) | flip(vertical)"},
+           {Format::gray16, "sharpen(border=reflect) | histogram(65536) | sobel(l1)"},
+           {Format::gray16, "crop(?) | box(9, border=blank) | flip(horizontal)"},
+           {Format::grayf32, "histogram(region=[?]) | box(7, border=reflect) | sobel"}},
+          exact_frames());
 }
 
 TAGGED_COMPARISON_CASE("inside exact planar YUV buffers", "[sanitizer]") {
-  compare(devices, sanitizer_chains({
-                       {Format::nv12, "blur | sobel | histogram | threshold(40)"},
-                       {Format::nv12, "crop(?) | box(7, border=reflect) | flip(horizontal)"},
-                       {Format::nv21, "gray | outline(border=blank)"},
-                       {Format::i420, "flip(vertical) | sharpen | crop(?)"},
-                       {Format::yv12, "histogram(bins=16, region=[?])"},
-                       {Format::y42b, "flip(horizontal) | add(-20)"},
-                       {Format::y444, "threshold(100)"},
-                   }));
+  compare(devices,
+          {{Format::nv12, "blur | sobel | histogram | threshold(40)"},
+           {Format::nv12, "crop(?) | box(7, border=reflect) | flip(horizontal)"},
+           {Format::nv21, "gray | outline(border=blank)"},
+           {Format::i420, "flip(vertical) | sharpen | crop(?)"},
+           {Format::yv12, "histogram(bins=16, region=[?])"},
+           {Format::y42b, "flip(horizontal) | add(-20)"},
+           {Format::y444, "threshold(100)"}},
+          exact_frames());
 }
 
 TAGGED_COMPARISON_CASE("inside exact packed YUV buffers", "[sanitizer]") {
-  compare(devices, sanitizer_chains({
-                       {Format::yuy2, "blur(border=reflect) | histogram"},
-                       {Format::yuy2, "crop(?) | flip(horizontal)"},
-                       {Format::yuy2, "gray | sobel_top"},
-                       {Format::uyvy, "box(9) | flip(vertical)"},
-                       {Format::uyvy, "invert"},
-                       {Format::uyvy, "sobel(border=blank)"},
-                   }));
+  compare(devices,
+          {{Format::yuy2, "blur(border=reflect) | histogram"},
+           {Format::yuy2, "crop(?) | flip(horizontal)"},
+           {Format::yuy2, "gray | sobel_top"},
+           {Format::uyvy, "box(9) | flip(vertical)"},
+           {Format::uyvy, "invert"},
+           {Format::uyvy, "sobel(border=blank)"}},
+          exact_frames());
 }
 
 TAGGED_COMPARISON_CASE("inside exact RGB buffers", "[sanitizer]") {
-  compare(devices, sanitizer_chains({
-                       {Format::rgb, "gray | blur | sobel | threshold(40)"},
-                       {Format::rgb, "box(7, border=reflect) | histogram"},
-                       {Format::bgr, "crop(?) | emboss | flip(horizontal)"},
-                       {Format::rgba, "blur(border=blank) | flip(vertical)"},
-                       {Format::bgra, "box(11) | crop(?)"},
-                       {Format::bgrx, "gain(0.5) | histogram(region=[?])"},
-                       {Format::rgb48, "flip(horizontal) | sharpen(border=reflect)"},
-                       {Format::rgba64, "box(7) | gray"},
-                   }));
+  compare(devices,
+          {{Format::rgb, "gray | blur | sobel | threshold(40)"},
+           {Format::rgb, "box(7, border=reflect) | histogram"},
+           {Format::bgr, "crop(?) | emboss | flip(horizontal)"},
+           {Format::rgba, "blur(border=blank) | flip(vertical)"},
+           {Format::bgra, "box(11) | crop(?)"},
+           {Format::bgrx, "gain(0.5) | histogram(region=[?])"},
+           {Format::rgb48, "flip(horizontal) | sharpen(border=reflect)"},
+           {Format::rgba64, "box(7) | gray"}},
+          exact_frames());
 }
 
 TEST_CASE("cuda equals reference in managed memory", "[gpu][managed]") {
@@ -334,7 +324,7 @@ TEST_CASE("the comparison finds nothing between the reference and itself") {
       compare({reference_device()}, subjects);
     }
   }
-  compare({reference_device()}, sanitizer_chains({{Format::i420, "crop(?) | blur"}}));
+  compare({reference_device()}, {{Format::i420, "crop(?) | blur"}}, exact_frames());
 }
 
 TEST_CASE("random chains use every operator that has a reference, and every border") {

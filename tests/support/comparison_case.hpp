@@ -25,6 +25,14 @@ inline Devices every_cpu() { return {cpu_devices().begin(), cpu_devices().end()}
 
 using Chains = std::vector<std::pair<Format, std::string>>;
 
+Chains on_formats(const std::string& chain, std::initializer_list<Format> formats) {
+  Chains chains;
+  for (const Format format : formats) {
+    chains.emplace_back(format, chain);
+  }
+  return chains;
+}
+
 /// A wrong chain is reported, and the next still runs.
 inline void compare(const Devices& devices, const Chains& chains, const Sweep& sweep) {
   Random random(1);
