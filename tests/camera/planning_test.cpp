@@ -1,8 +1,8 @@
 // What is decided, and what is refused, before any frame runs.
 
 #include "camera/jobs.hpp"
-#include "cuda/passes.hpp"
 #include "sdk/checks.hpp"
+#include "support/passes.hpp"
 
 namespace rowflow::test {
 namespace {

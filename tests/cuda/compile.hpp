@@ -1,10 +1,10 @@
 #pragma once
 
 #include "cuda/nvrtc.hpp"
-#include "cuda/passes.hpp"
 #include "cuda/program.hpp"
 #include "cuda/sequel.hpp"
 #include "support/catch.hpp"
+#include "support/passes.hpp"
 
 namespace rowflow::test {
 

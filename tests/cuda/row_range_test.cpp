@@ -3,12 +3,12 @@
 #include "cuda/kernel_cache.hpp"
 #include "cuda/launcher.hpp"
 #include "cuda/memory.hpp"
-#include "cuda/passes.hpp"
 #include "runtime/statistics.hpp"
 #include "support/catch.hpp"
 #include "support/gpu.hpp"
 #include "support/images.hpp"
 #include "support/padded_frame.hpp"
+#include "support/passes.hpp"
 
 #include <algorithm>
 

@@ -1,5 +1,6 @@
 rowflow_add_tests(sdk
   SOURCES chain/chain_test.cpp
+          comparison_test.cpp
           equivalence_test.cpp
           image/image_test.cpp
           plan/plan_test.cpp

@@ -289,6 +289,17 @@ TAGGED_COMPARISON_CASE("inside exact RGB buffers", "[sanitizer]") {
           exact_frames());
 }
 
+TAGGED_COMPARISON_CASE("crops that start inside a vector", "[sanitizer]") {
+  // The crop's last pixel is the buffer's last, or the one before it.
+  const Sweep exact{{{499, 15}, {500, 15}, {512, 20}}, {Memory::device}, true};
+  compare(devices, {{"crop(179, 3, 320, 12)", Format::gray8, exact},
+                    {"crop(180, 3, 304, 12) | blur | histogram", Format::gray8, exact},
+                    {"crop(3, 0, 496, 9) | flip(horizontal)", Format::gray16, exact},
+                    {"crop(179, 3, 320, 12) | sobel", Format::rgb, exact},
+                    {"crop(2, 2, 496, 12) | invert", Format::nv12, exact},
+                    {"crop(2, 1, 496, 12) | convert(rgba)", Format::yuy2, exact}});
+}
+
 TEST_CASE("cuda equals reference in managed memory", "[gpu][managed]") {
   const std::optional<Device> gpu = open_gpu();
   if (!gpu) {
@@ -306,7 +317,7 @@ TEST_CASE("cuda equals reference in managed memory", "[gpu][managed]") {
   }
 }
 
-// The comparison itself, which needs no GPU.
+// The cases above: that they leave nothing out, and that the reference passes them.
 
 TEST_CASE("every format has its comparison cases") {
 #define LISTED(format) Format::format,
@@ -344,50 +355,6 @@ TEST_CASE("random chains use every operator that has a reference, and every bord
   for (const char* border : {"=replicate", "=reflect", "=blank"}) {
     CHECK_THAT(all, mentions(border));
   }
-}
-
-TEST_CASE("the comparison reports a wrong result") {
-  Random random(1);
-  const ImageInfo info{Format::nv12, 33, 17};
-  const Storage storage = Storage::any(info, Memory::host, random);
-  Trial trial{"blur | histogram", info, Content::noise, storage, Trial::Output::separate, storage};
-  const std::string faults =
-      faults_of({reference_device()}, trial, "blur(border=blank) | histogram", random);
-  CHECK_THAT(faults, mentions("plane 0: 96 samples differ in x 0..32, y 0..16: (0,0)[0] "));
-  CHECK_THAT(faults, mentions("histogram channel 0: "));
-  CHECK_THAT(faults, !mentions("plane 1"));
-
-  trial.chain = "invert";
-  trial.output = Trial::Output::in_place;
-  CHECK_THAT(faults_of({reference_device()}, trial, "copy", random),
-             mentions("561 samples differ"));
-
-  trial.info.format = Format::grayf32;
-  trial.input_storage = Storage::tight(trial.info, Memory::host);
-  trial.chain = "gain(1.000001)";
-  CHECK(faults_of({reference_device()}, trial, "copy", random).empty());
-  trial.chain = "gain(1.0001)";
-  CHECK_THAT(faults_of({reference_device()}, trial, "copy", random), mentions("samples differ"));
-}
-
-TEST_CASE("the comparison reports written padding") {
-  const Image image = make_image({Format::nv12, 4, 4}, {1, 2, 3});
-  const PaddedFrame frame(reference_device(), image, {Memory::host, {{9, 1}, {7, 3}}});
-  CHECK(frame.faults(image).empty());
-  frame.view().planes[1].row(1)[4] = 0;
-  CHECK(frame.faults(image) ==
-        "1 bytes of padding were written, first in plane 1 at row 1, byte 4\n");
-}
-
-TAGGED_COMPARISON_CASE("crops that start inside a vector", "[sanitizer]") {
-  // The crop's last pixel is the buffer's last, or the one before it.
-  const Sweep exact{{{499, 15}, {500, 15}, {512, 20}}, {Memory::device}, true};
-  compare(devices, {{"crop(179, 3, 320, 12)", Format::gray8, exact},
-                    {"crop(180, 3, 304, 12) | blur | histogram", Format::gray8, exact},
-                    {"crop(3, 0, 496, 9) | flip(horizontal)", Format::gray16, exact},
-                    {"crop(179, 3, 320, 12) | sobel", Format::rgb, exact},
-                    {"crop(2, 2, 496, 12) | invert", Format::nv12, exact},
-                    {"crop(2, 1, 496, 12) | convert(rgba)", Format::yuy2, exact}});
 }
 
 } // namespace rowflow::test

@@ -5,6 +5,7 @@
 #include "runtime/statistics.hpp"
 #include "support/catch.hpp"
 #include "support/images.hpp"
+#include "support/passes.hpp"
 
 #include <algorithm>
 #include <array>
@@ -61,6 +62,25 @@ TEST_CASE("one darker pixel shows in the deviation of the largest white frame") 
   CHECK(measure.value("min") == kWhite - 1);
   CHECK(static_cast<std::uint64_t>(measure.value("sum")) == kPixels * kWhite - 1);
   CHECK(measure.value("stddev") == std::sqrt(kPixels - 1) / kPixels);
+}
+
+TEST_CASE("The sum behind focus holds the largest frame of the sharpest stripes") {
+  constexpr int kWidth = 4096;
+  constexpr int kRows = 1 << 18; // With that width, as many pixels as a frame can have.
+  std::vector<float> row(kWidth + 2);
+  for (std::size_t x = 0; x < row.size(); ++x) {
+    row[x] = x % 4 < 2 ? 0 : 65535;
+  }
+  const detail::Pass pass = passes_of("focus", {Format::gray16, kWidth, 1}).at(0);
+  const auto& tap = *pass.at(0).as<detail::TapOperation>();
+  std::vector<std::uint64_t> totals(tap.totals_per_channel);
+  tap.define({row.data(), kWidth + 2, 1, {1, 0, kWidth, 1}}, totals.data());
+  for (std::uint64_t& total : totals) {
+    total *= kRows;
+  }
+  detail::ChannelResult result;
+  tap.finish(totals.data(), 1, result);
+  CHECK(result.values.at(0) == 16.0 * 65535 * 65535 * kRows);
 }
 
 TEST_CASE("the comparison of statistics forgives floats their rounding, and nothing else") {
