@@ -1,7 +1,7 @@
 // The reference against each operator's formula, in double precision.
 
 #include "adaptive/jobs.hpp"
-#include "adaptive/pictures.hpp"
+#include "support/pictures.hpp"
 #include "support/resources.hpp"
 
 #include <cmath>

@@ -1,9 +1,9 @@
 // The reference against OpenCV.
 
 #include "adaptive/jobs.hpp"
-#include "adaptive/pictures.hpp"
-#include "camera/mats.hpp"
 #include "common/text.hpp"
+#include "support/mats.hpp"
+#include "support/pictures.hpp"
 
 #include <opencv2/imgproc.hpp>
 

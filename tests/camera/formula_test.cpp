@@ -1,8 +1,8 @@
 // The reference against each operator's formula in double precision.
 
-#include "camera/pictures.hpp"
 #include "common/text.hpp"
 #include "operators/border.hpp"
+#include "support/pictures.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,7 +1,7 @@
 // The reference against OpenCV. The lens models are compared in tests/resources.
 
 #include "camera/jobs.hpp"
-#include "camera/mats.hpp"
+#include "support/mats.hpp"
 
 #include <opencv2/imgproc.hpp>
 

@@ -1,10 +1,10 @@
 #include "io/files.hpp"
 #include "support/catch.hpp"
+#include "support/real_files.hpp"
 
 #include <rowflow/io.hpp>
 
 #include <cmath>
-#include <cstdlib>
 #include <numeric>
 
 namespace rowflow::test {
@@ -59,15 +59,13 @@ constexpr Known kFiles[] = {
 };
 
 TEST_CASE("files from cameras and other programs load as another decoder reads them") {
-  const char* folder = std::getenv("ROWFLOW_TEST_IMAGES");
-  if (folder == nullptr ||
-      !std::filesystem::exists(std::filesystem::path(folder) / kFiles[0].name)) {
-    skip("ROWFLOW_TEST_IMAGES does not name a folder with the files that this case lists");
+  const auto folder = real_files_with(kFiles[0].name);
+  if (!folder) {
     return;
   }
   for (const Known& known : kFiles) {
     CAPTURE(known.name);
-    const Image image = load(cpu(), std::filesystem::path(folder) / known.name);
+    const Image image = load(cpu(), *folder / known.name);
     CHECK(shape_of(image) == known.shape);
     const Levels corner = levels_of(
         region(image.view(), {0, 0, (image.info().width + 1) / 2, (image.info().height + 1) / 2}));

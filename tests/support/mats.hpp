@@ -1,6 +1,6 @@
 #pragma once
 
-#include "camera/pictures.hpp"
+#include "support/pictures.hpp"
 
 #include <opencv2/core.hpp>
 
