@@ -15,10 +15,7 @@ Chain with_pictures(const std::string& flat, const std::string& dark = "") {
 
 Samples corrected(const Device& device, const Chain& chain, const Samples& samples,
                   const ImageInfo& info = kFourByTwo) {
-  Filter filter(device, chain, info);
-  Image output(device, info);
-  filter.run(make_image(info, samples), output);
-  return samples_of(output);
+  return filtered(device, chain, make_image(info, samples));
 }
 
 } // namespace

@@ -1,24 +1,13 @@
 #include "arrays/padded_array.hpp"
 
+#include "support/padded_frame.hpp"
+
 #include <cstring>
 
 namespace rowflow::test {
 namespace {
 
-constexpr std::uint8_t kPoison = 0xFD;
-
-/// As images, which is how the SDK copies to and from device memory.
-void copy_bytes(const Device& device, const std::uint8_t* from, Memory from_memory,
-                std::uint8_t* to, Memory to_memory, std::size_t size) {
-  for (std::size_t done = 0; done < size;) {
-    const std::size_t width = std::min<std::size_t>(size - done, kMaxSide);
-    const std::size_t height = (size - done) / width;
-    const ImageInfo info{Format::gray8, static_cast<int>(width), static_cast<int>(height)};
-    copy(device, {info, from_memory, {{{from + done, width}}}},
-         {info, to_memory, {{{to + done, width}}}});
-    done += width * height;
-  }
-}
+constexpr std::uint8_t kPoison = PaddedFrame::kPoison;
 
 } // namespace
 

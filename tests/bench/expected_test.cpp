@@ -1,11 +1,10 @@
+#include "io/files.hpp"
 #include "masks.hpp"
 #include "mismatch.hpp"
 #include "scene.hpp"
 #include "support/catch.hpp"
 
 #include <rowflow/io.hpp>
-
-#include <unistd.h>
 
 #include <cmath>
 #include <filesystem>
@@ -69,8 +68,8 @@ TEST_CASE("a mosaic has each colour of the scene where its pattern says, with a 
 
 TEST_CASE("a photograph is tiled to size") {
   const std::uint8_t pixels[] = {1, 2, 3, 4};
-  const std::filesystem::path file = std::filesystem::temp_directory_path() /
-                                     ("rowflow-tile-" + std::to_string(getpid()) + ".pgm");
+  const test::Scratch folder;
+  const std::string file = folder.path("tile.pgm");
   save(ConstImageView{{Format::gray8, 2, 2}, Memory::host, {{{pixels, 2}}}}, file);
   Scenes scenes(file);
   std::filesystem::remove(file);

@@ -1,5 +1,6 @@
 #include "catalogue.hpp"
 #include "image/layout.hpp"
+#include "io/files.hpp"
 #include "report/chart.hpp"
 #include "report/markdown.hpp"
 #include "report/page.hpp"
@@ -8,16 +9,9 @@
 #include "support/catch.hpp"
 
 #include <nlohmann/json.hpp>
-#include <unistd.h>
-
-#include <filesystem>
-#include <fstream>
-#include <sstream>
 
 namespace rowflow::bench {
 namespace {
-
-namespace fs = std::filesystem;
 
 Result timed(const Case& spec, double us) {
   Result result{spec};
@@ -68,24 +62,11 @@ std::vector<Row> flawless_run() {
   return rows_of(results);
 }
 
-struct Folder {
-  Folder() { fs::create_directory(path); }
-  Folder(const Folder&) = delete;
-  Folder& operator=(const Folder&) = delete;
-  ~Folder() { fs::remove_all(path); }
-
-  [[nodiscard]] std::string write(const char* name, const std::string& text) const {
-    std::ofstream(path / name) << text;
-    return path / name;
-  }
-  [[nodiscard]] std::string read(const char* name) const {
-    std::ostringstream text;
-    text << std::ifstream(path / name).rdbuf();
-    return text.str();
-  }
-
-  fs::path path = fs::temp_directory_path() / ("rowflow-report-" + std::to_string(getpid()));
-};
+/// Returns the file's path.
+std::string written(const test::Scratch& folder, const char* name, const std::string& text) {
+  folder.write(name, text);
+  return folder.path(name);
+}
 
 } // namespace
 
@@ -255,10 +236,10 @@ TEST_CASE("a stream's targets count from the echo, and from what it sustains") {
 }
 
 TEST_CASE("only the marked part of a page is rewritten, and the chart goes beside it") {
-  const Folder folder;
+  const test::Scratch folder;
   const std::string before = std::string("Before\n") + kBeginMarker;
   const std::string after = std::string(kEndMarker) + "\nAfter\n";
-  const std::string page = folder.write("figures.md", before + "\nstale\n" + after);
+  const std::string page = written(folder, "figures.md", before + "\nstale\n" + after);
   const std::string wanted =
       before + "\n" + to_markdown(sample_rows(), "figures.svg") + "\n" + after;
   for (int run = 0; run < 2; ++run) {
@@ -267,22 +248,22 @@ TEST_CASE("only the marked part of a page is rewritten, and the chart goes besid
   }
   CHECK(folder.read("figures.svg") == to_chart(sample_rows()));
 
-  CHECK_THROWS_WITH(update_page(folder.write("unmarked.md", after + before), sample_rows()),
+  CHECK_THROWS_WITH(update_page(written(folder, "unmarked.md", after + before), sample_rows()),
                     test::mentions("in that order"));
   CHECK(folder.read("unmarked.md") == after + before);
 }
 
 TEST_CASE("a file that is not one run is refused, with its line") {
-  const Folder folder;
+  const test::Scratch folder;
   Row row = sample_rows().front();
   const std::string first = to_json(row) + "\n";
   row.device = "another";
-  CHECK(read_rows(folder.write("run", first + "\n" + first)).size() == 2);
-  CHECK_THROWS_WITH(read_rows(folder.write("run", first + "{\"case\": 1}")),
+  CHECK(read_rows(written(folder, "run", first + "\n" + first)).size() == 2);
+  CHECK_THROWS_WITH(read_rows(written(folder, "run", first + "{\"case\": 1}")),
                     test::mentions("line 2"));
-  CHECK_THROWS_WITH(read_rows(folder.write("run", first + to_json(row))),
+  CHECK_THROWS_WITH(read_rows(written(folder, "run", first + to_json(row))),
                     test::mentions("one device"));
-  CHECK_THROWS_WITH(read_rows(folder.write("run", "")), test::mentions("no rows"));
+  CHECK_THROWS_WITH(read_rows(written(folder, "run", "")), test::mentions("no rows"));
 }
 
 } // namespace rowflow::bench

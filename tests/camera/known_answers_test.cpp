@@ -11,19 +11,6 @@
 namespace rowflow::test {
 namespace {
 
-Samples filtered(const Device& device, const Chain& chain, const ImageInfo& info,
-                 const Samples& samples) {
-  Filter filter(device, chain, info);
-  Image output(device, filter.output_info());
-  filter.run(make_image(info, samples), output);
-  return samples_of(output);
-}
-
-Samples filtered(const Device& device, std::string_view chain, const ImageInfo& info,
-                 const Samples& samples) {
-  return filtered(device, Chain::parse(chain), info, samples);
-}
-
 Chain remapping(int width, int height, const Mapping& mapping) {
   return Chain::parse("remap(map)", [bytes = map_file(width, height, mapping)](
                                         const std::string& /*name*/) { return bytes; });
@@ -75,14 +62,14 @@ ON_EVERY_BACKEND("a map rounds to a 32nd of a pixel, and outside is black") {
   const Chain chain = remapping(8, 1, [&](int x, int /*y*/) {
     return std::array{places[x], 0.0F};
   });
-  CHECK(filtered(device, chain, {Format::gray8, 2, 1}, {64, 128}) ==
+  CHECK(filtered(device, chain, make_image({Format::gray8, 2, 1}, {64, 128})) ==
         Samples{96, 98, 32, 32, 0, 0, 0, 128});
   CHECK(filtered(device,
                  remapping(2, 2,
                            [](int, int) {
                              return std::array{-9.0F, 0.0F};
                            }),
-                 {Format::nv12, 2, 2}, {50}) == Samples{0, 0, 0, 0, 128, 128});
+                 make_image({Format::nv12, 2, 2}, {50})) == Samples{0, 0, 0, 0, 128, 128});
 }
 
 ON_EVERY_BACKEND("a map that moves nothing changes nothing, at odd sizes too") {
@@ -91,8 +78,8 @@ ON_EVERY_BACKEND("a map that moves nothing changes nothing, at odd sizes too") {
     return std::array{static_cast<float>(x), static_cast<float>(y)};
   });
   for (const Format format : {Format::nv12, Format::y42b, Format::gray16}) {
-    const Samples samples = samples_of(make_image({format, 7, 5}, Content::noise, random));
-    CHECK(filtered(device, chain, {format, 7, 5}, samples) == samples);
+    const Image noise = make_image({format, 7, 5}, Content::noise, random);
+    CHECK(filtered(device, chain, noise) == samples_of(noise));
   }
 }
 

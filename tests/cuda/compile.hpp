@@ -10,6 +10,8 @@ namespace rowflow::test {
 
 inline constexpr int kOrin = 87;
 inline constexpr int kHopper = 90;
+/// The oldest that CUDA 13 still compiles for. It stands in for Xavier's sm_72.
+inline constexpr int kTuring = 75;
 
 struct ChainOnFormat {
   Format format;

@@ -57,11 +57,6 @@ Samples run_on(const Device& device, Filter& filter, const Image& input) {
   return samples_of(output);
 }
 
-Samples run_on(const Device& device, const Chain& chain, const Image& input) {
-  Filter filter(device, chain, input.info());
-  return run_on(device, filter, input);
-}
-
 } // namespace
 
 TEST_CASE("a custom window in registers equals its built-in twin", "[gpu]") {
@@ -102,13 +97,13 @@ TEST_CASE("a custom function knows its place, and its result is rounded and satu
   const Chain place = with_code(R"(float filter(Window<1> in) {
     return in.channel == 0 ? in.x + 10 * in.y : in.channel == 1 ? in.width * in.height * in.channels : in(-9, 0, 0);
   })");
-  CHECK(run_on(*gpu, place, make_image({Format::bgr, 2, 2}, {1, 2, 3, 4, 5, 6})) ==
+  CHECK(filtered(*gpu, place, make_image({Format::bgr, 2, 2}, {1, 2, 3, 4, 5, 6})) ==
         Samples{3, 12, 0, 3, 12, 1, 3, 12, 10, 3, 12, 11});
   const Chain ends = with_code(R"(float filter(Pixel in) {
     const float results[] = {-3, 0.49999997F, 0.5F, 254.5F, 1e30F, sqrtf(-1 - in())};
     return results[in.x];
   })");
-  CHECK(run_on(*gpu, ends, make_image({Format::gray8, 6, 1}, {9})) ==
+  CHECK(filtered(*gpu, ends, make_image({Format::gray8, 6, 1}, {9})) ==
         Samples{0, 0, 1, 255, 255, 0});
 }
 
@@ -140,17 +135,17 @@ TEST_CASE("the custom examples do what they say", "[gpu]") {
   if (!gpu) {
     return;
   }
-  CHECK(run_on(*gpu, with_code(kUnsharp), make_image({Format::gray8, 4, 1}, {60, 60, 90, 90})) ==
+  CHECK(filtered(*gpu, with_code(kUnsharp), make_image({Format::gray8, 4, 1}, {60, 60, 90, 90})) ==
         Samples{60, 50, 100, 90});
 
   const Samples lit =
-      run_on(*gpu, with_code(kSpotlight), make_image({Format::rgb, 20, 20}, {90, 30, 0}));
+      filtered(*gpu, with_code(kSpotlight), make_image({Format::rgb, 20, 20}, {90, 30, 0}));
   CHECK(Samples(lit.begin(), lit.begin() + 3) == Samples{20, 20, 20});
   CHECK(Samples(lit.begin() + 630, lit.begin() + 633) == Samples{90, 30, 0});
 
   const Samples smooth =
-      run_on(*gpu, with_code(kBilateral),
-             make_image({Format::gray8, 8, 1}, {20, 24, 20, 24, 220, 224, 220, 224}));
+      filtered(*gpu, with_code(kBilateral),
+               make_image({Format::gray8, 8, 1}, {20, 24, 20, 24, 220, 224, 220, 224}));
   for (std::size_t x = 0; x < smooth.size(); ++x) {
     CHECK(std::abs(smooth[x] - (x < 4 ? 22 : 222)) <= 1);
   }

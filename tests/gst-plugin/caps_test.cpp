@@ -159,9 +159,7 @@ TEST_CASE("A crop outside the frame is a bus error in the SDK's words") {
 
 TEST_CASE("A chain that fits no format posts its own error") {
   Harness harness(Backend::reference, "histogram(low=200, high=100)");
-  const Ref<GstCaps> caps(gst_caps_from_string(caps_text({Format::gray8, 64, 48}).c_str()));
-  const Ref<GstPad> pad(gst_element_get_static_pad(harness.element(), "sink"));
-  CHECK_FALSE(gst_pad_send_event(pad.get(), gst_event_new_caps(caps.get())));
+  CHECK_FALSE(harness.try_caps(caps_text({Format::gray8, 64, 48})));
   CHECK(harness.messages().last_error_is(GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS));
 }
 
@@ -179,9 +177,7 @@ TEST_CASE("A quarter turn inverts the pixel aspect ratio") {
 
 TEST_CASE("A format that the chain refuses is explained") {
   Harness harness(Backend::reference, "crop(1, 1, 8, 8)");
-  const Ref<GstCaps> caps(gst_caps_from_string(caps_text({Format::i420, 64, 48}).c_str()));
-  const Ref<GstPad> pad(gst_element_get_static_pad(harness.element(), "sink"));
-  CHECK_FALSE(gst_pad_send_event(pad.get(), gst_event_new_caps(caps.get())));
+  CHECK_FALSE(harness.try_caps(caps_text({Format::i420, 64, 48})));
   REQUIRE(harness.messages().warnings.size() == 1);
   CHECK_THAT(harness.messages().warnings[0], mentions("chroma sample"));
 }

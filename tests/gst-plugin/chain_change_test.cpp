@@ -2,6 +2,7 @@
 
 #include "each_backend.hpp"
 #include "rig.hpp"
+#include "support/scoped_variable.hpp"
 
 #include <gst/base/gstbasetransform.h>
 
@@ -33,17 +34,7 @@ int change_chain(Harness& harness, const std::string& previous, const std::strin
 }
 
 /// An environment in which no kernel is found in the cache, or ever gets there.
-struct NoCache {
-  NoCache() { g_setenv(kVariable, "/dev/null/cache", TRUE); }
-  NoCache(const NoCache&) = delete;
-  NoCache& operator=(const NoCache&) = delete;
-  ~NoCache() {
-    usual ? static_cast<void>(g_setenv(kVariable, usual.get(), TRUE)) : g_unsetenv(kVariable);
-  }
-
-  static constexpr const char* kVariable = "ROWFLOW_CACHE_DIR";
-  Ref<gchar> usual{g_strdup(g_getenv(kVariable))};
-};
+ScopedVariable without_cache() { return {"ROWFLOW_CACHE_DIR", "/dev/null/cache"}; }
 
 } // namespace
 
@@ -93,7 +84,7 @@ BACKEND_CASE("Chains change between queues, and the source's frames stay in our 
 }
 
 BACKEND_CASE("New levels take over with the next frame, and compile nothing even with no cache") {
-  const NoCache no_cache;
+  const ScopedVariable no_cache = without_cache();
   const std::string first = "add(3) | gain(2) | threshold(90)";
   Harness harness(backend, first);
   const Picture picture = noise(kInfo);
@@ -108,7 +99,7 @@ BACKEND_CASE("New levels take over with the next frame, and compile nothing even
 
 TEST_CASE("Frames flow while a new chain compiles", "[gpu]") {
   if (const auto gpu = open_gpu()) {
-    const NoCache no_cache;
+    const ScopedVariable no_cache = without_cache();
     Harness harness(Backend::cuda, "add(3)");
     const Picture picture = noise(kInfo);
     harness.filter(picture);

@@ -18,9 +18,8 @@ std::vector<ChainOnFormat> spread() {
 TEST_CASE("Statistics compile for sm_87 with no spill") { compile(spread(), kOrin); }
 TEST_CASE("Statistics compile for sm_90 with no spill") { compile(spread(), kHopper); }
 
-// Turing stands in for Xavier, which CUDA 13 has dropped.
 TEST_CASE("Statistics compile for a GPU with no warp reductions") {
-  compile({spread().front()}, 75);
+  compile({spread().front()}, kTuring);
 }
 
 TEST_CASE("Statistics share the pass that holds their pixels") {

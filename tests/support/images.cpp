@@ -178,6 +178,18 @@ Samples samples_of(const ConstImageView& image) {
   return samples;
 }
 
+Samples filtered(const Device& device, const Chain& chain, const ConstImageView& input) {
+  Filter filter(device, chain, input.info);
+  Image output(device, filter.output_info());
+  filter.run(input, output);
+  return samples_of(output);
+}
+
+Samples filtered(const Device& device, std::string_view chain, const ImageInfo& info,
+                 const Samples& samples) {
+  return filtered(device, Chain::parse(chain), make_image(info, samples));
+}
+
 Image run_reference(std::string_view chain, const ConstImageView& input, Statistics& statistics) {
   Filter filter(reference_device(), Chain::parse(chain), input.info);
   Image output(reference_device(), filter.output_info());

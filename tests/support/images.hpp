@@ -32,6 +32,11 @@ using Samples = std::vector<double>;
 Image make_image(const ImageInfo& info, const Samples& samples);
 Samples samples_of(const ConstImageView& image);
 
+/// What a new filter on `device` makes of `input`.
+Samples filtered(const Device& device, const Chain& chain, const ConstImageView& input);
+Samples filtered(const Device& device, std::string_view chain, const ImageInfo& info,
+                 const Samples& samples);
+
 /// What the reference back end makes of `input`.
 Image run_reference(std::string_view chain, const ConstImageView& input);
 Image run_reference(std::string_view chain, const ConstImageView& input, Statistics& statistics);

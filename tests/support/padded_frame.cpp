@@ -17,7 +17,8 @@ using detail::round_up;
 constexpr std::size_t kVectorBytes = 16;
 constexpr std::size_t kMargin = 4096;
 
-/// Copies plain bytes, by calling them a gray image if the GPU must do it.
+} // namespace
+
 void copy_bytes(const Device& device, const std::uint8_t* from, Memory from_memory,
                 std::uint8_t* to, Memory to_memory, std::size_t size) {
   if (from_memory != Memory::device && to_memory != Memory::device) {
@@ -33,8 +34,6 @@ void copy_bytes(const Device& device, const std::uint8_t* from, Memory from_memo
     done += width * rows;
   }
 }
-
-} // namespace
 
 Storage Storage::tight(const ImageInfo& info, Memory memory) {
   Storage storage{memory, {}};

@@ -9,6 +9,10 @@
 
 namespace rowflow::test {
 
+/// Copies plain bytes, by calling them a gray image if the GPU must do it.
+void copy_bytes(const Device& device, const std::uint8_t* from, Memory from_memory,
+                std::uint8_t* to, Memory to_memory, std::size_t size);
+
 /// How a frame lies in memory.
 struct Storage {
   /// No padding between rows.

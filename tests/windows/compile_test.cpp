@@ -30,8 +30,6 @@ TEST_CASE("Windows compile for sm_87 with no spill") { compile(spread(), kOrin);
 TEST_CASE("Windows compile for sm_90 with no spill") { compile(spread(), kHopper); }
 
 TEST_CASE("Ranks compile for a GPU with no minimum of halves") {
-  // The oldest that CUDA 13 still compiles for. It is like Xavier's sm_72 in this.
-  constexpr int kTuring = 75;
   compile({{Format::gray8, "median | open"}}, kTuring);
 }
 
