@@ -13,9 +13,6 @@ void verify_first(const Chain& chain, const ConstImageView& input, const ConstIm
   cli::verify(reference, input, output, statistics);
 }
 
-} // namespace
-namespace {
-
 TEST_CASE("verification finds one wrong byte or count") {
   const Chain chain = Chain::parse("invert | histogram");
   const ImageInfo info{Format::gray8, 2, 2};

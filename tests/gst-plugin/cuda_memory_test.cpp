@@ -14,7 +14,7 @@ constexpr const char* kInSystem = " ! video/x-raw ! ";
 /// be those of the source through `chain`. Returns the features of the caps on each side of
 /// `filter`.
 std::string check_pipeline(const ImageInfo& info, const std::string& elements,
-                           const std::string& chain, std::uint64_t copies_a_frame = 0) {
+                           const std::string& chain) {
   constexpr std::size_t kFrames = 12;
   CAPTURE(elements, to_string(info.format));
   Pipeline pipeline(test_source(info, kFrames) + "identity name=start ! " + elements + kInSystem +
@@ -46,9 +46,9 @@ std::string check_pipeline(const ImageInfo& info, const std::string& elements,
     REQUIRE(arrived[frame] == expected(chain, sent[frame]));
   }
   const Ref<GstStructure> stats = stats_of(pipeline.filter().get());
-  CHECK(number_in(stats.get(), "copies") == copies_a_frame * kFrames);
+  CHECK(number_in(stats.get(), "copies") == 0);
   CHECK(number_in(stats.get(), "registrations") == 0);
-  CHECK(messages.copy_warnings.size() == copies_a_frame);
+  CHECK(messages.copy_warnings.empty());
   return sides[0] + " to " + sides[1];
 }
 

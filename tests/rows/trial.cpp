@@ -189,6 +189,22 @@ void run_side_by_side(RowStream& stream, Feeder& feeder, Checker& checker) {
   producer.get();
 }
 
+/// Draws a frame's height and its region, for a chain that `width` fits.
+StreamedChain draw_frame(const std::string& pattern, Format format, int width, bool endless,
+                         Random& random) {
+  const int height =
+      detail::round_up(random.between(1, random.pick({3, 12, 40, 40})), endless ? 2 : 1);
+  const int top = random.one_in(2) ? 0 : random.between(0, height - 1);
+  const int rows = random.one_in(2) ? height - top : random.between(1, height - top);
+  return {pattern, {format, width, height}, top, rows};
+}
+
+int least_depth(const StreamedChain& chain) {
+  const Chain parsed = Chain::parse(chain.text());
+  return detail::RowPlan(detail::bind_steps(detail::Access::stages(parsed), chain.frame), {})
+      .least_depth;
+}
+
 } // namespace
 
 void copy_rows(const ConstImageView& from, int from_y, const ImageView& to, int to_y, int rows) {
@@ -210,21 +226,6 @@ std::string play(RowStream& stream, const Script& script, bool endless, Threads 
     return error.what();
   }
   return stream.take(1, RowStream::kNoWait) ? "rows came after the last" : "";
-}
-
-StreamedChain draw_frame(const std::string& pattern, Format format, int width, bool endless,
-                         Random& random) {
-  const int height =
-      detail::round_up(random.between(1, random.pick({3, 12, 40, 40})), endless ? 2 : 1);
-  const int top = random.one_in(2) ? 0 : random.between(0, height - 1);
-  const int rows = random.one_in(2) ? height - top : random.between(1, height - top);
-  return {pattern, {format, width, height}, top, rows};
-}
-
-int least_depth(const StreamedChain& chain) {
-  const Chain parsed = Chain::parse(chain.text());
-  return detail::RowPlan(detail::bind_steps(detail::Access::stages(parsed), chain.frame), {})
-      .least_depth;
 }
 
 std::string stream_faults(const Device& device, StreamMode mode, const std::string& pattern,

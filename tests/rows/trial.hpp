@@ -14,12 +14,6 @@ enum class Threads { one, two };
 std::string play(RowStream& stream, const Script& script, bool endless, Threads threads,
                  Random& random);
 
-/// Draws a frame's height and its region, for a chain that `width` fits.
-StreamedChain draw_frame(const std::string& pattern, Format format, int width, bool endless,
-                         Random& random);
-
-int least_depth(const StreamedChain& chain);
-
 /// Plays frames and endless images, on one thread and on two, at the least depth and at others.
 std::string stream_faults(const Device& device, StreamMode mode, const std::string& pattern,
                           Format format, int width, Random& random);
