@@ -66,7 +66,7 @@ TEST_CASE("a chain offers a format exactly when it can be planned for it") {
       if (const std::optional<Format> output = chain.output_format(format)) {
         CHECK(chain.output_info({format, 8, 8}).format == *output);
       } else {
-        CHECK_REFUSED(chain.output_info({format, 8, 8}), invalid_chain, "");
+        CHECK_REFUSED(chain.output_info({format, 8, 8}), invalid_chain, " on 8x8 ");
       }
     }
   }
