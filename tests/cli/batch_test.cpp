@@ -47,6 +47,19 @@ TEST_CASE("in a batch the good files go through and the exit status is 1") {
   CHECK(levels_of(folder.load("out/last.png")) == Levels{10, 100});
 }
 
+TEST_CASE("a file's name is only text, and its content tells its format") {
+  const Scratch folder;
+  folder.write("Größe É 1.JPG", encode(decode("P2 1 1 255 5"), ".png"));
+  folder.write("007", "P2 1 1 255 6");
+  const Result result = shell(folder, "rowflow run invert 'Größe É 1.JPG' 007 '100%s {} é.png' "
+                                      "--out-dir 'Mes Résultats' --json --backend reference");
+  CHECK(result.status == 1);
+  CHECK_THAT(result.out, mentions(R"("input":"Größe É 1.JPG")") && mentions(R"("input":"007")"));
+  CHECK_THAT(result.err, mentions("cannot read '100%s {} é.png'"));
+  CHECK(levels_of(folder.load("Mes Résultats/Größe É 1.png")) == Levels{250});
+  CHECK(levels_of(folder.load("Mes Résultats/007.png")) == Levels{249});
+}
+
 TEST_CASE("two inputs of a batch never share an output") {
   const Scratch folder;
   folder.write("x.pgm", "P2 1 1 255 1");

@@ -14,6 +14,11 @@
 #include <thread>
 
 namespace rowflow::test {
+namespace {
+
+double seconds_in(const timeval& time) { return time.tv_sec + time.tv_usec / 1e6; }
+
+} // namespace
 
 TEST_CASE("a signal while run saves leaves a whole file and no draft") {
   const int signal = GENERATE(SIGINT, SIGTERM);
@@ -58,11 +63,13 @@ TEST_CASE("input past the limits is refused with under 100 MB") {
     const Result result = shell(folder, line);
     CHECK(result.status != 0);
     CHECK_THAT(result.err, mentions(cause));
-    // A new process has had no other children, whose peaks would count too.
+    // A new process has had no other children, whose peaks would count too. The second that a
+    // refusal may take is of processor time, which a busy machine does not stretch.
     ChildProcess weigher([&] {
       shell(folder, line);
       rusage children{};
-      return getrusage(RUSAGE_CHILDREN, &children) == 0 && children.ru_maxrss < 100000;
+      return getrusage(RUSAGE_CHILDREN, &children) == 0 && children.ru_maxrss < 100000 &&
+             seconds_in(children.ru_utime) + seconds_in(children.ru_stime) < 1;
     });
     CHECK(weigher.wait() == 0);
   }

@@ -131,6 +131,11 @@ TEST_CASE("one camera is read alike from every kind of file, in any locale") {
   }
 }
 
+TEST_CASE("tabs between a calibration's values and blank lines after them make no difference") {
+  CHECK(parse_calibration(kMatrix + "D:\t[-0.25,\t0.125, 0.001, -0.002, 0]\t\r\n\r\n\r\n")
+            .coefficients == Coefficients{-0.25, 0.125, 0.001, -0.002});
+}
+
 TEST_CASE("a fisheye is known by what the file says") {
   for (const char* mark : {"fisheye_model: 1", "fisheye: True", "distortion_model: equidistant",
                            "distortion_model: fisheye", "camera_model: fisheye",

@@ -188,7 +188,8 @@ TEST_CASE("the locale makes no difference to a chain") {
 TEST_CASE("a chain is read from a file") {
   for (const char* contents :
        {"blur\n| sobel\n", "# edges\r\nblur\r\n| sobel\r\n", "# edges\rblur # first\r| sobel",
-        "\uFEFFblur | sobel", "\uFEFF# edges\r\nblur | sobel", "# Latin-1 \xE9\nblur | sobel"}) {
+        "\uFEFFblur | sobel", "\uFEFF# edges\r\nblur | sobel", "# Latin-1 \xE9\nblur | sobel",
+        "\tblur\t|\tsobel\t\r\n\r\n\n \n"}) {
     const ChainFile file(contents);
     CHECK(printed(file.reference()) == "blur | sobel");
     CHECK(printed(" @'" + file.path() + "'\n") == "blur | sobel");
