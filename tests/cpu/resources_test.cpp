@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include <ctime>
+#include <filesystem>
 #include <thread>
 
 namespace rowflow::test {
@@ -139,6 +140,19 @@ TEST_CASE("idle workers sleep", "[cpu]") {
   BusyFilter busy;
   busy.run();
   CHECK(falls_idle());
+}
+
+TEST_CASE("a child process that is forked before first use can filter", "[cpu]") {
+  if (std::distance(std::filesystem::directory_iterator("/proc/self/task"), {}) > 1) {
+    skip("this process has started threads already");
+    return;
+  }
+  ChildProcess child([] {
+    const Image ramp = make_image({Format::gray8, 512, 512}, {0, 5, 250, 255});
+    return filtered(open_cpu(4), Chain::parse("invert"), ramp) ==
+           samples_of(make_image(ramp.info(), {255, 250, 5, 0}));
+  });
+  CHECK(child.wait() == 0);
 }
 
 TEST_CASE("a child process can go on with its parent's filter", "[cpu]") {

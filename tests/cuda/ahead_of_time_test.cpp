@@ -1,20 +1,16 @@
 // Kernels made ahead of time, on a machine with no NVRTC.
 
-#include "common/access.hpp"
 #include "common/text.hpp"
 #include "cuda/array_plane.hpp"
 #include "cuda/arrays/inventory.hpp"
 #include "cuda/entry_file.hpp"
 #include "cuda/fake_driver.hpp"
-#include "cuda/inventory.hpp"
-#include "cuda/kernel_folder.hpp"
 #include "cuda/nvrtc.hpp"
-#include "cuda/scratch_folder.hpp"
+#include "cuda/production.hpp"
 #include "support/catch.hpp"
 #include "support/comparison.hpp"
 #include "support/gpu.hpp"
 #include "support/random_chain.hpp"
-#include "support/scoped_variable.hpp"
 
 #include <rowflow/rowflow.hpp>
 
@@ -26,35 +22,8 @@ namespace rowflow::test {
 namespace {
 
 using detail::concat;
-using detail::cuda::KernelFolder;
 
-constexpr int kFakeArchitecture = 87;
 constexpr ImageInfo kSmallGray{Format::gray8, 64, 48};
-
-/// A production image: a folder of kernels, an empty cache, and no NVRTC.
-struct Production {
-  explicit Production(const std::string& folder) : kernels("ROWFLOW_KERNEL_DIR", folder) {}
-
-  ScopedVariable kernels;
-  ScratchFolder cache_folder;
-  ScopedVariable cache{"ROWFLOW_CACHE_DIR", cache_folder.path};
-  std::optional<ScopedVariable> no_nvrtc{std::in_place, "ROWFLOW_NVRTC",
-                                         cache_folder.path / "none"};
-};
-
-/// The fake driver runs nothing, so where only the choice of kernels is tried, any bytes will do.
-void store_placeholders(const ScratchFolder& folder, const std::set<std::string>& sources,
-                        int cuda = 11040, int architecture = kFakeArchitecture) {
-  const KernelFolder kernels(folder.path);
-  kernels.create();
-  for (const std::string& source : sources) {
-    kernels.store(source, architecture, cuda, "machine code");
-  }
-}
-
-std::set<std::string> inventory_of(const std::string& chain, const ImageInfo& input) {
-  return detail::cuda::kernels_of_chain(detail::Access::stages(Chain::parse(chain)), input);
-}
 
 bool can_stream(const Chain& chain, const ImageInfo& info) {
   try {

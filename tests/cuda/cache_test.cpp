@@ -95,6 +95,28 @@ TEST_CASE("A cache that cannot be written only costs time") {
   }
 }
 
+TEST_CASE("A read-only cache gives what it has, and takes nothing") {
+  const ScratchFolder folder;
+  const KernelCache cache(folder.path);
+  REQUIRE(cache.store("old", "code"));
+  constexpr uid_t kUser = 60001; // Root could write to it anyway.
+  if (geteuid() == 0 && chown(folder.path.c_str(), kUser, kUser) != 0) {
+    skip("root cannot act as another user here");
+    return;
+  }
+  fs::permissions(cache.file_for("old"), fs::perms{0444});
+  fs::permissions(folder.path, fs::perms{0555});
+  ChildProcess user([&] {
+    fs::current_path(folder.path); // The folders above it may be private.
+    const KernelCache here(".");
+    return (geteuid() != 0 || setuid(kUser) == 0) && !here.store("new", "code") &&
+           here.find("old") == "code";
+  });
+  CHECK(user.wait() == 0);
+  fs::permissions(folder.path, fs::perms::owner_all);
+  CHECK(files_in(folder.path) == 1);
+}
+
 TEST_CASE("The cache lies where the environment says, and with no HOME nowhere") {
   const ScopedVariable no_named("ROWFLOW_CACHE_DIR", std::nullopt);
   const ScopedVariable invalid_caches("XDG_CACHE_HOME", "relative");

@@ -1,6 +1,8 @@
 // What the back end asks of the driver, seen through the loader. Needs no GPU.
 
 #include "cuda/fake_driver.hpp"
+#include "cuda/nvrtc.hpp"
+#include "cuda/production.hpp"
 #include "sdk/checks.hpp"
 
 #include <rowflow/rowflow.hpp>
@@ -139,6 +141,36 @@ TEST_CASE(
   }
 }
 
+TEST_CASE("Whichever driver call of a chain with tables, turns and sequels fails, nothing leaks") {
+  const std::string chain = "gamma(2.2) | resize(32, 16) | rotate(90) | motion | clahe(tiles=2) | "
+                            "canny(9, 99) | pixelate(4) | measure";
+  const ImageInfo info{Format::gray8, 64, 48};
+  const ScratchFolder folder;
+  store_placeholders(folder, inventory_of(chain, info));
+  const Production production(folder.path);
+  for (std::size_t failing = 0;; ++failing) {
+    CAPTURE(failing);
+    FakeDriver driver;
+    std::size_t calls = 0;
+    try {
+      const Device device = driver.open();
+      const Image input(device, info, Memory::device);
+      driver.failing_call = driver.calls.size() + failing;
+      Filter filter(device, Chain::parse(chain), info);
+      Image output(device, filter.output_info(), Memory::device);
+      filter.run(input, output);
+      calls = driver.calls.size();
+    } catch (const Error& error) {
+      REQUIRE_THAT(error.what(), mentions("a made-up fault"));
+    }
+    CHECK((driver.live_handles == 0 && driver.blocks.empty() && driver.context_depth == 0));
+    if (calls > 0) {
+      CHECK(calls == driver.failing_call); // No earlier fault went unreported.
+      break;
+    }
+  }
+}
+
 TEST_CASE("Pinned memory goes back at once, and running out of it is an error that passes") {
   FakeDriver driver;
   const Device device = driver.open();
@@ -180,6 +212,31 @@ TEST_CASE("An old driver, no GPU and a wrong index each get their own message") 
   CHECK_THROWS_WITH(driver.open(), mentions("no GPU"));
   driver.version = 10020;
   CHECK_THROWS_WITH(driver.open(), mentions("runs CUDA 10.2. Install one that runs 11.4"));
+}
+
+TEST_CASE("No driver and an empty CUDA_VISIBLE_DEVICES each get their own message") {
+  {
+    const ScopedVariable no_driver("ROWFLOW_CUDA_DRIVER", "./none");
+    CHECK_REFUSED(detail::cuda::installed_driver(), unavailable, "there is no NVIDIA driver");
+  }
+  const ScopedVariable no_devices("CUDA_VISIBLE_DEVICES", "");
+  FakeDriver driver;
+  driver.fault = CUDA_ERROR_NO_DEVICE;
+  driver.failing_call = 0;
+  CHECK_REFUSED(driver.open(), unavailable, "CUDA_VISIBLE_DEVICES is ''. Unset it");
+}
+
+TEST_CASE("No NVRTC and a driver older than NVRTC each get their own message") {
+  using detail::cuda::Compiler;
+  constexpr int kBeforeAny = detail::cuda::kOldestCudaMajor - 1;
+  const std::string installed = Compiler(detail::cuda::newest_usable_major()).describe();
+  const std::size_t name = installed.find('(') + 1;
+
+  const ScopedVariable unnamed("ROWFLOW_NVRTC", std::nullopt);
+  CHECK_REFUSED(Compiler(kBeforeAny), unavailable, "Install the cuda-nvrtc package");
+  const ScopedVariable named("ROWFLOW_NVRTC", installed.substr(name, installed.size() - name - 1));
+  CHECK_REFUSED(Compiler(kBeforeAny).require_support(kFakeArchitecture), unavailable,
+                "is newer than the driver, which runs CUDA 10. Update the driver");
 }
 
 } // namespace rowflow::test

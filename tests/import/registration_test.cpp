@@ -1,10 +1,7 @@
-// Pinning memory that others allocated.
+// Pinning memory that others allocated, and running out of pinned memory.
 
-#include "support/catch.hpp"
-#include "support/gpu.hpp"
-#include "support/images.hpp"
-
-#include <rowflow/error.hpp>
+#include "sdk/checks.hpp"
+#include "stand_ins/jetson.hpp"
 
 namespace rowflow::test {
 
@@ -32,6 +29,20 @@ TEST_CASE("Neighbours on one page are each pinned, read in place, and released",
     copy(reference_device(), make_image(kInfo, Content::noise, random), input);
     CHECK(filter.run(input, output).copies == 0);
     CHECK(differences(output, run_reference("blur", input)).empty());
+  }
+}
+
+TEST_CASE("After pinned memory has run out, the next frame is right", "[gpu]") {
+  if (const Jetson jetson{Backend::cuda}) {
+    const Image input = make_image({Format::gray8, 3, 1}, {0, 5, 255});
+    Filter filter(jetson.device(), Chain::parse("invert"), input.info());
+    const auto pinned = [&] { return Image(jetson.device(), input.info(), Memory::mapped); };
+    stand_in::board().fault = CUDA_ERROR_OUT_OF_MEMORY;
+    CHECK_REFUSED(pinned(), out_of_memory, "mapped memory");
+    stand_in::board().fault = CUDA_SUCCESS;
+    Image output = pinned();
+    filter.run(input, output);
+    CHECK(samples_of(output) == Samples{255, 250, 0});
   }
 }
 
