@@ -121,15 +121,6 @@ Subjects boxes(Format format, int first, int step) {
   return subjects;
 }
 
-Subjects sanitizer_chains(const std::vector<std::pair<Format, std::string>>& chains) {
-  Subjects subjects;
-  subjects.reserve(chains.size());
-  for (const auto& [format, pattern] : chains) {
-    subjects.push_back({pattern, format, exact_frames()});
-  }
-  return subjects;
-}
-
 } // namespace
 
 #define OPERATOR_CASE(format, group)                                                               \
@@ -250,53 +241,63 @@ COMPARISON_CASE("the longest sides") {
 }
 
 TAGGED_COMPARISON_CASE("inside exact gray buffers", "[sanitizer]") {
-  compare(devices, sanitizer_chains({
-                       {Format::gray8, "blur | sobel | threshold(40)"},
-                       {Format::gray8, "add(9) | gain(1.5) | invert | histogram"},
-                       {Format::gray8, "box(15, border=reflect) | emboss(border=blank)"},
-                       {Format::gray8, "box(31) | box(7, border=blank) | box(9)"},
-                       {Format::gray8,
-                        "emboss(border=reflect) | crop(?) | flip(horizontal) | flip(vertical)"},
-                       {Format::gray16, "sharpen(border=reflect) | histogram(65536) | sobel(l1)"},
-                       {Format::gray16, "crop(?) | box(9, border=blank) | flip(horizontal)"},
-                       {Format::grayf32, "histogram(region=[?]) | box(7, border=reflect) | sobel"},
-                   }));
+  compare(devices,
+          {{Format::gray8, "blur | sobel | threshold(40)"},
+           {Format::gray8, "add(9) | gain(1.5) | invert | histogram"},
+           {Format::gray8, "box(15, border=reflect) | emboss(border=blank)"},
+           {Format::gray8, "box(31) | box(7, border=blank) | box(9)"},
+           {Format::gray8, "emboss(border=reflect) | crop(?) | flip(horizontal) | flip(vertical)"},
+           {Format::gray16, "sharpen(border=reflect) | histogram(65536) | sobel(l1)"},
+           {Format::gray16, "crop(?) | box(9, border=blank) | flip(horizontal)"},
+           {Format::grayf32, "histogram(region=[?]) | box(7, border=reflect) | sobel"}},
+          exact_frames());
 }
 
 TAGGED_COMPARISON_CASE("inside exact planar YUV buffers", "[sanitizer]") {
-  compare(devices, sanitizer_chains({
-                       {Format::nv12, "blur | sobel | histogram | threshold(40)"},
-                       {Format::nv12, "crop(?) | box(7, border=reflect) | flip(horizontal)"},
-                       {Format::nv21, "gray | outline(border=blank)"},
-                       {Format::i420, "flip(vertical) | sharpen | crop(?)"},
-                       {Format::yv12, "histogram(bins=16, region=[?])"},
-                       {Format::y42b, "flip(horizontal) | add(-20)"},
-                       {Format::y444, "threshold(100)"},
-                   }));
+  compare(devices,
+          {{Format::nv12, "blur | sobel | histogram | threshold(40)"},
+           {Format::nv12, "crop(?) | box(7, border=reflect) | flip(horizontal)"},
+           {Format::nv21, "gray | outline(border=blank)"},
+           {Format::i420, "flip(vertical) | sharpen | crop(?)"},
+           {Format::yv12, "histogram(bins=16, region=[?])"},
+           {Format::y42b, "flip(horizontal) | add(-20)"},
+           {Format::y444, "threshold(100)"}},
+          exact_frames());
 }
 
 TAGGED_COMPARISON_CASE("inside exact packed YUV buffers", "[sanitizer]") {
-  compare(devices, sanitizer_chains({
-                       {Format::yuy2, "blur(border=reflect) | histogram"},
-                       {Format::yuy2, "crop(?) | flip(horizontal)"},
-                       {Format::yuy2, "gray | sobel_top"},
-                       {Format::uyvy, "box(9) | flip(vertical)"},
-                       {Format::uyvy, "invert"},
-                       {Format::uyvy, "sobel(border=blank)"},
-                   }));
+  compare(devices,
+          {{Format::yuy2, "blur(border=reflect) | histogram"},
+           {Format::yuy2, "crop(?) | flip(horizontal)"},
+           {Format::yuy2, "gray | sobel_top"},
+           {Format::uyvy, "box(9) | flip(vertical)"},
+           {Format::uyvy, "invert"},
+           {Format::uyvy, "sobel(border=blank)"}},
+          exact_frames());
 }
 
 TAGGED_COMPARISON_CASE("inside exact RGB buffers", "[sanitizer]") {
-  compare(devices, sanitizer_chains({
-                       {Format::rgb, "gray | blur | sobel | threshold(40)"},
-                       {Format::rgb, "box(7, border=reflect) | histogram"},
-                       {Format::bgr, "crop(?) | emboss | flip(horizontal)"},
-                       {Format::rgba, "blur(border=blank) | flip(vertical)"},
-                       {Format::bgra, "box(11) | crop(?)"},
-                       {Format::bgrx, "gain(0.5) | histogram(region=[?])"},
-                       {Format::rgb48, "flip(horizontal) | sharpen(border=reflect)"},
-                       {Format::rgba64, "box(7) | gray"},
-                   }));
+  compare(devices,
+          {{Format::rgb, "gray | blur | sobel | threshold(40)"},
+           {Format::rgb, "box(7, border=reflect) | histogram"},
+           {Format::bgr, "crop(?) | emboss | flip(horizontal)"},
+           {Format::rgba, "blur(border=blank) | flip(vertical)"},
+           {Format::bgra, "box(11) | crop(?)"},
+           {Format::bgrx, "gain(0.5) | histogram(region=[?])"},
+           {Format::rgb48, "flip(horizontal) | sharpen(border=reflect)"},
+           {Format::rgba64, "box(7) | gray"}},
+          exact_frames());
+}
+
+TAGGED_COMPARISON_CASE("crops that start inside a vector", "[sanitizer]") {
+  // The crop's last pixel is the buffer's last, or the one before it.
+  const Sweep exact{{{499, 15}, {500, 15}, {512, 20}}, {Memory::device}, true};
+  compare(devices, {{"crop(179, 3, 320, 12)", Format::gray8, exact},
+                    {"crop(180, 3, 304, 12) | blur | histogram", Format::gray8, exact},
+                    {"crop(3, 0, 496, 9) | flip(horizontal)", Format::gray16, exact},
+                    {"crop(179, 3, 320, 12) | sobel", Format::rgb, exact},
+                    {"crop(2, 2, 496, 12) | invert", Format::nv12, exact},
+                    {"crop(2, 1, 496, 12) | convert(rgba)", Format::yuy2, exact}});
 }
 
 TEST_CASE("cuda equals reference in managed memory", "[gpu][managed]") {
@@ -316,7 +317,7 @@ TEST_CASE("cuda equals reference in managed memory", "[gpu][managed]") {
   }
 }
 
-// The comparison itself, which needs no GPU.
+// The cases above: that they leave nothing out, and that the reference passes them.
 
 TEST_CASE("every format has its comparison cases") {
 #define LISTED(format) Format::format,
@@ -334,7 +335,7 @@ TEST_CASE("the comparison finds nothing between the reference and itself") {
       compare({reference_device()}, subjects);
     }
   }
-  compare({reference_device()}, sanitizer_chains({{Format::i420, "crop(?) | blur"}}));
+  compare({reference_device()}, {{Format::i420, "crop(?) | blur"}}, exact_frames());
 }
 
 TEST_CASE("random chains use every operator that has a reference, and every border") {
@@ -354,50 +355,6 @@ TEST_CASE("random chains use every operator that has a reference, and every bord
   for (const char* border : {"=replicate", "=reflect", "=blank"}) {
     CHECK_THAT(all, mentions(border));
   }
-}
-
-TEST_CASE("the comparison reports a wrong result") {
-  Random random(1);
-  const ImageInfo info{Format::nv12, 33, 17};
-  const Storage storage = Storage::any(info, Memory::host, random);
-  Trial trial{"blur | histogram", info, Content::noise, storage, Trial::Output::separate, storage};
-  const std::string faults =
-      faults_of({reference_device()}, trial, "blur(border=blank) | histogram", random);
-  CHECK_THAT(faults, mentions("plane 0: 96 samples differ in x 0..32, y 0..16: (0,0)[0] "));
-  CHECK_THAT(faults, mentions("histogram channel 0: "));
-  CHECK_THAT(faults, !mentions("plane 1"));
-
-  trial.chain = "invert";
-  trial.output = Trial::Output::in_place;
-  CHECK_THAT(faults_of({reference_device()}, trial, "copy", random),
-             mentions("561 samples differ"));
-
-  trial.info.format = Format::grayf32;
-  trial.input_storage = Storage::tight(trial.info, Memory::host);
-  trial.chain = "gain(1.000001)";
-  CHECK(faults_of({reference_device()}, trial, "copy", random).empty());
-  trial.chain = "gain(1.0001)";
-  CHECK_THAT(faults_of({reference_device()}, trial, "copy", random), mentions("samples differ"));
-}
-
-TEST_CASE("the comparison reports written padding") {
-  const Image image = make_image({Format::nv12, 4, 4}, {1, 2, 3});
-  const PaddedFrame frame(reference_device(), image, {Memory::host, {{9, 1}, {7, 3}}});
-  CHECK(frame.faults(image).empty());
-  frame.view().planes[1].row(1)[4] = 0;
-  CHECK(frame.faults(image) ==
-        "1 bytes of padding were written, first in plane 1 at row 1, byte 4\n");
-}
-
-TAGGED_COMPARISON_CASE("crops that start inside a vector", "[sanitizer]") {
-  // The crop's last pixel is the buffer's last, or the one before it.
-  const Sweep exact{{{499, 15}, {500, 15}, {512, 20}}, {Memory::device}, true};
-  compare(devices, {{"crop(179, 3, 320, 12)", Format::gray8, exact},
-                    {"crop(180, 3, 304, 12) | blur | histogram", Format::gray8, exact},
-                    {"crop(3, 0, 496, 9) | flip(horizontal)", Format::gray16, exact},
-                    {"crop(179, 3, 320, 12) | sobel", Format::rgb, exact},
-                    {"crop(2, 2, 496, 12) | invert", Format::nv12, exact},
-                    {"crop(2, 1, 496, 12) | convert(rgba)", Format::yuy2, exact}});
 }
 
 } // namespace rowflow::test
