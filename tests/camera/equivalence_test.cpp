@@ -33,6 +33,21 @@ COMPARISON_CASE("linear resizes") {
   compare(devices, on_each_storage("resize(272, 45)"), usual_frames());
 }
 
+COMPARISON_CASE("linear resizes by even ratios") {
+  for (const char* chain :
+       {"resize(390, 12)", "resize(195, 6)", "resize(130, 12)", "resize(140, 4, fit=letterbox)"}) {
+    compare(devices,
+            on_formats(chain, {Format::gray8, Format::nv12, Format::i420, Format::uyvy, Format::rgb,
+                               Format::bgra}),
+            {{{780, 24}}});
+  }
+  // Either side of the narrowest rows for which the cpu back end takes means.
+  compare(devices, on_formats("resize(129, 3)", {Format::gray8, Format::rgb}),
+          {{{258, 6}}, {Memory::device}, true});
+  compare(devices, on_formats("resize(128, 3)", {Format::gray8, Format::rgb}),
+          {{{256, 6}}, {Memory::device}, true});
+}
+
 COMPARISON_CASE("nearest resizes") {
   compare(devices, on_each_storage("resize(161, 31, method=nearest)"), usual_frames());
 }

@@ -40,26 +40,19 @@ std::optional<BlockMeans> BlockMeans::of(const Plane& input, int width, int heig
 }
 
 BlockMeans::BlockMeans(const Plane& input, int width, int height, const Sum& mean)
-    : step_(input.step), samples_(input.samples()), height_(height),
-      // The last pixel has no next one, and the others must still fill a block.
-      is_square_of_two_(width == 2 && height == 2 && samples_ - step_ >= kBlock),
-      sums_(is_square_of_two_ ? 0 : 2 * samples_, height + 1), means_(samples_),
-      down_(plain_form(Lanes::u16), block_weights(1, height), step_),
-      across_(mean, block_weights(width, 1), step_), picker_(block_picker(input, width)) {}
+    : samples_(input.samples()), height_(height), sums_(2 * samples_, height + 1), means_(samples_),
+      down_(plain_form(Lanes::u16), block_weights(1, height), input.step),
+      across_(mean, block_weights(width, 1), input.step), picker_(block_picker(input, width)) {}
 
 const u8* BlockMeans::shrunk(Context& context, const u8* const* rows, u8* room) {
-  if (is_square_of_two_) {
-    context.kernels.average_squares(rows, step_, means_.row(), samples_ - step_, context.ahead());
-  } else {
-    std::array<const u8*, kLongestSide> wide{};
-    for (int i = 0; i < height_; ++i) {
-      context.kernels.widen(1, 2, rows[i], sums_.row(1 + i), samples_);
-      wide[i] = sums_.row(1 + i);
-    }
-    const u8* const columns[] = {sums_.row()};
-    down_.run(context, wide.data(), sums_.row(), samples_);
-    across_.run(context, columns, means_.row(), samples_);
+  std::array<const u8*, kLongestSide> wide{};
+  for (int i = 0; i < height_; ++i) {
+    context.kernels.widen(1, 2, rows[i], sums_.row(1 + i), samples_);
+    wide[i] = sums_.row(1 + i);
   }
+  const u8* const columns[] = {sums_.row()};
+  down_.run(context, wide.data(), sums_.row(), samples_);
+  across_.run(context, columns, means_.row(), samples_);
   return picker_.picked(context, {means_.row()}, {room})[0];
 }
 

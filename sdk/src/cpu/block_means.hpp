@@ -23,10 +23,8 @@ public:
 private:
   BlockMeans(const Plane& input, int width, int height, const Sum& mean);
 
-  int step_;
   int samples_;
   int height_;
-  bool is_square_of_two_;
   RowBuffer sums_; ///< The columns' sums, and then each widened row.
   RowBuffer means_;
   RowSum down_;

@@ -43,7 +43,6 @@ public:
   /// For a further plane, whose row would otherwise displace what is still due. The next kernel
   /// fetches all of it, in place of a share.
   void expect_more_input(Span row) { more_ = row; }
-  void expect_more_output(Span row) { more_ = kFetchesOutput ? row : more_; }
 
   /// For a kernel that takes long enough to hide some waiting.
   const Ahead& share() {
@@ -59,13 +58,6 @@ public:
   }
 
 private:
-#ifdef __aarch64__
-  /// Arm's cores write whole lines without reading them first, unless they have been fetched.
-  static constexpr bool kFetchesOutput = false;
-#else
-  static constexpr bool kFetchesOutput = true;
-#endif
-
   // Field by field: a wide load of narrow stores waits for every store before them, the frame's
   // too.
   static void cut(Span& span, int sharers, Span& part) {

@@ -15,6 +15,8 @@ public:
 
   using Rows = std::array<const u8*, 2>;
 
+  [[nodiscard]] bool changes_nothing() const { return changes_nothing_; }
+
   /// From one row, or from two at once. Each goes to its room, as at least 16 bytes, unless it
   /// already begins with the result.
   [[nodiscard]] Rows picked(Context& context, const Rows& rows,

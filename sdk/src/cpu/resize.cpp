@@ -12,10 +12,6 @@ using kernels::AxisTap;
 /// The picture's columns, without a letterbox's padding.
 using Columns = std::vector<AxisTap>;
 
-bool is_half(const AxisTap& tap, SampleType type) {
-  return type == SampleType::u8 && tap.weight == 1 << (kernels::kWeightBits - 1);
-}
-
 // Each method makes the picture's part of a row from that row's tap. It calls `look_ahead` once it
 // has its input rows, with the number that the next row will take if that row's tap does not tell.
 
@@ -45,11 +41,8 @@ auto linear(Context& context, const Plane& input, const Columns& columns) {
     const Share share = share_of(column, input.type);
     std::memcpy(shares.row() + i * sizeof share, &share, sizeof share);
   }
-  const bool is_midway = std::all_of(columns.begin(), columns.end(), [&](const AxisTap& column) {
-    return is_half(column, input.type);
-  });
   const int cell_bytes = sample_size(input.type);
-  return [&context, input, count, is_midway, shares = std::move(shares),
+  return [&context, input, count, shares = std::move(shares),
           picker = Picker(sources, cell_bytes, input.bytes()), whole = RowBuffer(input.bytes(), 2),
           picked = RowBuffer(2 * count * cell_bytes, 2), pairs = Picker::Rows{},
           held = std::tuple<std::uint64_t, int, bool>{}](const AxisTap& row, int /*y*/,
@@ -64,16 +57,38 @@ auto linear(Context& context, const Plane& input, const Columns& columns) {
       pairs = picker.picked(context, rows, {picked.row(0), picked.row(1)});
       pairs[1] = pairs[is_on_a_row ? 0 : 1];
     }
-    if (is_midway && is_half(row, input.type)) {
-      // After a pick of few samples it is too short to hide any waiting.
-      const bool is_brief = 4 * count <= input.samples();
-      context.kernels.halve(pairs.data(), room, count, is_brief ? Ahead{} : context.ahead());
-    } else {
-      context.kernels.interpolate(input.type, pairs.data(), shares.row(), share_of(row, input.type),
-                                  room, count, context.ahead());
-    }
+    context.kernels.interpolate(input.type, pairs.data(), shares.row(), share_of(row, input.type),
+                                room, count, context.ahead());
     return static_cast<const u8*>(room);
   };
+}
+
+/// Whether the ratio is even, which puts each result midway between two pixels.
+bool is_midway(const Axis& axis) { return axis.scale.output == 1 && axis.scale.input % 2 == 0; }
+
+/// Linear for bytes, where each result is the mean of four. Finding all such means takes no
+/// shuffles, and leaves a quarter as much to pick from, or for wider pixels half.
+auto midway(Context& context, const Plane& input, const Columns& columns) {
+  const int left = columns.front().first;
+  const int stride = input.step == 1 ? 2 : 1; // In pixels, from one mean to the next.
+  std::vector<int> sources;
+  for (const AxisTap& column : columns) {
+    sources.push_back((column.first - left) / stride);
+  }
+  const int count = (sources.back() + 1) * input.step;
+  return
+      [&context, input, count, skipped = left * input.step,
+       picker = Picker(sources, input.step, count), whole = RowBuffer(input.bytes(), 2),
+       buffer = RowBuffer(count)](const AxisTap& row, int /*y*/, const auto& look_ahead, u8* room) {
+        const u8* const rows[] = {input.get(row.first, whole.row(0)) + skipped,
+                                  input.get(row.first + 1, whole.row(1)) + skipped};
+        look_ahead();
+        u8* const means = picker.changes_nothing() ? room : buffer.row();
+        input.step == 1
+            ? context.kernels.halve(rows, means, count, context.ahead())
+            : context.kernels.average_squares(rows, input.step, means, count, context.ahead());
+        return picker.picked(context, {means}, {room})[0];
+      };
 }
 
 auto by_blocks(Context& context, const Plane& input, BlockMeans means) {
@@ -160,13 +175,13 @@ FillPixel fill_of(const GatherOperation& gather, const Plane& plane, int first_c
 /// Puts the padding around what `method` makes.
 template <class Method>
 Plane padded(Context& context, const Plane& shape, const Rect& picture, const Axis& down,
-             const FillPixel& fill, int plane, Method method) {
+             const FillPixel& fill, int plane, std::size_t stored_bytes, Method method) {
   const int pixel_bytes = shape.pixel_bytes();
   RowBuffer buffer(shape.bytes(), 2);
   for (int x = 0; x < shape.width; ++x) {
     std::memcpy(buffer.row(0) + x * pixel_bytes, fill.bytes(), pixel_bytes);
   }
-  return shape.made_by([&context, plane, rows = down.taps, method = std::move(method),
+  return shape.made_by([&context, plane, stored_bytes, rows = down.taps, method = std::move(method),
                         buffer = std::move(buffer), left = picture.x * pixel_bytes,
                         bytes = picture.width * pixel_bytes, all = shape.bytes(),
                         is_short = picture.width < kBlock](Row y, u8* room) mutable -> const u8* {
@@ -177,10 +192,9 @@ Plane padded(Context& context, const Plane& shape, const Rect& picture, const Ax
     // The source would have the rows fetched that follow these, which may be skipped.
     const auto look_ahead = [&](std::optional<int> count = std::nullopt) {
       const AxisTap& next = rows[std::min<std::size_t>(y + 1, rows.size() - 1)];
-      const ConstImageView& frame = context.work.input;
-      const auto& stored = frame.planes[plane];
-      const std::size_t span = row_bytes(frame.info, plane) +
-                               (count.value_or(next.weight != 0 ? 2 : 1) - 1) * stored.pitch;
+      const auto& stored = context.work.input.planes[plane];
+      const std::size_t span =
+          stored_bytes + (count.value_or(next.weight != 0 ? 2 : 1) - 1) * stored.pitch;
       const Span wanted{stored.row(std::max(next.first, 0)), static_cast<int>(span)};
       plane == 0 ? context.prefetcher.expect_input(wanted)
                  : context.prefetcher.expect_more_input(wanted);
@@ -190,8 +204,10 @@ Plane padded(Context& context, const Plane& shape, const Rect& picture, const Ax
     if (made != room + left) {
       std::memcpy(room + left, made, bytes);
     }
-    std::memcpy(room, padding, left);
-    std::memcpy(room + left + bytes, padding, all - left - bytes);
+    if (bytes < all) {
+      std::memcpy(room, padding, left);
+      std::memcpy(room + left + bytes, padding, all - left - bytes);
+    }
     return room;
   });
 }
@@ -221,13 +237,14 @@ Plane resized(Context& context, const Plane& input, const GatherOperation& gathe
                     static_cast<Row>(down.taps.size())};
   const auto by = [&](auto method) {
     return padded(context, shape, picture, down, fill_of(gather, input, channel), component.plane,
-                  std::move(method));
+                  row_bytes(gather.input, component.plane), std::move(method));
   };
-  // Where a pixel is one sample, linear halves it with no shuffle at all.
-  const bool halves_pixels = resize.method == Resize::linear && input.step > 1 &&
-                             across.scale.input == 2 && down.scale.input == 2;
-  if ((resize.method == Resize::area || halves_pixels) && across.scale.output == 1 &&
-      down.scale.output == 1) {
+  // Kernels overrun fewer means than a block, and a frame's row has no room for that.
+  if (resize.method == Resize::linear && input.type == SampleType::u8 && is_midway(across) &&
+      is_midway(down) && columns.back().first - columns.front().first >= 2 * kBlock) {
+    return by(midway(context, input, columns));
+  }
+  if (resize.method == Resize::area && across.scale.output == 1 && down.scale.output == 1) {
     if (std::optional<BlockMeans> means =
             BlockMeans::of(input, across.scale.input, down.scale.input)) {
       return by(by_blocks(context, input, std::move(*means)));

@@ -14,16 +14,14 @@ public:
   void write(Row y);
 
 private:
-  void write_channel(const Channels& channels, int channel, u8* to);
-
   Context& context_;
-  TensorOperation operation_;
+  TensorInfo shape_;
   Rect varied_;
-  SampleType input_type_;
   SampleType element_type_;
   ChannelRows rows_;
-  RowBuffer channels_;
-  RowBuffer floats_;
+  Elements elements_;
+  std::array<int, 3> sources_{}; ///< The input's channel for each of the tensor's.
+  RowBuffer apart_;
   RowBuffer short_row_;
 };
 

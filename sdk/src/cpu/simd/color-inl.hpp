@@ -270,33 +270,54 @@ inline void average_chroma(const u8* const* rows, u8* out, int pairs) {
   });
 }
 
-inline void to_floats(SampleType type, Linear line, const u8* in, u8* out, int count,
-                      const Ahead& ahead) {
-  with_sample_type(type, [&](auto sample) HWY_ATTR {
-    const auto* from = as<decltype(sample)>(in);
-    float* to = as<float>(out);
-    const Vec<float> factor = all<float>(line.factor);
-    const Vec<float> offset = all<float>(line.offset);
-    sweep<kLanes<float>>(count, ahead, [&](int x) HWY_ATTR {
-      store(fused(factor, load_as<float>(from + x), offset), to + x);
-    });
+/// As `half_bits`. Highway's own conversion truncates where the processor has none.
+HWY_INLINE Vec<i32> as_halves(Vec<float> floats) {
+  const Vec<i32> bits = bits_as<i32>(floats);
+  const Vec<i32> size = hn::And(bits, all<i32>(0x7fffffff));
+  const Vec<i32> subnormal =
+      bits_as<i32>(bits_as<float>(size) + all<float>(0.5F)) - all<i32>(0x3f000000);
+  const Vec<i32> normal = hn::ShiftRight<13>(size - all<i32>(0x38000000 - 0xfff) +
+                                             hn::And(hn::ShiftRight<13>(size), all<i32>(1)));
+  const Vec<i32> half = hn::IfThenElse(hn::Lt(size, all<i32>(0x38800000)), subnormal,
+                                       hn::Min(normal, all<i32>(0x7c00)));
+  return hn::IfThenElse(hn::Gt(size, all<i32>(0x7f800000)), all<i32>(0x7fff),
+                        hn::Or(half, hn::And(hn::ShiftRight<16>(bits), all<i32>(0x8000))));
+}
+
+/// The channels take turns, because memory serves several streams sooner than one.
+template <class Sample, class Element>
+void elements_of(const Elements& given, int count, const Ahead& ahead) {
+  const Elements elements = given; // No store can alias a copy.
+  constexpr int kRun = 2 * kCacheLine / sizeof(Element);
+  sweep<kRun>(count, ahead, [&](int start) HWY_ATTR {
+    for (int channel = 0; channel < elements.channels; ++channel) {
+      const Elements::Channel& row = elements.rows[channel];
+      const Sample* from = as<Sample>(row.in) + start;
+      Element* to = as<Element>(row.out) + start;
+      const Vec<float> factor = all<float>(row.line.factor);
+      const Vec<float> offset = all<float>(row.line.offset);
+      if constexpr (kFetchesOutput) {
+        const u8* next = reinterpret_cast<const u8*>(to) + 8 * kCacheLine;
+        __builtin_prefetch(next);
+        __builtin_prefetch(next + kCacheLine);
+      }
+      for (int x = 0; x < kRun; x += kLanes<Element>) {
+        store_narrowed(to + x, [&](int part) HWY_ATTR {
+          const Vec<float> value = fused(factor, load_as<float>(from + x + part), offset);
+          if constexpr (kIsFloat<Element>) {
+            return value;
+          } else {
+            return as_halves(value);
+          }
+        });
+      }
+    }
   });
 }
 
-/// As `half_bits`. Highway's own conversion truncates where the processor has none.
-inline void to_halves(const u8* in, u8* out, int count) {
-  sweep<kLanes<u16>>(count, {}, [&](int x) HWY_ATTR {
-    store_narrowed(as<u16>(out) + x, [&](int part) HWY_ATTR {
-      const Vec<i32> bits = load(as<i32>(in) + x + part);
-      const Vec<i32> size = hn::And(bits, all<i32>(0x7fffffff));
-      const Vec<i32> subnormal =
-          bits_as<i32>(bits_as<float>(size) + all<float>(0.5F)) - all<i32>(0x3f000000);
-      const Vec<i32> normal = hn::ShiftRight<13>(size - all<i32>(0x38000000 - 0xfff) +
-                                                 hn::And(hn::ShiftRight<13>(size), all<i32>(1)));
-      const Vec<i32> half = hn::IfThenElse(hn::Lt(size, all<i32>(0x38800000)), subnormal,
-                                           hn::Min(normal, all<i32>(0x7c00)));
-      return hn::IfThenElse(hn::Gt(size, all<i32>(0x7f800000)), all<i32>(0x7fff),
-                            hn::Or(half, hn::And(hn::ShiftRight<16>(bits), all<i32>(0x8000))));
-    });
+inline void to_elements(const Elements& rows, int count, const Ahead& ahead) {
+  with_sample_type(rows.from, [&](auto sample) HWY_ATTR {
+    using Sample = decltype(sample);
+    (rows.are_halves ? elements_of<Sample, u16> : elements_of<Sample, float>)(rows, count, ahead);
   });
 }

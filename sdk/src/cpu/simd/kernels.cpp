@@ -77,8 +77,7 @@ const Kernels* kernels() {
     all.mix_triples = mix_triples;
     all.repeat_chroma = repeat_chroma;
     all.average_chroma = average_chroma;
-    all.to_floats = to_floats;
-    all.to_halves = to_halves;
+    all.to_elements = to_elements;
     all.pick = pick;
     all.interpolate = interpolate;
     all.halve = halve;

@@ -23,6 +23,13 @@ using u8 = std::uint8_t;
 inline constexpr int kBlock = 128;
 inline constexpr int kCacheLine = 64;
 
+#ifdef __aarch64__
+/// Arm's cores write whole lines without reading them first, unless they have been fetched.
+inline constexpr bool kFetchesOutput = false;
+#else
+inline constexpr bool kFetchesOutput = true;
+#endif
+
 struct Span {
   const u8* first = nullptr;
   int bytes = 0;
@@ -36,6 +43,20 @@ struct Ahead {
 };
 
 using ByteTable = std::array<u8, 256>;
+
+/// Rows of samples, and the rows of a tensor's elements that they become.
+struct Elements {
+  struct Channel {
+    Linear line; ///< Rounded once, as a `Blend` is.
+    const u8* in;
+    u8* out;
+  };
+
+  SampleType from;
+  bool are_halves;
+  int channels;
+  std::array<Channel, 3> rows;
+};
 
 /// sample > level ? above : below
 struct Choice {
@@ -275,10 +296,7 @@ struct Kernels {
   void (*repeat_chroma)(const u8* in, u8* const* channels, int pairs);
   /// From two rows of U and then two of V to pairs, half as wide.
   void (*average_chroma)(const u8* const* rows, u8* out, int pairs);
-  /// The line is rounded once, as a `Blend` is.
-  void (*to_floats)(SampleType type, Linear line, const u8* in, u8* out, int count,
-                    const Ahead& ahead);
-  void (*to_halves)(const u8* in, u8* out, int count);
+  void (*to_elements)(const Elements& rows, int count, const Ahead& ahead);
 
   // resampling-inl.hpp. `pairs` are two rows, with the samples left and right of each position.
   /// From one row, or from two if the second is not null.
@@ -286,8 +304,8 @@ struct Kernels {
   /// `across` has a `Share` for each sample.
   void (*interpolate)(SampleType type, const u8* const* pairs, const u8* across, Share down,
                       u8* out, int count, const Ahead& ahead);
-  /// The same for bytes that lie in the very middle.
-  void (*halve)(const u8* const* pairs, u8* out, int count, const Ahead& ahead);
+  /// The mean of each two bytes and the two below them.
+  void (*halve)(const u8* const* two_rows, u8* out, int count, const Ahead& ahead);
   /// The mean of each byte, the one below it, and those of the next pixel.
   void (*average_squares)(const u8* const* two_rows, int step, u8* out, int count,
                           const Ahead& ahead);

@@ -61,8 +61,8 @@ inline void pick(const Picks& picks, const u8* const* in, u8* const* out, const 
   (in[1] == nullptr ? pick_rows<1> : pick_rows<2>)(picks, in, out, ahead);
 }
 
-inline void halve(const u8* const* pairs, u8* out, int count, const Ahead& ahead) {
-  const auto rows = rows_of<2, u8>(pairs);
+inline void halve(const u8* const* two_rows, u8* out, int count, const Ahead& ahead) {
+  const auto rows = rows_of<2, u8>(two_rows);
   sweep<kLanes<u8>>(count, ahead, [&](int start) HWY_ATTR {
     store_narrowed(out + start, [&](int part) HWY_ATTR {
       const Vec<u8> upper = load(rows[0] + 2 * (start + part));
