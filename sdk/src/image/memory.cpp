@@ -4,6 +4,8 @@
 #include "image/allocation.hpp"
 #include "runtime/engine.hpp"
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <cstdlib>
 
@@ -17,9 +19,15 @@ constexpr detail::EnumNames<Memory, 5> kMemories{"Memory",
 
 detail::Allocation detail::allocate_host(std::size_t size) {
   constexpr std::size_t kAlignment = 256;
+  constexpr std::size_t kHugePage = 2 << 20;
+  const std::size_t huge_bytes = size / kHugePage * kHugePage;
   void* data = nullptr;
-  if (posix_memalign(&data, kAlignment, size) != 0) {
+  if (posix_memalign(&data, huge_bytes > 0 ? kHugePage : kAlignment, size) != 0) {
     fail(ErrorCode::out_of_memory, "cannot allocate ", size, " bytes of host memory");
+  }
+  // A row of a large frame is about a page, and each page costs a walk of the page tables.
+  if (huge_bytes > 0) {
+    madvise(data, huge_bytes, MADV_HUGEPAGE);
   }
   return {{static_cast<std::uint8_t*>(data), [](std::uint8_t* bytes) { std::free(bytes); }},
           Memory::host};
