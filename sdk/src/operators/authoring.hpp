@@ -5,6 +5,7 @@
 #include "operators/operator.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstring>
 #include <limits>
@@ -16,16 +17,35 @@ namespace rowflow::detail {
 
 inline SampleType sample_type(const ImageInfo& info) { return layout_of(info.format).type; }
 
-/// A row function from a formula for one sample. For integer samples the formula's exact value is
-/// rounded, halves upward, and saturated.
+/// For integer samples a formula's exact value is rounded, halves upward, and saturated.
+inline float nearest_sample(double exact, SampleType type) {
+  const double max = sample_max(type);
+  return static_cast<float>(
+      type == SampleType::f32 ? exact : std::floor(std::clamp(exact, 0.0, max) + 0.5));
+}
+
+/// A row function from a formula for one sample.
 template <class Formula> auto per_sample(SampleType type, Formula formula) {
   return [type, formula](Window window, float* out, int count) {
-    const double max = sample_max(type);
     for (int x = 0; x < count; ++x, window.move_right()) {
-      const double exact = formula(window);
-      out[x] = type == SampleType::f32
-                   ? static_cast<float>(exact)
-                   : static_cast<float>(std::floor(std::clamp(exact, 0.0, max) + 0.5));
+      out[x] = nearest_sample(formula(window), type);
+    }
+  };
+}
+
+/// The same for a window that separates: `down` reduces one of its columns to a number, and
+/// `across` takes those of all `width` columns. Neighbouring windows share them.
+template <class Down, class Across>
+auto per_column(SampleType type, int width, Down down, Across across) {
+  return [=](Window window, float* out, int count) {
+    std::array<std::invoke_result_t<Down, Window>, kMaxMaskSide> columns{};
+    window.move_right(-(width / 2));
+    for (int x = 1 - width; x < count; ++x, window.move_right()) {
+      std::copy_n(columns.begin() + 1, width - 1, columns.begin());
+      columns[width - 1] = down(window);
+      if (x >= 0) {
+        out[x] = nearest_sample(across(columns.data()), type);
+      }
     }
   };
 }

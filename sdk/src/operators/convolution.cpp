@@ -3,6 +3,7 @@
 #include "operators/authoring.hpp"
 
 #include <limits>
+#include <numeric>
 
 namespace rowflow::detail {
 namespace {
@@ -20,23 +21,46 @@ double real_result(const Mask& mask, Window in) {
   return sum / mask.divisor;
 }
 
-/// The definition for integers.
-double whole_result(const Weights& weights, int width, int height, Window in) {
-  const auto whole = [](double number) { return static_cast<std::int64_t>(number); };
-  const bool is_separable = weights.is_separable();
-  std::int64_t sum = 0;
-  for (int x = 0; x < width; ++x) {
-    std::int64_t column = 0;
-    for (int y = 0; y < height; ++y) {
-      column += whole(is_separable ? weights.column[y] : weights.all[y * width + x]) *
-                whole(in(x - width / 2, y - height / 2));
-    }
-    if (weights.column_shift > 0) {
-      column = rounded_quotient(column, std::int64_t{1} << weights.column_shift);
-    }
-    sum += is_separable ? whole(weights.row[x]) * column : column;
+std::vector<std::int64_t> whole_numbers(const std::vector<double>& weights) {
+  return {weights.begin(), weights.end()};
+}
+
+SampleOperation::Definition definition(const Mask& mask, const Weights& weights, SampleType type,
+                                       Finish finish) {
+  const auto finished = [finish](double value) {
+    return (finish.drops_sign ? std::abs(value) : value) + finish.offset;
+  };
+  if (type == SampleType::f32) {
+    return per_sample(type, [=](Window in) { return finished(real_result(mask, in)); });
   }
-  return static_cast<double>(rounded_quotient(sum, whole(weights.divisor)));
+  const auto result = [=, divisor = static_cast<std::int64_t>(weights.divisor)](std::int64_t sum) {
+    return finished(static_cast<double>(rounded_quotient(sum, divisor)));
+  };
+  const auto weighed = [height = mask.height](const std::vector<std::int64_t>& all, int width,
+                                              Window in) {
+    std::int64_t sum = 0;
+    const std::int64_t* weight = all.data();
+    for (int y = 0; y < height; ++y) {
+      for (int x = 0; x < width; ++x) {
+        sum += *weight++ * static_cast<std::int64_t>(in(x - width / 2, y - height / 2));
+      }
+    }
+    return sum;
+  };
+  if (!weights.is_separable()) {
+    return per_sample(type, [=, all = whole_numbers(weights.all), width = mask.width](Window in) {
+      return result(weighed(all, width, in));
+    });
+  }
+  const auto down = [=, column = whole_numbers(weights.column),
+                     shift = weights.column_shift](Window in) {
+    const std::int64_t sum = weighed(column, 1, in);
+    return shift > 0 ? rounded_quotient(sum, std::int64_t{1} << shift) : sum;
+  };
+  const auto across = [=, row = whole_numbers(weights.row)](const std::int64_t* columns) {
+    return result(std::inner_product(row.begin(), row.end(), columns, std::int64_t{0}));
+  };
+  return per_column(type, mask.width, down, across);
 }
 
 /// The lane types of kernels/lanes.cuh that can hold a sum.
@@ -160,13 +184,7 @@ SampleOperation convolution(const Mask& mask, const ImageInfo& input, Border bor
   if (type != SampleType::f32) {
     finish.offset = std::floor(finish.offset + 0.5);
   }
-  const auto formula = [mask, weights, type, finish](Window in) {
-    const double value = type == SampleType::f32
-                             ? real_result(mask, in)
-                             : whole_result(weights, mask.width, mask.height, in);
-    return (finish.drops_sign ? std::abs(value) : value) + finish.offset;
-  };
-  SampleOperation operation{per_sample(type, formula),
+  SampleOperation operation{definition(mask, weights, type, finish),
                             WeightedSum{weights, finish},
                             {},
                             mask.width / 2,

@@ -38,19 +38,21 @@ template <bool kGreatest> Operation bind_extreme(const Stage& stage, const Image
   if (radius == 0) {
     return convolution({1, 1, {1}}, input, border_of(stage));
   }
-  const auto formula = [radius](Window in) {
-    double extreme = in();
-    for (int dy = -radius; dy <= radius; ++dy) {
-      for (int dx = -radius; dx <= radius; ++dx) {
-        const double sample = in(dx, dy);
-        if (std::isnan(extreme) || (kGreatest ? sample > extreme : sample < extreme)) {
-          extreme = sample;
-        }
+  const auto extreme_of = [size](const auto& sample_at) {
+    double extreme = sample_at(0);
+    for (int i = 1; i < size; ++i) {
+      const double sample = sample_at(i);
+      if (std::isnan(extreme) || (kGreatest ? sample > extreme : sample < extreme)) {
+        extreme = sample;
       }
     }
     return extreme;
   };
-  SampleOperation operation{per_sample(sample_type(input), formula),
+  const auto down = [=](Window in) { return extreme_of([&](int y) { return in(0, y - radius); }); };
+  const auto across = [=](const double* columns) {
+    return extreme_of([&](int x) { return columns[x]; });
+  };
+  SampleOperation operation{per_column(sample_type(input), size, down, across),
                             kGreatest ? Rank::greatest : Rank::least,
                             symmetric({instantiate("Extreme", size, kGreatest)}),
                             radius,

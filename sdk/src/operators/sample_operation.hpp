@@ -36,7 +36,7 @@ public:
   Window(const float* centre, std::ptrdiff_t stride) : centre_(centre), stride_(stride) {}
 
   double operator()(int dx = 0, int dy = 0) const { return centre_[dy * stride_ + dx]; }
-  void move_right() { ++centre_; }
+  void move_right(int columns = 1) { centre_ += columns; }
 
 private:
   const float* centre_;
