@@ -77,8 +77,6 @@ public:
   }
 
   void compare(const ConstImageView& a, const ConstImageView& b) override {
-    require_addressable(a.memory, "the first image");
-    require_addressable(b.memory, "the second image");
     const Context::Scope scope(*context_);
     const int bytes = sample_size(a.info.format);
     begin(bytes == sizeof(float) ? Parts::real_differences : Parts::integer_differences);
