@@ -9,6 +9,10 @@ namespace rowflow {
 namespace detail {
 namespace {
 
+constexpr EnumNames<ColorMatrix, 3> kMatrices{"ColorMatrix", {"bt601", "bt709", "bt2020"}};
+constexpr EnumNames<ColorRange, 3> kRanges{"ColorRange", {"standard", "full", "limited"}};
+constexpr EnumNames<Mosaic, 5> kMosaics{"Mosaic", {"none", "rggb", "bggr", "grbg", "gbrg"}};
+
 std::vector<Component> interleaved(std::initializer_list<int> offsets) {
   std::vector<Component> components;
   for (const int offset : offsets) {
@@ -134,10 +138,7 @@ std::vector<Format> all_formats() {
 
 std::string_view to_string(Format format) { return detail::layout_of(format).name; }
 
-std::string_view to_string(Mosaic mosaic) {
-  return detail::EnumNames<Mosaic, 5>{"Mosaic", {"none", "rggb", "bggr", "grbg", "gbrg"}}.name_of(
-      mosaic);
-}
+std::string_view to_string(Mosaic mosaic) { return detail::kMosaics.name_of(mosaic); }
 
 Format parse_format(std::string_view name) {
   const std::string wanted = detail::canonical_name(name);
@@ -176,6 +177,9 @@ int plane_height(const ImageInfo& info, int plane) {
 
 void validate(const ImageInfo& info) {
   detail::layout_of(info.format);
+  detail::kMatrices.validate(info.matrix);
+  detail::kRanges.validate(info.range);
+  detail::kMosaics.validate(info.mosaic);
   if (info.width < 1 || info.height < 1) {
     detail::fail(ErrorCode::invalid_argument, "a frame of ", info.width, 'x', info.height,
                  " is empty; the smallest is 1x1");

@@ -76,6 +76,19 @@ TEST_CASE("a frame past the limits is refused before it is allocated") {
                 limit_exceeded, "too large");
 }
 
+TEST_CASE("a frame whose colours are described by a stray number is refused") {
+  const auto with = [](auto ImageInfo::*field) {
+    ImageInfo info{Format::nv12, 2, 2};
+    info.*field = static_cast<std::decay_t<decltype(info.*field)>>(7);
+    return info;
+  };
+  CHECK_REFUSED(validate(with(&ImageInfo::matrix)), invalid_argument,
+                "7 is not a rowflow::ColorMatrix");
+  CHECK_REFUSED(validate(with(&ImageInfo::range)), invalid_argument,
+                "7 is not a rowflow::ColorRange");
+  CHECK_REFUSED(validate(with(&ImageInfo::mosaic)), invalid_argument, "7 is not a rowflow::Mosaic");
+}
+
 ON_EVERY_BACKEND("images and buffers are aligned and tell their kind of memory") {
   const auto address = [](const std::uint8_t* data) {
     return reinterpret_cast<std::uintptr_t>(data);
