@@ -3,6 +3,6 @@
 
 project_files() { find . \( -path ./build -o -path ./.git \) -prune -o -type f \( "$@" \) -print; }
 
-cpp_files() { project_files -name '*.cpp' -o -name '*.hpp' -o -name '*.cu' -o -name '*.cuh'; }
+cpp_files() { project_files -regex '.*\.\(cpp\|hpp\|h\|cu\|cuh\)'; }
 
 shell_files() { project_files -name '*.sh' -o -name run; }
