@@ -41,6 +41,8 @@ TEST_CASE("input past the limits is refused with under 100 MB") {
       {"echo 'P6 100000 100000 65535' | rowflow run copy /dev/stdin", "65535"},
       {"echo 'P5 65535 65535 255' | rowflow run copy /dev/stdin", "1073741824 pixels"},
       {"echo 'P6 60000 17000 65535' >b.ppm && rowflow run copy b.ppm", "truncated"},
+      {"rowflow run copy huge.png", "65535"},
+      {"rowflow run copy huge.jpg", "too large"},
       {"rowflow run 'resize(65535, 65535)' a.pgm", "1073741824 pixels"},
       {"rowflow run @/dev/zero a.pgm", "not UTF-8"},
       {R"(printf '\223NUMPY' >b.npy && truncate -s 3G b.npy && rowflow run 'remap(b.npy)' a.pgm)",
@@ -55,6 +57,13 @@ TEST_CASE("input past the limits is refused with under 100 MB") {
       {"rowflow stream copy --format rgba64 --width 100000 </dev/zero", "65535"}};
   const Scratch folder;
   folder.write("a.pgm", kSmallPgm);
+  // They claim 100,000 and 60,000 pixels a side. Each header of a PNG ends with its checksum.
+  std::string png = encode(noise_image({Format::gray8, 8, 8}), ".png");
+  folder.write(
+      "huge.png",
+      png.replace(16, 17, bytes({0, 1, 134, 160, 0, 1, 134, 160, 8, 0, 0, 0, 0, 141, 57, 84, 20})));
+  std::string jpeg = encode(noise_image({Format::gray8, 8, 8}), ".jpg");
+  folder.write("huge.jpg", jpeg.replace(jpeg.find("\xFF\xC0") + 5, 4, "\xEA\x60\xEA\x60"));
   folder.write("stack.npy", npy_header("|u1", "(1024, 1024, 1024)"));
   folder.write("map.npy", npy_header("<f4", "(8192, 16384, 2)"));
   for (const auto& [command, cause] : cases) {

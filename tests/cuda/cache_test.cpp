@@ -1,8 +1,11 @@
+#include "cuda/fake_driver.hpp"
 #include "cuda/kernel_cache.hpp"
 #include "cuda/scratch_folder.hpp"
 #include "support/catch.hpp"
 #include "support/child_process.hpp"
 #include "support/scoped_variable.hpp"
+
+#include <rowflow/rowflow.hpp>
 
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -179,6 +182,25 @@ TEST_CASE("Processes that store the same kernel always find a whole one") {
   CHECK(first.wait() == 0);
   CHECK(second.wait() == 0);
   CHECK(files_in(folder.path) == 1);
+}
+
+TEST_CASE("Two processes that compile one chain both run it, and leave it whole for a third") {
+  const ScratchFolder folder;
+  const ScopedVariable cache("ROWFLOW_CACHE_DIR", folder.path);
+  FakeDriver driver;
+  const Device device = driver.open();
+  const auto run_chain = [&] {
+    const ImageInfo info{Format::gray8, 33, 17};
+    Filter(device, Chain::parse("invert"), info)
+        .run(Image(device, info), Image(device, info).view());
+    return driver.launches.size() == 1;
+  };
+  ChildProcess first(run_chain);
+  ChildProcess second(run_chain);
+  CHECK(first.wait() == 0);
+  CHECK(second.wait() == 0);
+  const ScopedVariable no_nvrtc("ROWFLOW_NVRTC", folder.path / "none");
+  CHECK(run_chain());
 }
 
 TEST_CASE("An entry that another user could have written is not trusted") {

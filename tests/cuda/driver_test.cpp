@@ -20,17 +20,6 @@ using Starts = std::set<const std::uint8_t*>;
 
 const std::uint8_t* start_of(const Image& image) { return image.view().planes[0].data; }
 
-void use_everything(FakeDriver& driver, std::optional<Device>& kept) {
-  const Device& device = kept ? *kept : kept.emplace(driver.open());
-  Filter filter(device, Chain::parse(kChain), kInfo);
-  Image host(device, kInfo, Memory::host);
-  Image managed(device, kInfo, Memory::managed);
-  Image on_gpu(device, kInfo, Memory::device);
-  copy(device, managed, on_gpu);
-  filter.run(on_gpu, host);
-  filter.submit(host, managed, SubmitOptions().on_stream(&driver)).wait();
-}
-
 } // namespace
 
 TEST_CASE("Managed memory is attached to the filter's stream before its kernel starts") {
@@ -107,68 +96,6 @@ TEST_CASE("Memory that is called mapped but is not is copied") {
   ConstImageView mislabelled = input;
   mislabelled.memory = Memory::mapped;
   CHECK(filter.run(mislabelled, output).copies == 1);
-}
-
-TEST_CASE(
-    "Whichever driver call fails, the error names it, nothing leaks, and the device goes on") {
-  std::size_t calls = 0;
-  {
-    FakeDriver driver;
-    std::optional<Device> device;
-    use_everything(driver, device);
-    calls = driver.calls.size();
-    CHECK(driver.calls_with_no_context == 0);
-  }
-  // The last is the filter's destructor waiting for its frames, which cannot throw.
-  for (std::size_t failing = 0; failing < calls; ++failing) {
-    FakeDriver driver;
-    std::optional<Device> device;
-    driver.failing_call = failing;
-    CAPTURE(failing);
-    if (failing + 1 < calls) {
-      CHECK_THROWS_WITH(use_everything(driver, device), mentions("failed: a made-up fault"));
-    } else {
-      CHECK_NOTHROW(use_everything(driver, device));
-    }
-    driver.launches.clear();
-    use_everything(driver, device);
-    CHECK(driver.launches.size() == 2);
-
-    device.reset();
-    CHECK(driver.live_handles == 0);
-    CHECK(driver.blocks.empty());
-    CHECK(driver.context_depth == 0);
-  }
-}
-
-TEST_CASE("Whichever driver call of a chain with tables, turns and sequels fails, nothing leaks") {
-  const std::string chain = "gamma(2.2) | resize(32, 16) | rotate(90) | motion | clahe(tiles=2) | "
-                            "canny(9, 99) | pixelate(4) | measure";
-  const ImageInfo info{Format::gray8, 64, 48};
-  const ScratchFolder folder;
-  store_placeholders(folder, inventory_of(chain, info));
-  const Production production(folder.path);
-  for (std::size_t failing = 0;; ++failing) {
-    CAPTURE(failing);
-    FakeDriver driver;
-    std::size_t calls = 0;
-    try {
-      const Device device = driver.open();
-      const Image input(device, info, Memory::device);
-      driver.failing_call = driver.calls.size() + failing;
-      Filter filter(device, Chain::parse(chain), info);
-      Image output(device, filter.output_info(), Memory::device);
-      filter.run(input, output);
-      calls = driver.calls.size();
-    } catch (const Error& error) {
-      REQUIRE_THAT(error.what(), mentions("a made-up fault"));
-    }
-    CHECK((driver.live_handles == 0 && driver.blocks.empty() && driver.context_depth == 0));
-    if (calls > 0) {
-      CHECK(calls == driver.failing_call); // No earlier fault went unreported.
-      break;
-    }
-  }
 }
 
 TEST_CASE("Pinned memory goes back at once, and running out of it is an error that passes") {

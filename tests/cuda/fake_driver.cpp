@@ -130,6 +130,9 @@ std::map<std::string, void*> entries() {
        entry([](CUcontext* out, CUdevice) { return create("retain", out, kNothing); })},
       {"cuDevicePrimaryCtxRelease_v2", entry([](CUdevice) { return destroy(nullptr); })},
       {"cuCtxPushCurrent_v2", entry([](CUcontext) {
+         if (fake->pushes++ == fake->failing_push) {
+           return fake->fault;
+         }
          ++fake->context_depth;
          return CUDA_SUCCESS;
        })},
@@ -190,8 +193,48 @@ std::map<std::string, void*> entries() {
   };
 }
 
+/// The start of a CUeglFrame. The rest stays zero, which makes its planes arrays.
+struct EglFrameStart {
+  void* planes[3];
+  unsigned width, height, depth, pitch, plane_count;
+};
+
+std::map<std::string, void*> import_entries() {
+  constexpr Needs kContext = Needs::context;
+  constexpr unsigned kSide = FakeDriver::kSide;
+  const auto create_from = [](void** out, const void*) { return create("import", out, kContext); };
+  return {
+      {"cuMemHostRegister_v2",
+       entry([](void* bytes, std::size_t, unsigned) { return create("pin", &bytes, kContext); })},
+      {"cuMemHostUnregister", entry(destroy)},
+      {"cuGraphicsEGLRegisterImage",
+       entry([](void** out, void*, unsigned) { return create("register", out, kContext); })},
+      {"cuGraphicsUnregisterResource", entry(destroy)},
+      {"cuGraphicsResourceGetMappedEglFrame",
+       entry([](EglFrameStart* out, void* resource, unsigned, unsigned) {
+         return call("frame", kContext, [&] { *out = {{resource}, kSide, kSide, 1, 0, 1}; });
+       })},
+      {"cuArray3DGetDescriptor_v2", entry([](CUDA_ARRAY3D_DESCRIPTOR* out, CUarray) {
+         return call("shape", kContext,
+                     [&] { *out = {kSide, kSide, 0, CU_AD_FORMAT_UNSIGNED_INT8, 1, 0}; });
+       })},
+      {"cuSurfObjectCreate", entry([](CUsurfObject* out, const CUDA_RESOURCE_DESC*) {
+         return create("surface", out, kContext);
+       })},
+      {"cuSurfObjectDestroy", entry([](CUsurfObject) { return destroy(nullptr); })},
+      {"cuImportExternalMemory", entry(create_from)},
+      {"cuDestroyExternalMemory", entry(destroy)},
+      {"cuExternalMemoryGetMappedBuffer",
+       entry([](CUdeviceptr* out, CUexternalMemory, const CUDA_EXTERNAL_MEMORY_BUFFER_DESC* part) {
+         return allocate(out, part->size, false, 0);
+       })},
+  };
+}
+
 detail::cuda::SymbolFinder fake_symbols() {
-  return [table = entries()](const char* symbol) { return table.at(symbol); };
+  std::map<std::string, void*> table = entries();
+  table.merge(import_entries());
+  return [table](const char* symbol) { return table.at(symbol); };
 }
 
 } // namespace

@@ -35,17 +35,21 @@ struct FakeDriver {
     std::set<const std::uint8_t*> attached;
   };
 
+  static constexpr int kSide = 16; ///< Of every EGLImage and CUDA array, which are gray.
+
   int version = 11040;
   int gpus = 1;
   bool reads_pageable = false; ///< As Thor does.
   /// The call with this index in `calls` fails.
   std::size_t failing_call = SIZE_MAX;
+  int failing_push = -1; ///< Of a context. They are counted apart from the calls.
   CUresult fault = CUDA_ERROR_UNKNOWN;
 
   std::vector<std::string> calls; ///< Those that can fail. Releasing cannot.
   std::vector<Launch> launches;
   std::map<const std::uint8_t*, Block> blocks;
   int live_handles = 0;
+  int pushes = 0;
   int context_depth = 0;
   int calls_with_no_context = 0;
 };

@@ -58,6 +58,13 @@ if(TARGET rowflow-profiler)
   add_dependencies(rowflow-test-element-trace rowflow-profiler)
 endif()
 
+# The system's gst-launch-1.0 cannot load a plugin that needs a sanitizer's runtime.
+if(NOT ROWFLOW_SANITIZE)
+  add_test(NAME element-decimal-comma COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/locale.sh")
+  set_tests_properties(element-decimal-comma PROPERTIES SKIP_RETURN_CODE 77
+    ENVIRONMENT "ROWFLOW_BUILD_DIR=${PROJECT_BINARY_DIR}")
+endif()
+
 # The project has no C of its own, and the C++ compiler's driver can check some.
 add_test(NAME element-meta-header-is-c
   COMMAND "${CMAKE_CXX_COMPILER}" -x c -std=c99 -Wall -Wextra -Werror -fsyntax-only

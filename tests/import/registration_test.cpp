@@ -3,6 +3,8 @@
 #include "sdk/checks.hpp"
 #include "stand_ins/jetson.hpp"
 
+#include <sys/resource.h>
+
 namespace rowflow::test {
 
 TEST_CASE("A CPU back end pins nothing") {
@@ -30,6 +32,23 @@ TEST_CASE("Neighbours on one page are each pinned, read in place, and released",
     CHECK(filter.run(input, output).copies == 0);
     CHECK(differences(output, run_reference("blur", input)).empty());
   }
+}
+
+TEST_CASE("Two thousand mapped images, one after another, take the memory of a few", "[gpu]") {
+  const std::optional<Device> gpu = open_gpu();
+  if (!gpu) {
+    return;
+  }
+  const auto peak_kilobytes_after = [&](int images) {
+    for (int made = 0; made < images; ++made) {
+      const Image image(*gpu, {Format::gray8, 1920, 1080}, Memory::mapped);
+    }
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+    return usage.ru_maxrss;
+  };
+  const auto settled = peak_kilobytes_after(20);
+  CHECK(peak_kilobytes_after(2000) - settled < 20000);
 }
 
 TEST_CASE("After pinned memory has run out, the next frame is right", "[gpu]") {

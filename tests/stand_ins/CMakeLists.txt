@@ -1,11 +1,5 @@
 # A Jetson's libraries, for tests only. They lie in lib/stand-ins, where nothing finds them unasked.
 
-find_path(ROWFLOW_EGL_INCLUDE_DIR EGL/eglext.h)
-if(NOT ROWFLOW_HAS_CUDA OR NOT ROWFLOW_EGL_INCLUDE_DIR)
-  message(STATUS "Rowflow: no tests of NVMM, which need CUDA's headers and EGL's (libegl-dev)")
-  return()
-endif()
-
 function(rowflow_add_stand_in target folder file)
   add_library(${target} SHARED ${ARGN})
   target_include_directories(${target} PUBLIC "${PROJECT_SOURCE_DIR}/tests")
@@ -14,6 +8,12 @@ function(rowflow_add_stand_in target folder file)
     CXX_VISIBILITY_PRESET default
     LIBRARY_OUTPUT_DIRECTORY "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/stand-ins/${folder}")
 endfunction()
+
+find_path(ROWFLOW_EGL_INCLUDE_DIR EGL/eglext.h)
+if(NOT ROWFLOW_HAS_CUDA OR NOT ROWFLOW_EGL_INCLUDE_DIR)
+  message(STATUS "Rowflow: no tests of NVMM, which need CUDA's headers and EGL's (libegl-dev)")
+  return()
+endif()
 
 rowflow_add_stand_in(rowflow-board . libboard.so board.cpp)
 
