@@ -66,11 +66,11 @@ auto linear(Context& context, const Plane& input, const Columns& columns) {
 /// Whether the ratio is even, which puts each result midway between two pixels.
 bool is_midway(const Axis& axis) { return axis.scale.output == 1 && axis.scale.input % 2 == 0; }
 
-/// Linear for bytes, where each result is the mean of four. Finding all such means takes no
-/// shuffles, and leaves a quarter as much to pick from, or for wider pixels half.
+/// Linear for bytes, where each result is the mean of four. Finding all such means is cheap,
+/// and leaves a quarter as much to pick from, or for pixels of three bytes half.
 auto midway(Context& context, const Plane& input, const Columns& columns) {
   const int left = columns.front().first;
-  const int stride = input.step == 1 ? 2 : 1; // In pixels, from one mean to the next.
+  const int stride = input.step == 3 ? 1 : 2; // In pixels, from one mean to the next.
   std::vector<int> sources;
   for (const AxisTap& column : columns) {
     sources.push_back((column.first - left) / stride);
@@ -84,9 +84,8 @@ auto midway(Context& context, const Plane& input, const Columns& columns) {
                                   input.get(row.first + 1, whole.row(1)) + skipped};
         look_ahead();
         u8* const means = picker.changes_nothing() ? room : buffer.row();
-        input.step == 1
-            ? context.kernels.halve(rows, means, count, context.ahead())
-            : context.kernels.average_squares(rows, input.step, means, count, context.ahead());
+        (input.step == 3 ? context.kernels.average_squares
+                         : context.kernels.halve)(rows, input.step, means, count, context.ahead());
         return picker.picked(context, {means}, {room})[0];
       };
 }

@@ -124,30 +124,27 @@ template <int kInputs, int kOutputs> void mix_bytes(const Mix& mix, int count, c
     to[output] = mix.results[output].out;
   }
   sweep<kLanes<u8>>(count, ahead, [&](int x) HWY_ATTR {
-    Vec<i16> halves[kOutputs][2];
-    for (int half = 0; half < 2; ++half) {
-      Vec<float> samples[kInputs][2];
-      for (int i = 0; i < kInputs; ++i) {
-        for (int part = 0; part < 2; ++part) {
-          const Vec<i32> places = hn::Or(hn::And(hn::Iota(Tag<i32>(), 0), all<i32>(3)),
-                                         all<i32>(0x80808000 + 8 * half + 4 * part));
-          samples[i][part] = hn::ConvertTo(
-              Tag<float>(),
-              bits_as<i32>(hn::TableLookupBytesOr0(load(rows[i] + x), bits_as<u8>(places))));
+    // All sums advance together, so that none waits for its own last step.
+    Vec<float> sums[kOutputs][4];
+    for (int i = kInputs - 1; i >= 0; --i) {
+      for (int part = 0; part < 4; ++part) {
+        const Vec<i32> places =
+            hn::Or(hn::And(hn::Iota(Tag<i32>(), 0), all<i32>(3)), all<i32>(0x80808000 + 4 * part));
+        const Vec<float> samples = hn::ConvertTo(
+            Tag<float>(),
+            bits_as<i32>(hn::TableLookupBytesOr0(load(rows[i] + x), bits_as<u8>(places))));
+        for (int output = 0; output < kOutputs; ++output) {
+          Vec<float>& sum = sums[output][part];
+          sum = hn::MulAdd(weights[output][i], samples,
+                           i == kInputs - 1 ? weights[output][kInputs] : sum);
         }
-      }
-      for (int output = 0; output < kOutputs; ++output) {
-        Vec<float> sums[] = {weights[output][kInputs], weights[output][kInputs]};
-        for (int i = kInputs - 1; i >= 0; --i) {
-          for (int part = 0; part < 2; ++part) {
-            sums[part] = hn::MulAdd(weights[output][i], samples[i][part], sums[part]);
-          }
-        }
-        halves[output][half] = packed<i16>(truncated(sums[0]), truncated(sums[1]));
       }
     }
     for (int output = 0; output < kOutputs; ++output) {
-      store(packed<u8>(halves[output][0], halves[output][1]), to[output] + x);
+      const auto half = [&](int first) HWY_ATTR {
+        return packed<i16>(truncated(sums[output][first]), truncated(sums[output][first + 1]));
+      };
+      store(packed<u8>(half(0), half(2)), to[output] + x);
     }
   });
 }
@@ -261,10 +258,8 @@ inline void average_chroma(const u8* const* rows, u8* out, int pairs) {
   const auto from = rows_of<4, u8>(rows);
   sweep<kLanes<u16>>(pairs, {}, [&](int x) HWY_ATTR {
     const auto mean = [&](int first_row) HWY_ATTR {
-      const Vec<u8> upper = load(from[first_row] + 2 * x);
-      const Vec<u8> lower = load(from[first_row + 1] + 2 * x);
-      return hn::ShiftRight<2>(even_bytes(upper) + odd_bytes(upper) + even_bytes(lower) +
-                               odd_bytes(lower) + all<u16>(2));
+      return hn::ShiftRight<2>(pair_sums(load(from[first_row] + 2 * x)) +
+                               pair_sums(load(from[first_row + 1] + 2 * x)) + all<u16>(2));
     };
     store(bits_as<u8>(hn::Or(mean(0), hn::ShiftLeft<8>(mean(2)))), out + 2 * x);
   });

@@ -304,8 +304,8 @@ struct Kernels {
   /// `across` has a `Share` for each sample.
   void (*interpolate)(SampleType type, const u8* const* pairs, const u8* across, Share down,
                       u8* out, int count, const Ahead& ahead);
-  /// The mean of each two bytes and the two below them.
-  void (*halve)(const u8* const* two_rows, u8* out, int count, const Ahead& ahead);
+  /// The mean of each two pixels of 1, 2 or 4 bytes and the two below them.
+  void (*halve)(const u8* const* two_rows, int step, u8* out, int count, const Ahead& ahead);
   /// The mean of each byte, the one below it, and those of the next pixel.
   void (*average_squares)(const u8* const* two_rows, int step, u8* out, int count,
                           const Ahead& ahead);

@@ -11,9 +11,15 @@ void demosaic_bilinear(MosaicRow row, const u8* const* window, u8* const* rgb, i
                        const Ahead& ahead) {
   const auto rows = rows_of<3, Sample>(window);
   const auto to = site_rows<Sample>(row, rgb);
-  const Vec<Sample> parities = hn::And(hn::Iota(Tag<Sample>(), 0), all<Sample>(1));
+  static constexpr auto kAtEven = [] {
+    std::array<Sample, kLanes<Sample> + 1> masks{};
+    for (std::size_t i = 0; i < masks.size(); i += 2) {
+      masks[i] = std::numeric_limits<Sample>::max();
+    }
+    return masks;
+  }();
   sweep<kLanes<Sample>>(count, ahead, [&](int x) HWY_ATTR {
-    const auto is_green = hn::Eq(parities, all<Sample>((x ^ row.first_green) & 1));
+    const auto is_green = hn::MaskFromVec(load(&kAtEven[(x ^ row.first_green) & 1]));
     const auto at = [&](int dx, int dy) HWY_ATTR { return load_once(rows[1 + dy] + x + dx); };
     const Vec<Sample> centre = at(0, 0);
     const Vec<Sample> left = at(-1, 0);

@@ -30,6 +30,10 @@ template <class Narrow> HWY_INLINE Vec<Narrow> packed(Vec<i16> a, Vec<i16> b) {
 /// For floats below 2^31.
 HWY_INLINE Vec<i32> truncated(Vec<float> v) { return {ROWFLOW_INTRINSIC(cvttps_epi32)(v.raw)}; }
 
+HWY_INLINE Vec<u16> pair_sums(Vec<u8> bytes) {
+  return {ROWFLOW_INTRINSIC(maddubs_epi16)(bytes.raw, all<u8>(1).raw)};
+}
+
 #else
 
 template <class Narrow, class V> HWY_INLINE Vec<Narrow> packed(V a, V b) {
@@ -38,6 +42,8 @@ template <class Narrow, class V> HWY_INLINE Vec<Narrow> packed(V a, V b) {
 }
 
 HWY_INLINE Vec<i32> truncated(Vec<float> v) { return hn::ConvertTo(Tag<i32>(), v); }
+
+HWY_INLINE Vec<u16> pair_sums(Vec<u8> bytes) { return even_bytes(bytes) + odd_bytes(bytes); }
 
 #endif
 

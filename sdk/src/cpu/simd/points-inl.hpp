@@ -64,17 +64,31 @@ inline void look_up(const ByteTable& table, const u8* in, u8* out, int count, co
     differences[first / 16] =
         first % kHalf == 0 ? entries(first) : hn::Xor(entries(first), entries(first - 16));
   }
-  sweep<kLanes<u8>>(count, ahead, [&](int x) HWY_ATTR {
-    const Vec<u8> samples = load(in + x);
-    Vec<u8> index = hn::And(samples, all<u8>(kHalf - 1));
-    Vec<u8> lower = all<u8>(0);
-    Vec<u8> upper = all<u8>(0);
-    for (int step = 0; step < 8; ++step) {
-      lower = hn::Xor(lower, hn::TableLookupBytesOr0(differences[step], index));
-      upper = hn::Xor(upper, hn::TableLookupBytesOr0(differences[8 + step], index));
-      index = index - all<u8>(16);
+  // Registers cannot hold the table, so each load of it serves two vectors.
+  constexpr int kVectors = 2;
+  sweep<kVectors * kLanes<u8>>(count, ahead, [&](int x) HWY_ATTR {
+    const auto samples = [&](int i) HWY_ATTR { return load(in + x + i * kLanes<u8>); };
+    Vec<u8> index[kVectors];
+    Vec<u8> lower[kVectors];
+    Vec<u8> upper[kVectors];
+    for (int i = 0; i < kVectors; ++i) {
+      index[i] = hn::And(samples(i), all<u8>(kHalf - 1));
+      lower[i] = hn::TableLookupBytesOr0(differences[0], index[i]);
+      upper[i] = hn::TableLookupBytesOr0(differences[8], index[i]);
     }
-    store(hn::IfThenElse(hn::TestBit(samples, all<u8>(kHalf)), upper, lower), out + x);
+#pragma GCC unroll 1
+    for (int step = 1; step < 8; ++step) {
+      for (int i = 0; i < kVectors; ++i) {
+        index[i] = index[i] - all<u8>(16);
+        lower[i] = hn::Xor(lower[i], hn::TableLookupBytesOr0(differences[step], index[i]));
+        upper[i] = hn::Xor(upper[i], hn::TableLookupBytesOr0(differences[8 + step], index[i]));
+      }
+    }
+    for (int i = 0; i < kVectors; ++i) {
+      const auto is_upper =
+          hn::RebindMask(Tag<u8>(), hn::Lt(bits_as<std::int8_t>(samples(i)), all<std::int8_t>(0)));
+      store(hn::IfThenElse(is_upper, upper[i], lower[i]), out + x + i * kLanes<u8>);
+    }
   });
 }
 

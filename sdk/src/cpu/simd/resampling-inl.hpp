@@ -61,14 +61,20 @@ inline void pick(const Picks& picks, const u8* const* in, u8* const* out, const 
   (in[1] == nullptr ? pick_rows<1> : pick_rows<2>)(picks, in, out, ahead);
 }
 
-inline void halve(const u8* const* two_rows, u8* out, int count, const Ahead& ahead) {
+inline void halve(const u8* const* two_rows, int step, u8* out, int count, const Ahead& ahead) {
+  // Each sample beside that of the next pixel, for each size of pixel.
+  alignas(16) static constexpr u8 kPaired[][16] = {
+      {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15},
+      {0, 2, 1, 3, 4, 6, 5, 7, 8, 10, 9, 11, 12, 14, 13, 15},
+      {0, 4, 1, 5, 2, 6, 3, 7, 8, 12, 9, 13, 10, 14, 11, 15}};
+  const Vec<u8> paired = hn::LoadDup128(Tag<u8>(), kPaired[step / 2]);
   const auto rows = rows_of<2, u8>(two_rows);
   sweep<kLanes<u8>>(count, ahead, [&](int start) HWY_ATTR {
     store_narrowed(out + start, [&](int part) HWY_ATTR {
-      const Vec<u8> upper = load(rows[0] + 2 * (start + part));
-      const Vec<u8> lower = load(rows[1] + 2 * (start + part));
-      return bits_as<i16>(hn::ShiftRight<2>(even_bytes(upper) + odd_bytes(upper) +
-                                            even_bytes(lower) + odd_bytes(lower) + all<u16>(2)));
+      const auto sums = [&](const u8* row) HWY_ATTR {
+        return pair_sums(hn::TableLookupBytes(load(row + 2 * (start + part)), paired));
+      };
+      return bits_as<i16>(hn::ShiftRight<2>(sums(rows[0]) + sums(rows[1]) + all<u16>(2)));
     });
   });
 }
