@@ -18,6 +18,10 @@ target_link_libraries(rowflow-objects PUBLIC hwy::hwy PkgConfig::TBB PkgConfig::
 # lists of rows must not be read as vectors, which would wait for the stores that made them.
 set_source_files_properties(src/cpu/simd/kernels.cpp
   PROPERTIES COMPILE_OPTIONS "$<$<NOT:$<CONFIG:Debug>>:-O3>;-fno-tree-vectorize")
+if(ROWFLOW_SANITIZE)
+  # The presets' -Og builds in half the time, but this is where the tests spend theirs.
+  target_compile_options(rowflow-objects PRIVATE -O1)
+endif()
 if(ROWFLOW_SANITIZE MATCHES thread)
   # It would see only the half of oneTBB that is in its headers.
   set_source_files_properties(src/cpu/workers.cpp

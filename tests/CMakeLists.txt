@@ -9,6 +9,9 @@ endif()
 # Catch2 2 is compiled here, and optimising it takes longer than all its tests run.
 set_source_files_properties(support/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
+# More optimisation would take the tests longer to build than it saves them.
+add_compile_options($<$<NOT:$<CONFIG:Debug>>:-O1>)
+
 set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES
              "${CMAKE_CURRENT_SOURCE_DIR}/environment.cmake")
 
@@ -19,7 +22,6 @@ function(rowflow_add_tests name)
   cmake_parse_arguments(arg "ALONE" "" "SOURCES;LIBRARIES" ${ARGN})
   add_executable(rowflow-test-${name} ${arg_SOURCES})
   target_link_libraries(rowflow-test-${name} PRIVATE rowflow-test-support ${arg_LIBRARIES})
-  target_compile_options(rowflow-test-${name} PRIVATE -O1)
   catch_discover_tests(rowflow-test-${name} TEST_PREFIX "${name}: "
     PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900 RUN_SERIAL ${arg_ALONE}
                ENVIRONMENT "ROWFLOW_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache")
@@ -38,7 +40,7 @@ add_library(rowflow-test-frames STATIC support/comparison.cpp support/cpu.cpp su
                                        support/resources.cpp)
 target_include_directories(rowflow-test-frames PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(rowflow-test-frames PUBLIC rowflow-internal rowflow::io)
-target_compile_options(rowflow-test-frames PRIVATE -O1)
+target_compile_options(rowflow-test-frames PRIVATE -O1) # In debug builds too: it loops over pixels.
 
 add_subdirectory(sdk)
 add_subdirectory(adaptive)

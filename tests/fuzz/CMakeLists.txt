@@ -1,7 +1,6 @@
 add_library(rowflow-fuzz-targets OBJECT ../examples/sender.cpp chain.cpp entry.cpp files.cpp rtp.cpp)
 target_link_libraries(rowflow-fuzz-targets
   PUBLIC rowflow-test-frames rowflow-test-files rowflow-example-parts)
-target_compile_options(rowflow-fuzz-targets PRIVATE -O1)
 
 rowflow_add_tests(fuzz SOURCES seeds_test.cpp LIBRARIES rowflow-fuzz-targets)
 

@@ -9,7 +9,6 @@ target_link_libraries(rowflow-test-rig
   PUBLIC rowflow-test-support rowflow::rowflow PkgConfig::ROWFLOW_GSTREAMER
          PkgConfig::ROWFLOW_GSTREAMER_CHECK Threads::Threads ${CMAKE_DL_LIBS})
 target_include_directories(rowflow-test-rig PUBLIC "${PROJECT_SOURCE_DIR}/gst-plugin/include")
-target_compile_options(rowflow-test-rig PRIVATE -O1)
 add_dependencies(rowflow-test-rig gstrowflow)
 
 rowflow_add_tests(element
@@ -43,7 +42,6 @@ rowflow_add_tests(element-alone ALONE
 if(TARGET rowflow-test-jetson)
   add_library(rowflow-jetson-cases OBJECT dmabuf_test.cpp fault_test.cpp nvmm.cpp nvmm_test.cpp)
   target_link_libraries(rowflow-jetson-cases PUBLIC rowflow-test-rig rowflow-test-jetson)
-  target_compile_options(rowflow-jetson-cases PRIVATE -O1)
   foreach(jetpack 5 7)
     rowflow_add_tests(element-jetpack${jetpack}
       SOURCES $<TARGET_OBJECTS:rowflow-jetson-cases>

@@ -11,7 +11,7 @@
 
 #include <fstream>
 
-// NOLINTNEXTLINE(bugprone-reserved-identifier): AddressSanitizer's, which keeps freed pages.
+// NOLINTNEXTLINE(*-reserved-identifier): AddressSanitizer's, which keeps freed pages.
 extern "C" [[gnu::weak]] std::size_t __sanitizer_get_current_allocated_bytes();
 
 namespace rowflow::test {

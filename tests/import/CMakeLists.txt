@@ -9,7 +9,6 @@ rowflow_add_tests(import
 # A process can load only one libnvbufsurface.
 add_library(rowflow-nvmm-cases OBJECT nvmm_test.cpp)
 target_link_libraries(rowflow-nvmm-cases PUBLIC rowflow-test-frames rowflow-test-jetson)
-target_compile_options(rowflow-nvmm-cases PRIVATE -O1)
 foreach(jetpack 5 7)
   rowflow_add_tests(nvmm-jetpack${jetpack}
     SOURCES $<TARGET_OBJECTS:rowflow-nvmm-cases>
