@@ -10,6 +10,7 @@
 
 #include <ctime>
 #include <filesystem>
+#include <random>
 #include <thread>
 
 namespace rowflow::test {
@@ -17,15 +18,16 @@ namespace {
 
 constexpr const char* kEdges = "blur | sobel | threshold(40)";
 
-/// 0 where a sanitizer has taken over the heap.
-std::size_t heap_bytes() {
+auto heap() {
 #if __GLIBC_PREREQ(2, 33)
-  const auto heap = mallinfo2();
+  return mallinfo2();
 #else
-  const auto heap = mallinfo();
+  return mallinfo();
 #endif
-  return heap.uordblks + heap.hblkhd;
 }
+
+/// 0 where a sanitizer has taken over the heap.
+std::size_t heap_bytes() { return heap().uordblks + heap().hblkhd; }
 
 bool can_weigh_heap() {
   if (heap_bytes() == 0) {
@@ -134,6 +136,27 @@ TEST_CASE("running takes no more memory than planning did", "[cpu]") {
     filter.run(input, output);
   }
   CHECK(heap_bytes() <= before + 1024);
+}
+
+TEST_CASE("frames that come and go fill the holes that they leave", "[cpu]") {
+  if (!can_weigh_heap()) {
+    return;
+  }
+  const auto footprint = [] { return static_cast<double>(heap().arena + heap().hblkhd); };
+  const int height = GENERATE(360, 2160);
+  const Device cpu = open_cpu(1);
+  const double before = footprint();
+  std::minstd_rand random(1);
+  std::array<std::optional<Image>, 6> frames;
+  std::vector<std::string> clutter(3000); // What a program allocates between them.
+  for (int turn = 0; turn < 2000; ++turn) {
+    frames[random() % frames.size()].emplace(
+        cpu, ImageInfo{Format::gray8, 1280 * static_cast<int>(1 + random() % 3), height});
+    for (int i = 0; i < 30; ++i) {
+      clutter[random() % clutter.size()] = std::string(random() % 200, ' ');
+    }
+  }
+  CHECK(footprint() - before < 3.0 * frames.size() * 3840 * height);
 }
 
 TEST_CASE("idle workers sleep", "[cpu]") {
