@@ -88,9 +88,9 @@ private:
 
   void add(const GatherOperation& operation) {
     if (std::holds_alternative<Resize>(operation.kind)) { // The source has done a remap.
-      planes_.main = resized(context_, planes_.main, operation, 0);
+      planes_.main = resized(context_, planes_.main, pass_.front().input, operation, 0);
       if (planes_.chroma) {
-        planes_.chroma = resized(context_, *planes_.chroma, operation, 1);
+        planes_.chroma = resized(context_, *planes_.chroma, pass_.front().input, operation, 1);
       }
     }
   }

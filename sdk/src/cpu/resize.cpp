@@ -216,7 +216,8 @@ bool only_halves(const Axis& axis) { return axis.scale.output == 1 && axis.scale
 
 } // namespace
 
-Plane resized(Context& context, const Plane& input, const GatherOperation& gather, int channel) {
+Plane resized(Context& context, const Plane& input, const ImageInfo& stored,
+              const GatherOperation& gather, int channel) {
   const Component& component = layout_of(gather.input.format).components[channel];
   Resize resize = std::get<Resize>(gather.kind);
   const Axis across = gather.across(component);
@@ -226,7 +227,7 @@ Plane resized(Context& context, const Plane& input, const GatherOperation& gathe
     resize.method = Resize::linear;
     GatherOperation same = gather;
     same.kind = resize;
-    return resized(context, input, same, channel);
+    return resized(context, input, stored, same, channel);
   }
 
   const Rect picture = subsampled(resize.picture, component);
@@ -236,7 +237,7 @@ Plane resized(Context& context, const Plane& input, const GatherOperation& gathe
                     static_cast<Row>(down.taps.size())};
   const auto by = [&](auto method) {
     return padded(context, shape, picture, down, fill_of(gather, input, channel), component.plane,
-                  row_bytes(gather.input, component.plane), std::move(method));
+                  row_bytes(stored, component.plane), std::move(method));
   };
   // Kernels overrun fewer means than a block, and a frame's row has no room for that.
   if (resize.method == Resize::linear && input.type == SampleType::u8 && is_midway(across) &&
