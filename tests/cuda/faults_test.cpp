@@ -132,9 +132,11 @@ TEST_CASE(
     FakeDriver driver;
     std::optional<Device> device;
     driver.failing_push = failing;
+    bool is_outside_deleter = false;
     try {
       use_everything(driver, device);
     } catch (const Error& error) {
+      is_outside_deleter = true;
       REQUIRE_THAT(error.what(), mentions("a made-up fault"));
     }
     CHECK((driver.context_depth == 0 && driver.calls_with_no_context == 0));
@@ -144,6 +146,10 @@ TEST_CASE(
     driver.launches.clear();
     use_everything(driver, device);
     CHECK(driver.launches.size() == 2);
+    device.reset();
+    if (is_outside_deleter) {
+      CHECK((driver.live_handles == 0 && driver.blocks.empty()));
+    }
   }
 }
 

@@ -51,7 +51,8 @@ public:
     const Driver& driver_;
   };
 
-  /// A deleter that runs `release` in this context, on any thread.
+  /// A deleter that runs `release` in this context, on any thread. A context that cannot be entered
+  /// has been destroyed, and with it all that was made in it.
   template <class Release> auto deleter(Release release) const {
     return [self = shared_from_this(), release](auto* handle) {
       if (self->driver.push_context.unchecked(self->handle_.get()) == CUDA_SUCCESS) {
