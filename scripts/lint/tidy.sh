@@ -8,8 +8,11 @@ ROWFLOW_BUILD_DIR=$folder "$source_dir/scripts/build.sh" --npp -DCMAKE_UNITY_BUI
   -DROWFLOW_CUB_ARCHITECTURES= --configure-only
 cp "$source_dir/.clang-tidy" "$folder"
 
-# Without carets, clang does not count aloud the warnings that it hides in system headers.
-tidy() { clang-tidy -p "$folder" --quiet --extra-arg=-fno-caret-diagnostics "$@"; }
+# Without carets, clang does not count aloud the warnings that it hides in system headers. With
+# delayed parsing it skips the templates there that nothing uses, which is a third of its time.
+tidy() {
+  clang-tidy -p "$folder" --quiet --extra-arg=-f{no-caret-diagnostics,delayed-template-parsing} "$@"
+}
 
 # CMake's unit includes its sources, but some checks look only at the main file. So it is given their
 # text, and each finding is traced back to its own file and line.

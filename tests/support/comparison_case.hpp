@@ -25,7 +25,7 @@ inline Devices every_cpu() { return {cpu_devices().begin(), cpu_devices().end()}
 
 using Chains = std::vector<std::pair<Format, std::string>>;
 
-Chains on_formats(const std::string& chain, std::initializer_list<Format> formats) {
+inline Chains on_formats(const std::string& chain, std::initializer_list<Format> formats) {
   Chains chains;
   for (const Format format : formats) {
     chains.emplace_back(format, chain);
