@@ -9,6 +9,8 @@
 #include <rowflow/rowflow.hpp>
 #include <rowflow/surface.hpp>
 
+#include <unistd.h>
+
 #include <cstdio>
 
 namespace rowflow::test {
