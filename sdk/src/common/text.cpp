@@ -43,12 +43,15 @@ std::string suggestion(std::string_view name, const std::vector<std::string_view
   constexpr std::size_t kLongestName = 32;
   constexpr std::size_t kShortestPrefix = 3;
   const std::string wanted = canonical_name(name.substr(0, kLongestName));
-  std::size_t nearest_distance = wanted.size() / 3 + 2;
+  const std::size_t farthest = wanted.size() / 3 + 1;
+  std::size_t nearest_distance = farthest + 1;
   std::string_view nearest;
   for (const std::string_view candidate : candidates) {
     std::size_t distance = edit_distance(wanted, candidate);
     if (wanted.size() >= kShortestPrefix && candidate.substr(0, wanted.size()) == wanted) {
       distance = std::min<std::size_t>(distance, 2);
+    } else if (candidate.size() > kShortestPrefix && wanted.rfind(candidate, 0) == 0) {
+      distance = std::min(distance, farthest);
     }
     if (distance < nearest_distance) {
       nearest_distance = distance;

@@ -55,6 +55,9 @@ const Operator* find_operator(std::string_view name) {
 }
 
 std::string unknown_operator(std::string_view name) {
+  if (name.find(".chain") != std::string_view::npos) {
+    return concat("unknown operator '", name, "'. To read that file, write @", name);
+  }
   std::vector<std::string_view> names;
   for (const Operator& op : operator_table()) {
     names.push_back(op.name);

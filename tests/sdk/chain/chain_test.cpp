@@ -110,6 +110,8 @@ TEST_CASE("a chain error names the cause") {
   const std::vector<std::pair<const char*, const char*>> mistakes{
       {"treshold(4)", "column 1: unknown operator 'treshold'. Did you mean 'threshold'?"},
       {"grey", "Did you mean 'gray'?"},
+      {"grayscale", "Did you mean 'gray'?"},
+      {"edges.chain", "To read that file, write @edges.chain"},
       {"hist", "Did you mean 'histogram'?"},
       {"xyzzy", "`rowflow ops` lists the operators"},
       {"sobel(nrom=l1)", "column 7: unknown parameter 'nrom'. Did you mean 'norm'?"},
