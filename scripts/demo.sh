@@ -2,7 +2,7 @@
 # Finds the edges in a test video with the element, and in one of its frames with the command line.
 source "$(dirname "$0")/lib/common.sh"
 
-"$source_dir/scripts/build.sh"
+"$source_dir/scripts/build.sh" --target={rowflow-cli,gstrowflow}
 
 pictures=$build_dir/demo
 mkdir -p "$pictures"
