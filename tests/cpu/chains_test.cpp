@@ -32,6 +32,19 @@ void compare_random(ChainRecipe recipe, int rounds, std::uint32_t seed) {
   }
 }
 
+/// Each of the `parts` that lie one below the other, repeated down to `height` rows.
+Image repeated(const ConstImageView& image, int parts, int height) {
+  const int period = image.info.height / parts;
+  Image tall(reference_device(), {image.info.format, image.info.width, parts * height},
+             Memory::host);
+  const auto to = tall.view().planes[0];
+  for (int y = 0; y < parts * height; ++y) {
+    std::copy_n(image.planes[0].row(y / height * period + y % period), row_bytes(image.info, 0),
+                to.row(y));
+  }
+  return tall;
+}
+
 } // namespace
 
 TEST_CASE("random chains of every operator", "[cpu][threads]") {
@@ -105,6 +118,34 @@ TEST_CASE("one row of a letterbox's padding stands only for those like it", "[cp
     for (const Format format : {Format::nv12, Format::yuy2, Format::rgb}) {
       compare(detail::concat("resize(130, 37, fit=letterbox, fill=114) | ", between, " | tensor"),
               format, {{260, 1}, {260, 18}, {260, 20}, {260, 72}, {9, 30}}, random);
+    }
+  }
+}
+
+TEST_CASE("a tensor too large for the caches is right wherever its rows lie", "[cpu]") {
+  // A few rows over and over, so that the reference has little to do.
+  constexpr int kPeriod = 7;
+  constexpr int kHeight = 390 * kPeriod;
+  struct Case {
+    const char* chain;
+    int width;
+    Storage::Plane plane;
+  };
+  Random random(1);
+  // The first two are whole cache lines. Each of the others misses that in one way.
+  for (const Case& tried :
+       {Case{"tensor(0.4, 0.2, order=bgr)", 1040, {4160, 0}},
+        Case{"tensor(0.4, 0.2, type=f16)", 2080, {4224, 64}}, Case{"tensor", 1040, {4160, 4}},
+        Case{"tensor", 1040, {4164, 0}}, Case{"tensor", 1039, {4160, 0}}}) {
+    CAPTURE(tried.chain, tried.width, tried.plane.pitch, tried.plane.offset);
+    const Image few = make_image({Format::rgb, tried.width, kPeriod}, Content::noise, random);
+    const Image input = repeated(few, 1, kHeight);
+    const Image right = repeated(run_reference(tried.chain, few), 3, kHeight);
+    for (const Device& device : cpu_devices()) {
+      Filter filter(device, Chain::parse(tried.chain), input.info());
+      const PaddedFrame output(device, filter.output_info(), {Memory::host, {tried.plane}});
+      filter.run(input, output.view());
+      CHECK(output.faults(right, 1e-5).empty());
     }
   }
 }

@@ -20,11 +20,19 @@ Rect varied_part(const Pass& pass) {
              : Rect{0, 0, pass.back().input.width, pass.back().input.height};
 }
 
+/// No cache would keep a larger tensor, and stores that go past them need not read memory first.
+constexpr std::size_t kLargestCache = std::size_t{32} << 20;
+
+bool are_whole_lines(const u8* first_row, std::ptrdiff_t pitch, int row_bytes) {
+  return reinterpret_cast<std::uintptr_t>(first_row) % kCacheLine == 0 && pitch % kCacheLine == 0 &&
+         row_bytes % kCacheLine == 0;
+}
+
 } // namespace
 
 TensorSink::TensorSink(Context& context, const Planes& planes, const Pass& pass)
     : context_(context), shape_(pass.back().as<TensorOperation>()->shape),
-      varied_(varied_part(pass)),
+      is_large_(tensor_bytes(shape_) > kLargestCache), varied_(varied_part(pass)),
       element_type_(layout_of(pass.back().as<TensorOperation>()->storage().format).type),
       rows_(context, planes, layout_of(pass.back().input.format), 1),
       elements_{planes.main.type, element_type_ != SampleType::f32, shape_.channels, {}},
@@ -55,6 +63,8 @@ void TensorSink::write(Row y) {
     elements_.rows[channel].in = channels[sources_[channel]];
     elements_.rows[channel].out = is_direct ? row_of(channel) : apart_.row(channel);
   }
+  elements_.go_past_caches =
+      is_direct && is_large_ && are_whole_lines(row_of(0), output.pitch, bytes);
   context_.kernels.to_elements(elements_, shape_.width, context_.ahead());
   if (!is_planar) {
     const u8* const apart[] = {apart_.row(0), apart_.row(1), apart_.row(2)};

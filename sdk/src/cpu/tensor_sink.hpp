@@ -16,6 +16,7 @@ public:
 private:
   Context& context_;
   TensorInfo shape_;
+  bool is_large_;
   Rect varied_;
   SampleType element_type_;
   ChannelRows rows_;

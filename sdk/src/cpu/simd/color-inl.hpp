@@ -280,7 +280,7 @@ HWY_INLINE Vec<i32> as_halves(Vec<float> floats) {
 }
 
 /// The channels take turns, because memory serves several streams sooner than one.
-template <class Sample, class Element>
+template <class Sample, class Element, bool kPastCaches>
 void elements_of(const Elements& given, int count, const Ahead& ahead) {
   const Elements elements = given; // No store can alias a copy.
   constexpr int kRun = 2 * kCacheLine / sizeof(Element);
@@ -291,13 +291,13 @@ void elements_of(const Elements& given, int count, const Ahead& ahead) {
       Element* to = as<Element>(row.out) + start;
       const Vec<float> factor = all<float>(row.line.factor);
       const Vec<float> offset = all<float>(row.line.offset);
-      if constexpr (kFetchesOutput) {
+      if constexpr (kFetchesOutput && !kPastCaches) {
         const u8* next = reinterpret_cast<const u8*>(to) + 8 * kCacheLine;
         __builtin_prefetch(next);
         __builtin_prefetch(next + kCacheLine);
       }
       for (int x = 0; x < kRun; x += kLanes<Element>) {
-        store_narrowed(to + x, [&](int part) HWY_ATTR {
+        const Vec<Element> made = narrowed<Element>([&](int part) HWY_ATTR {
           const Vec<float> value = fused(factor, load_as<float>(from + x + part), offset);
           if constexpr (kIsFloat<Element>) {
             return value;
@@ -305,14 +305,28 @@ void elements_of(const Elements& given, int count, const Ahead& ahead) {
             return as_halves(value);
           }
         });
+        if constexpr (kPastCaches) {
+          hn::Stream(made, Tag<Element>(), to + x);
+        } else {
+          store(made, to + x);
+        }
       }
     }
   });
+  if constexpr (kPastCaches) {
+    hwy::FlushStream(); // No lock or atomic orders these stores for another thread.
+  }
 }
 
 inline void to_elements(const Elements& rows, int count, const Ahead& ahead) {
   with_sample_type(rows.from, [&](auto sample) HWY_ATTR {
     using Sample = decltype(sample);
-    (rows.are_halves ? elements_of<Sample, u16> : elements_of<Sample, float>)(rows, count, ahead);
+    if (rows.go_past_caches) {
+      (rows.are_halves ? elements_of<Sample, u16, true>
+                       : elements_of<Sample, float, true>)(rows, count, ahead);
+    } else {
+      (rows.are_halves ? elements_of<Sample, u16, false>
+                       : elements_of<Sample, float, false>)(rows, count, ahead);
+    }
   });
 }

@@ -17,6 +17,7 @@
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/simd/kernels.cpp"
+#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h> // Must come before highway.h.
 #include <hwy/highway.h>
 

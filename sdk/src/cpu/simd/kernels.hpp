@@ -56,6 +56,7 @@ struct Elements {
   bool are_halves;
   int channels;
   std::array<Channel, 3> rows;
+  bool go_past_caches = false; ///< Each `out` is then whole cache lines.
 };
 
 /// sample > level ? above : below

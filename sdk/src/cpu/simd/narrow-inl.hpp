@@ -67,20 +67,23 @@ template <int kSources, class V> HWY_INLINE V in_order(V vector) {
   }
 }
 
-/// Stores one whole vector of samples, of which `part(x)` gives those from x on, in wider lanes.
+/// One whole vector of samples, of which `part(x)` gives those from x on, in wider lanes.
 /// Integer lanes are signed and saturate. Floats are floored, and must be numbers below 2^31.
-template <class Sample, class Part> HWY_INLINE void store_narrowed(Sample* to, const Part& part) {
+template <class Sample, class Part> HWY_INLINE Vec<Sample> narrowed(const Part& part) {
   using Lane = hn::TFromV<decltype(part(0))>;
   constexpr int kStep = kLanes<Lane>;
   if constexpr (kIsFloat<Sample>) {
-    store(part(0), to);
+    return part(0);
   } else if constexpr (kIsFloat<Lane>) {
-    store_narrowed(to, [&](int x) HWY_ATTR { return truncated(part(x)); });
+    return narrowed<Sample>([&](int x) HWY_ATTR { return truncated(part(x)); });
   } else if constexpr (sizeof(Lane) == 2 * sizeof(Sample)) {
-    store(in_order<2>(packed<Sample>(part(0), part(kStep))), to);
+    return in_order<2>(packed<Sample>(part(0), part(kStep)));
   } else {
-    store(in_order<4>(packed<Sample>(packed<i16>(part(0), part(kStep)),
-                                     packed<i16>(part(2 * kStep), part(3 * kStep)))),
-          to);
+    return in_order<4>(packed<Sample>(packed<i16>(part(0), part(kStep)),
+                                      packed<i16>(part(2 * kStep), part(3 * kStep))));
   }
+}
+
+template <class Sample, class Part> HWY_INLINE void store_narrowed(Sample* to, const Part& part) {
+  store(narrowed<Sample>(part), to);
 }
