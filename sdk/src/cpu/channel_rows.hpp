@@ -8,6 +8,15 @@ namespace rowflow::detail::cpu {
 /// A row for each channel, in the order of the format's components.
 using Channels = std::array<const u8*, 4>;
 
+/// As `RowsApart` does, for any plane of several channels. `buffer` holds one of its rows.
+inline void get_apart(Context& context, const Plane& plane, Row y, u8* const* rooms, u8* buffer) {
+  if (plane.apart) {
+    return (*plane.apart)(y, rooms);
+  }
+  const u8* pixels = plane.get(y, buffer);
+  context.kernels.split(plane.type, plane.step, pixels, rooms, plane.width, context.ahead());
+}
+
 /// A frame's rows with its channels apart, and chroma repeated up to full size.
 class ChannelRows {
 public:
@@ -42,12 +51,8 @@ private:
     const Plane& main = input_.main;
     if (main.step == 1) {
       main.get_into(y, slot);
-    } else if (main.apart) {
-      (*main.apart)(y, stored.data());
     } else {
-      const u8* pixels = main.get(y, buffer_.row());
-      context_.kernels.split(main.type, main.step, pixels, stored.data(), main.width,
-                             context_.ahead());
+      get_apart(context_, main, y, stored.data(), buffer_.row());
     }
     if (input_.chroma) {
       const Component& u = layout_.components[1];

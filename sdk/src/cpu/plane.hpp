@@ -1,5 +1,6 @@
 #pragma once
 
+#include "common/arithmetic.hpp"
 #include "cpu/context.hpp"
 
 #include <cstring>
@@ -23,8 +24,8 @@ public:
   virtual const u8* get(Row y, u8* room) = 0;
 };
 
-/// Writes the samples of row `y` to a row each, in the order of storage. Those have room to be
-/// overrun.
+/// Writes the samples of row `y` to a row each, in the order of storage. Those have room for whole
+/// blocks, so a stage can change them where they lie.
 using RowsApart = std::function<void(Row y, u8* const* rooms)>;
 
 /// Rows of pixels of `step` samples each.
@@ -40,6 +41,8 @@ struct Plane {
   [[nodiscard]] int samples() const { return width * step; }
   [[nodiscard]] int pixel_bytes() const { return step * sample_size(type); }
   [[nodiscard]] int bytes() const { return width * pixel_bytes(); }
+  /// The count for a kernel that changes a channel's row where it lies.
+  [[nodiscard]] int whole_blocks() const { return round_up(width, kBlock); }
 
   /// A ring needs no more slots than there are rows.
   [[nodiscard]] int at_most_all(int rows_wanted) const {

@@ -20,15 +20,12 @@ Plane looked_up(Context& context, const Plane& input, const ByteTable& table) {
         context.kernels.look_up(table, row, out, count, context.ahead());
       });
   if (input.apart) {
-    plane.apart = std::make_shared<RowsApart>(
-        [&context, input, table,
-         buffer = std::make_shared<RowBuffer>(input.width, 4)](Row y, u8* const* rooms) {
-          u8* const channels[] = {buffer->row(0), buffer->row(1), buffer->row(2), buffer->row(3)};
-          (*input.apart)(y, channels);
-          for (int i = 0; i < input.step; ++i) {
-            context.kernels.look_up(table, channels[i], rooms[i], input.width, context.ahead());
-          }
-        });
+    plane.apart = std::make_shared<RowsApart>([&context, input, table](Row y, u8* const* rooms) {
+      (*input.apart)(y, rooms);
+      for (int i = 0; i < input.step; ++i) {
+        context.kernels.look_up(table, rooms[i], rooms[i], input.whole_blocks(), context.ahead());
+      }
+    });
   }
   return plane;
 }

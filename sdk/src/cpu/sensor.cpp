@@ -24,29 +24,25 @@ Plane recolored(Context& context, const Plane& input, const Step& step) {
   const Plane shape{input.type, input.step, input.width, input.height};
   Plane plane = made_apart(
       context, shape,
-      [&context, &layout, shape, operation = *step.as<RecolorOperation>(),
-       first_total = step.first_total,
-       rows = ChannelRows(context, {input, std::nullopt}, layout, 1)](Row y,
-                                                                      u8* const* rooms) mutable {
+      [&context, &layout, input, operation = *step.as<RecolorOperation>(),
+       first_total = step.first_total, buffer = RowBuffer(input.bytes())](Row y, u8* const* rooms) {
         const RecolorOperation::Weights weights =
             operation.weights_after(context.work.totals + first_total);
-        const Channels channels = rows.at(y);
+        get_apart(context, input, y, rooms, buffer.row());
         const bool is_matrix = operation.kind == RecolorOperation::matrix;
-        Mix all{shape.type, shape.type, 3, {channels[0], channels[1], channels[2]}, 3};
-        for (int i = 0; i < shape.step; ++i) {
+        Mix all{input.type, input.type, 3, {}, 3};
+        for (int i = 0; i < 3; ++i) {
           u8* room = rooms[layout.components[i].offset];
-          if (i == 3 || (!is_matrix && weights[i][i] == 1)) {
-            std::memcpy(room, channels[i], shape.bytes() / shape.step);
-          } else if (is_matrix) {
-            all.results[i] = {weights[i], 0.5F, room};
-          } else {
+          all.rows[i] = room;
+          all.results[i] = {weights[i], 0.5F, room};
+          if (!is_matrix && weights[i][i] != 1) {
             context.kernels.mix(
-                {shape.type, shape.type, 1, {channels[i]}, 1, {{{{weights[i][i]}, 0.5F, room}}}},
-                shape.width, context.ahead());
+                {input.type, input.type, 1, {room}, 1, {{{{weights[i][i]}, 0.5F, room}}}},
+                input.whole_blocks(), context.ahead());
           }
         }
         if (is_matrix) {
-          context.kernels.mix(all, shape.width, context.ahead());
+          context.kernels.mix(all, input.whole_blocks(), context.ahead());
         }
       });
   // Between two stages that keep pixels whole, the channels need never be apart.

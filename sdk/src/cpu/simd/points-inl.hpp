@@ -64,8 +64,8 @@ inline void look_up(const ByteTable& table, const u8* in, u8* out, int count, co
     differences[first / 16] =
         first % kHalf == 0 ? entries(first) : hn::Xor(entries(first), entries(first - 16));
   }
-  // Registers cannot hold the table, so each load of it serves two vectors.
-  constexpr int kVectors = 2;
+  // Registers cannot hold the table, so each load of it serves four vectors.
+  constexpr int kVectors = 4;
   sweep<kVectors * kLanes<u8>>(count, ahead, [&](int x) HWY_ATTR {
     const auto samples = [&](int i) HWY_ATTR { return load(in + x + i * kLanes<u8>); };
     Vec<u8> index[kVectors];
@@ -76,12 +76,14 @@ inline void look_up(const ByteTable& table, const u8* in, u8* out, int count, co
       lower[i] = hn::TableLookupBytesOr0(differences[0], index[i]);
       upper[i] = hn::TableLookupBytesOr0(differences[8], index[i]);
     }
-#pragma GCC unroll 1
+    // Unpinned, all the shuffles would come first, and wait for their sums on the stack.
+#pragma GCC unroll 7
     for (int step = 1; step < 8; ++step) {
       for (int i = 0; i < kVectors; ++i) {
-        index[i] = index[i] - all<u8>(16);
-        lower[i] = hn::Xor(lower[i], hn::TableLookupBytesOr0(differences[step], index[i]));
-        upper[i] = hn::Xor(upper[i], hn::TableLookupBytesOr0(differences[8 + step], index[i]));
+        index[i] = pinned(index[i] - all<u8>(16));
+        lower[i] = pinned(hn::Xor(lower[i], hn::TableLookupBytesOr0(differences[step], index[i])));
+        upper[i] =
+            pinned(hn::Xor(upper[i], hn::TableLookupBytesOr0(differences[8 + step], index[i])));
       }
     }
     for (int i = 0; i < kVectors; ++i) {

@@ -26,14 +26,16 @@ template <class T, class V> HWY_INLINE Vec<T> bits_as(V vector) {
 template <class T> HWY_INLINE Vec<T> load(const T* from) { return hn::LoadU(Tag<T>(), from); }
 template <class T> HWY_INLINE void store(Vec<T> vector, T* to) { hn::StoreU(vector, Tag<T>(), to); }
 
-/// GCC would load the vector again for each use, and most such loads straddle two cache lines.
-template <class T> HWY_INLINE Vec<T> load_once(const T* from) {
-  Vec<T> vector = load(from);
+/// The same vector, which GCC must now have in a register, and cannot work out in another way.
+template <class V> HWY_INLINE V pinned(V vector) {
 #if HWY_ARCH_X86 && HWY_COMPILER_GCC_ACTUAL
   asm("" : "+v"(vector.raw));
 #endif
   return vector;
 }
+
+/// GCC would load the vector again for each use, and most such loads straddle two cache lines.
+template <class T> HWY_INLINE Vec<T> load_once(const T* from) { return pinned(load(from)); }
 
 /// As many samples as there are lanes of `T`.
 template <class T, class Sample> HWY_INLINE Vec<T> load_as(const Sample* from) {
