@@ -198,6 +198,7 @@ TEST_CASE("conversions floor a million colours as the reference does", "[cpu]") 
                 make_image({Format::rgb, 1024, 256}, Content::noise, random));
   require_equal("convert(rgb48, range=limited)",
                 make_image({Format::rgb48, 1024, 128}, Content::noise, random));
+  require_equal("tensor", make_image({Format::y444, 1024, 256}, Content::noise, random));
   require_equal("convert(rgb48)", make_image({Format::y444, 1024, 128}, Content::noise, random));
 }
 

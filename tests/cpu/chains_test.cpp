@@ -110,6 +110,36 @@ TEST_CASE("statistics take channels that are apart, and pass them on", "[cpu][th
   }
 }
 
+TEST_CASE("channels that are changed where they lie are changed once", "[cpu][threads]") {
+  Random random(1);
+  const std::string colours =
+      "white_balance([1.3 1 0.6]) | color_matrix([1 0.5 0; 0 1 -0.5; 0.5 0 1]) | gamma(2.2)";
+  // The last block overlaps the one before at all of these widths but 256.
+  const std::vector<Size> sizes{{6, 4}, {130, 4}, {256, 4}, {382, 6}};
+  for (const char* after : {"", " | convert(nv12)", " | white_balance([2 0.7 1]) | tensor"}) {
+    for (const Format format : {Format::gray8, Format::gray16}) {
+      compare("debayer(grbg) | " + colours + after, format, sizes, random);
+    }
+    for (const Format format : {Format::bgr, Format::bgra, Format::rgba64}) {
+      compare(colours + after, format, sizes, random);
+    }
+  }
+}
+
+TEST_CASE("YUV becomes the same tensor whether or not its RGB is stored", "[cpu][threads]") {
+  Random random(1);
+  for (const char* before :
+       {"", "histogram | ", "convert(bgra) | ", "convert(rgb48) | ", "convert(gray8) | ",
+        "convert(rgb) | measure | ", "convert(y444) | "}) {
+    for (const char* options : {"order=rgb", "order=bgr, type=f16", "layout=hwc"}) {
+      for (const Format format : {Format::nv12, Format::uyvy, Format::y444}) {
+        compare(detail::concat(before, "tensor(0.4, 0.2, ", options, ')'), format,
+                {{5, 3}, {128, 2}, {301, 7}}, random);
+      }
+    }
+  }
+}
+
 TEST_CASE("one row of a letterbox's padding stands only for those like it", "[cpu][threads]") {
   Random random(1);
   for (const char* between :
@@ -130,15 +160,18 @@ TEST_CASE("a tensor too large for the caches is right wherever its rows lie", "[
     const char* chain;
     int width;
     Storage::Plane plane;
+    Format format = Format::rgb;
   };
   Random random(1);
-  // The first two are whole cache lines. Each of the others misses that in one way.
+  // The first four are whole cache lines. Each of the others misses that in one way.
   for (const Case& tried :
        {Case{"tensor(0.4, 0.2, order=bgr)", 1040, {4160, 0}},
-        Case{"tensor(0.4, 0.2, type=f16)", 2080, {4224, 64}}, Case{"tensor", 1040, {4160, 4}},
+        Case{"tensor(0.4, 0.2, type=f16)", 2080, {4224, 64}},
+        Case{"tensor", 1040, {4160, 0}, Format::yuy2},
+        Case{"tensor(type=f16)", 2080, {4160, 0}, Format::yuy2}, Case{"tensor", 1040, {4160, 4}},
         Case{"tensor", 1040, {4164, 0}}, Case{"tensor", 1039, {4160, 0}}}) {
-    CAPTURE(tried.chain, tried.width, tried.plane.pitch, tried.plane.offset);
-    const Image few = make_image({Format::rgb, tried.width, kPeriod}, Content::noise, random);
+    CAPTURE(tried.chain, tried.format, tried.width, tried.plane.pitch, tried.plane.offset);
+    const Image few = make_image({tried.format, tried.width, kPeriod}, Content::noise, random);
     const Image input = repeated(few, 1, kHeight);
     const Image right = repeated(run_reference(tried.chain, few), 3, kHeight);
     for (const Device& device : cpu_devices()) {

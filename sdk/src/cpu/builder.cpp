@@ -73,7 +73,7 @@ public:
       std::visit([this](const auto& operation) { add(operation); }, step().operation);
     }
     settle();
-    return {planes_, taps_, census_};
+    return {planes_, unconverted_, taps_, census_};
   }
 
 private:
@@ -191,6 +191,7 @@ private:
 
   void add(const ConvertOperation& operation) {
     settle();
+    unconverted_ = planes_;
     planes_ = converted(context_, planes_, layout(), operation, lead());
   }
 
@@ -259,6 +260,7 @@ private:
   std::size_t index_ = 0;
   int left_ = 0; ///< Columns of this step's frame that are not read.
   Planes planes_;
+  Planes unconverted_;
   std::vector<std::shared_ptr<Tap>> taps_;
   std::shared_ptr<Census> census_;
 

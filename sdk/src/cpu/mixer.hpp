@@ -5,6 +5,12 @@
 
 namespace rowflow::detail::cpu {
 
+inline Mix::Result result_of(const Blend& blend) {
+  Mix::Result result{{}, blend.offset};
+  std::copy(blend.weights.begin(), blend.weights.end(), result.weights.begin());
+  return result;
+}
+
 /// Makes up to three channels of the output at once.
 class Mixer {
 public:
@@ -19,9 +25,7 @@ public:
       mix_.inputs = static_cast<int>(blend.weights.size());
       kept_.push_back(from == to ? kept_by(blend, to) : std::nullopt);
       if (!kept_.back()) {
-        Mix::Result& result = mix_.results[mix_.outputs++];
-        std::copy(blend.weights.begin(), blend.weights.end(), result.weights.begin());
-        result.offset = blend.offset;
+        mix_.results[mix_.outputs++] = result_of(blend);
       }
     }
   }

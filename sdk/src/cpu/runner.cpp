@@ -38,11 +38,11 @@ int least_strip_rows(const Pass& pass) {
 
 using AnySink = std::variant<Sink, TensorSink>;
 
-AnySink make_sink(Context& context, const Planes& planes, const Pass& pass) {
+AnySink make_sink(Context& context, const Stages& stages, const Pass& pass) {
   if (pass.back().as<TensorOperation>() != nullptr) {
-    return TensorSink(context, planes, pass);
+    return TensorSink(context, stages, pass);
   }
-  return Sink(context, planes, pass.back().output.format);
+  return Sink(context, stages.output, pass.back().output.format);
 }
 
 } // namespace
@@ -52,7 +52,7 @@ public:
   Lane(const Kernels& kernels, std::mutex& totals_mutex, const Pass& pass, bool is_stream)
       : context_{kernels, totals_mutex}, is_stream_(is_stream),
         stages_(build_stages(context_, pass, is_stream)),
-        sink_(make_sink(context_, stages_.output, pass)) {
+        sink_(make_sink(context_, stages_, pass)) {
     if (pass.back().is_any<CensusOperation, RidgeOperation>()) {
       unwritten_.emplace(stages_.output.main.bytes());
     }

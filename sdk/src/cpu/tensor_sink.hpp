@@ -1,7 +1,7 @@
 #pragma once
 
+#include "cpu/builder.hpp"
 #include "cpu/channel_rows.hpp"
-#include "plan/steps.hpp"
 
 namespace rowflow::detail::cpu {
 
@@ -9,17 +9,22 @@ namespace rowflow::detail::cpu {
 class TensorSink {
 public:
   /// The pass ends with a `TensorOperation`.
-  TensorSink(Context& context, const Planes& planes, const Pass& pass);
+  TensorSink(Context& context, const Stages& stages, const Pass& pass);
 
   void write(Row y);
 
 private:
+  void make_elements(Row y);
+
   Context& context_;
   TensorInfo shape_;
   bool is_large_;
   Rect varied_;
   SampleType element_type_;
   ChannelRows rows_;
+  /// Set if `rows_` are converted from YUV, which `mix_` can do on the way to the elements.
+  std::optional<ChannelRows> yuv_rows_;
+  Mix mix_;
   Elements elements_;
   std::array<int, 3> sources_{}; ///< The input's channel for each of the tensor's.
   RowBuffer apart_;

@@ -1,4 +1,4 @@
-// Mixing channels, changing the size of chroma, and making a tensor's elements.
+// Mixing channels, and changing the size of chroma.
 
 inline void luma(SampleType type, const std::array<int, 3>& weights, const u8* const* rgb, u8* out,
                  int count, const Ahead& ahead) {
@@ -262,71 +262,5 @@ inline void average_chroma(const u8* const* rows, u8* out, int pairs) {
                                pair_sums(load(from[first_row + 1] + 2 * x)) + all<u16>(2));
     };
     store(bits_as<u8>(hn::Or(mean(0), hn::ShiftLeft<8>(mean(2)))), out + 2 * x);
-  });
-}
-
-/// As `half_bits`. Highway's own conversion truncates where the processor has none.
-HWY_INLINE Vec<i32> as_halves(Vec<float> floats) {
-  const Vec<i32> bits = bits_as<i32>(floats);
-  const Vec<i32> size = hn::And(bits, all<i32>(0x7fffffff));
-  const Vec<i32> subnormal =
-      bits_as<i32>(bits_as<float>(size) + all<float>(0.5F)) - all<i32>(0x3f000000);
-  const Vec<i32> normal = hn::ShiftRight<13>(size - all<i32>(0x38000000 - 0xfff) +
-                                             hn::And(hn::ShiftRight<13>(size), all<i32>(1)));
-  const Vec<i32> half = hn::IfThenElse(hn::Lt(size, all<i32>(0x38800000)), subnormal,
-                                       hn::Min(normal, all<i32>(0x7c00)));
-  return hn::IfThenElse(hn::Gt(size, all<i32>(0x7f800000)), all<i32>(0x7fff),
-                        hn::Or(half, hn::And(hn::ShiftRight<16>(bits), all<i32>(0x8000))));
-}
-
-/// The channels take turns, because memory serves several streams sooner than one.
-template <class Sample, class Element, bool kPastCaches>
-void elements_of(const Elements& given, int count, const Ahead& ahead) {
-  const Elements elements = given; // No store can alias a copy.
-  constexpr int kRun = 2 * kCacheLine / sizeof(Element);
-  sweep<kRun>(count, ahead, [&](int start) HWY_ATTR {
-    for (int channel = 0; channel < elements.channels; ++channel) {
-      const Elements::Channel& row = elements.rows[channel];
-      const Sample* from = as<Sample>(row.in) + start;
-      Element* to = as<Element>(row.out) + start;
-      const Vec<float> factor = all<float>(row.line.factor);
-      const Vec<float> offset = all<float>(row.line.offset);
-      if constexpr (kFetchesOutput && !kPastCaches) {
-        const u8* next = reinterpret_cast<const u8*>(to) + 8 * kCacheLine;
-        __builtin_prefetch(next);
-        __builtin_prefetch(next + kCacheLine);
-      }
-      for (int x = 0; x < kRun; x += kLanes<Element>) {
-        const Vec<Element> made = narrowed<Element>([&](int part) HWY_ATTR {
-          const Vec<float> value = fused(factor, load_as<float>(from + x + part), offset);
-          if constexpr (kIsFloat<Element>) {
-            return value;
-          } else {
-            return as_halves(value);
-          }
-        });
-        if constexpr (kPastCaches) {
-          hn::Stream(made, Tag<Element>(), to + x);
-        } else {
-          store(made, to + x);
-        }
-      }
-    }
-  });
-  if constexpr (kPastCaches) {
-    hwy::FlushStream(); // No lock or atomic orders these stores for another thread.
-  }
-}
-
-inline void to_elements(const Elements& rows, int count, const Ahead& ahead) {
-  with_sample_type(rows.from, [&](auto sample) HWY_ATTR {
-    using Sample = decltype(sample);
-    if (rows.go_past_caches) {
-      (rows.are_halves ? elements_of<Sample, u16, true>
-                       : elements_of<Sample, float, true>)(rows, count, ahead);
-    } else {
-      (rows.are_halves ? elements_of<Sample, u16, false>
-                       : elements_of<Sample, float, false>)(rows, count, ahead);
-    }
   });
 }

@@ -46,8 +46,9 @@ const Kernels* kernels() { return nullptr; }
 #include "cpu/simd/small_mask-inl.hpp"
 #include "cpu/simd/statistics-inl.hpp"
 #include "cpu/simd/sums-inl.hpp"
-// Builds on the gradient.
+// These build on the gradient, and on colour.
 #include "cpu/simd/edges-inl.hpp"
+#include "cpu/simd/tensor-inl.hpp"
 
 const Kernels* kernels() {
   static const Kernels table = [] {
@@ -79,6 +80,7 @@ const Kernels* kernels() {
     all.repeat_chroma = repeat_chroma;
     all.average_chroma = average_chroma;
     all.to_elements = to_elements;
+    all.mix_to_elements = mix_to_elements;
     all.pick = pick;
     all.interpolate = interpolate;
     all.halve = halve;

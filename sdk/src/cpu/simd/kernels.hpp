@@ -12,9 +12,10 @@
 // The SIMD rows: functions of one row, compiled for each instruction set.
 //
 // A kernel covers exactly `count` items if there are `kBlock` or more, by letting its last vector
-// overlap the one before, so its input must not be its output. With fewer it may read and write as
-// if there were `kBlock`. Those that accumulate, as the statistics and `follow` do, visit each item
-// once and overrun nothing.
+// overlap the one before. With fewer it may read and write as if there were `kBlock`. So its input
+// must not be its output, though that of `mix` and `look_up` may be if `count` is whole blocks.
+// Those that accumulate, as the statistics and `follow` do, visit each item once and overrun
+// nothing.
 
 namespace rowflow::detail::cpu {
 
@@ -297,7 +298,12 @@ struct Kernels {
   void (*repeat_chroma)(const u8* in, u8* const* channels, int pairs);
   /// From two rows of U and then two of V to pairs, half as wide.
   void (*average_chroma)(const u8* const* rows, u8* out, int pairs);
+
+  // tensor-inl.hpp
   void (*to_elements)(const Elements& rows, int count, const Ahead& ahead);
+  /// The same, of the three 8-bit results of a mix, which are not stored. So the arithmetic goes on
+  /// while memory takes the elements. Null with no fused multiply-add.
+  void (*mix_to_elements)(const Mix& mix, const Elements& rows, int count, const Ahead& ahead);
 
   // resampling-inl.hpp. `pairs` are two rows, with the samples left and right of each position.
   /// From one row, or from two if the second is not null.

@@ -61,22 +61,29 @@ inline void pick(const Picks& picks, const u8* const* in, u8* const* out, const 
   (in[1] == nullptr ? pick_rows<1> : pick_rows<2>)(picks, in, out, ahead);
 }
 
-inline void halve(const u8* const* two_rows, int step, u8* out, int count, const Ahead& ahead) {
-  // Each sample beside that of the next pixel, for each size of pixel.
+template <int kStep>
+void halve_pixels(const u8* const* two_rows, u8* out, int count, const Ahead& ahead) {
+  // Each sample beside that of the next pixel, for pixels of two and of four bytes.
   alignas(16) static constexpr u8 kPaired[][16] = {
-      {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15},
       {0, 2, 1, 3, 4, 6, 5, 7, 8, 10, 9, 11, 12, 14, 13, 15},
       {0, 4, 1, 5, 2, 6, 3, 7, 8, 12, 9, 13, 10, 14, 11, 15}};
-  const Vec<u8> paired = hn::LoadDup128(Tag<u8>(), kPaired[step / 2]);
+  const Vec<u8> paired = hn::LoadDup128(Tag<u8>(), kPaired[kStep / 4]);
   const auto rows = rows_of<2, u8>(two_rows);
   sweep<kLanes<u8>>(count, ahead, [&](int start) HWY_ATTR {
     store_narrowed(out + start, [&](int part) HWY_ATTR {
       const auto sums = [&](const u8* row) HWY_ATTR {
-        return pair_sums(hn::TableLookupBytes(load(row + 2 * (start + part)), paired));
+        const Vec<u8> bytes = load(row + 2 * (start + part));
+        return bits_as<i16>(pair_sums(kStep == 1 ? bytes : hn::TableLookupBytes(bytes, paired)));
       };
-      return bits_as<i16>(hn::ShiftRight<2>(sums(rows[0]) + sums(rows[1]) + all<u16>(2)));
+      return hn::MulFixedPoint15(sums(rows[0]) + sums(rows[1]), all<i16>((1 << 15) / 4));
     });
   });
+}
+
+inline void halve(const u8* const* two_rows, int step, u8* out, int count, const Ahead& ahead) {
+  (step == 1   ? halve_pixels<1>
+   : step == 2 ? halve_pixels<2>
+               : halve_pixels<4>)(two_rows, out, count, ahead);
 }
 
 inline void average_squares(const u8* const* two_rows, int step, u8* out, int count,
