@@ -8,7 +8,7 @@ namespace rowflow::detail::cpu {
 /// A pass as stages that ask each other for rows.
 struct Stages {
   Planes output;
-  Planes unconverted;                     ///< What the last conversion reads, if there is one.
+  Planes unconverted; ///< What the last conversion reads, for a tensor that follows it directly.
   std::vector<std::shared_ptr<Tap>> taps; ///< In the order of the steps.
   std::shared_ptr<Census> census;         ///< If the last step is one.
 };

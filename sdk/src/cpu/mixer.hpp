@@ -5,7 +5,7 @@
 
 namespace rowflow::detail::cpu {
 
-inline Mix::Result result_of(const Blend& blend) {
+inline Mix::Result as_mix_result(const Blend& blend) {
   Mix::Result result{{}, blend.offset};
   std::copy(blend.weights.begin(), blend.weights.end(), result.weights.begin());
   return result;
@@ -25,7 +25,7 @@ public:
       mix_.inputs = static_cast<int>(blend.weights.size());
       kept_.push_back(from == to ? kept_by(blend, to) : std::nullopt);
       if (!kept_.back()) {
-        mix_.results[mix_.outputs++] = result_of(blend);
+        mix_.results[mix_.outputs++] = as_mix_result(blend);
       }
     }
   }

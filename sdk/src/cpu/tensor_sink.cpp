@@ -24,7 +24,10 @@ Rect varied_part(const Pass& pass) {
 
 /// The step before the tensor, if it makes 8-bit RGB of YUV.
 const Step* yuv_conversion_in(const Pass& pass) {
-  const Step& step = pass[std::max<std::size_t>(pass.size(), 2) - 2];
+  if (pass.size() < 2) {
+    return nullptr;
+  }
+  const Step& step = pass[pass.size() - 2];
   const Layout& result = layout_of(step.output.format);
   return step.as<ConvertOperation>() != nullptr &&
                  layout_of(step.input.format).family == Family::yuv &&
@@ -60,14 +63,16 @@ TensorSink::TensorSink(Context& context, const Stages& stages, const Pass& pass)
   if (const Step* step = yuv_conversion_in(pass);
       step != nullptr && context.kernels.mix_to_elements != nullptr) {
     yuv_rows_.emplace(context, stages.unconverted, layout_of(step->input.format), 1);
+    mix_.inputs = mix_.outputs = 3;
     for (int channel = 0; channel < 3; ++channel) {
-      mix_.results[channel] = result_of(step->as<ConvertOperation>()->channels[sources_[channel]]);
+      mix_.results[channel] =
+          as_mix_result(step->as<ConvertOperation>()->channels[sources_[channel]]);
     }
   }
 }
 
 void TensorSink::make_elements(Row y) {
-  // One row of a letterbox's padding stands for the others, and is converted only once.
+  // One row of a letterbox's padding stands for the others, so they take its stored RGB.
   const Row like = std::clamp<Row>(y, varied_.y - 1, varied_.y + varied_.height);
   if (yuv_rows_ && like == y) {
     std::copy_n(yuv_rows_->at(y).begin(), 3, mix_.rows.begin());

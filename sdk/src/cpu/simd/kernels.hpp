@@ -301,8 +301,9 @@ struct Kernels {
 
   // tensor-inl.hpp
   void (*to_elements)(const Elements& rows, int count, const Ahead& ahead);
-  /// The same, of the three 8-bit results of a mix, which are not stored. So the arithmetic goes on
-  /// while memory takes the elements. Null with no fused multiply-add.
+  /// The same, with a mix of three rows of bytes to three in place of each `in`. Those are never
+  /// stored, so the arithmetic goes on while memory takes the elements. Null with no fused
+  /// multiply-add.
   void (*mix_to_elements)(const Mix& mix, const Elements& rows, int count, const Ahead& ahead);
 
   // resampling-inl.hpp. `pairs` are two rows, with the samples left and right of each position.

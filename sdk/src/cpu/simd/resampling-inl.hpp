@@ -75,6 +75,7 @@ void halve_pixels(const u8* const* two_rows, u8* out, int count, const Ahead& ah
         const Vec<u8> bytes = load(row + 2 * (start + part));
         return bits_as<i16>(pair_sums(kStep == 1 ? bytes : hn::TableLookupBytes(bytes, paired)));
       };
+      // This product rounds, so it is (sum + 2) / 4.
       return hn::MulFixedPoint15(sums(rows[0]) + sums(rows[1]), all<i16>((1 << 15) / 4));
     });
   });

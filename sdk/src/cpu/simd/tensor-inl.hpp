@@ -42,7 +42,7 @@ HWY_INLINE void write_elements(const Elements::Channel& row, int start, const Sa
   }
 }
 
-/// Calls `write(element, past_caches)` with a value of each type, and a constant.
+/// Calls `write(element, past_caches)` with arguments whose types say how the rows are stored.
 template <class Write> HWY_INLINE void with_stores_for(const Elements& rows, const Write& write) {
   if (rows.go_past_caches) {
     rows.are_halves ? write(u16{}, std::true_type()) : write(float{}, std::true_type());
@@ -96,6 +96,7 @@ void mixed_elements_of(const Mix& mix, const Elements& given, int count, const A
         const Vec<float> sum = blend<3, false>(
             blends[channel], [&](int i) HWY_ATTR { return inputs[i][x / kLanes<float>]; },
             [](auto a, auto b, auto c) HWY_ATTR { return fused(a, b, c); });
+        // As a byte would give it: a sum that starts from an offset is never -0.
         return hn::Floor(hn::Clamp(sum, all<float>(0), all<float>(0xff)));
       });
     }
