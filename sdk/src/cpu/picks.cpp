@@ -1,6 +1,7 @@
 #include "cpu/picks.hpp"
 
 #include <algorithm>
+#include <map>
 
 namespace rowflow::detail::cpu {
 namespace {
@@ -41,12 +42,19 @@ Picker::Picker(const std::vector<int>& sources, int cell_bytes, int row_bytes)
     blocks.push_back(pieces_of(std::move(moves), row_bytes));
     pieces_to_a_block_ = std::max(pieces_to_a_block_, static_cast<int>(blocks.back().size()));
   }
+  std::map<std::vector<u8>, std::int32_t> first_piece_by_lanes;
   for (std::vector<PlacedPiece>& block : blocks) {
     block.resize(pieces_to_a_block_, PlacedPiece(block.back().offset));
+    std::vector<u8> lanes;
     for (const PlacedPiece& piece : block) {
-      pieces_.push_back({piece.lanes});
+      lanes.insert(lanes.end(), piece.lanes.begin(), piece.lanes.end());
       offsets_.push_back(piece.offset);
     }
+    const auto [known, is_new] = first_piece_by_lanes.emplace(std::move(lanes), pieces_.size());
+    if (is_new) {
+      pieces_.insert(pieces_.end(), block.begin(), block.end());
+    }
+    first_pieces_.push_back(known->second);
   }
 }
 
@@ -55,8 +63,9 @@ Picker::Rows Picker::picked(Context& context, const Rows& rows,
   if (changes_nothing_) {
     return rows;
   }
-  context.kernels.pick({pieces_.data(), offsets_.data(), pieces_to_a_block_, bytes_}, rows.data(),
-                       rooms.data(), context.ahead());
+  context.kernels.pick(
+      {pieces_.data(), first_pieces_.data(), offsets_.data(), pieces_to_a_block_, bytes_},
+      rows.data(), rooms.data(), context.ahead());
   return {rooms[0], rooms[1]};
 }
 

@@ -27,6 +27,7 @@ private:
   bool changes_nothing_;
   int pieces_to_a_block_ = 1;
   std::vector<Piece> pieces_;
+  std::vector<std::int32_t> first_pieces_;
   std::vector<std::int32_t> offsets_;
 };
 

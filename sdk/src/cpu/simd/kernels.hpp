@@ -179,7 +179,9 @@ struct alignas(16) Piece {
 /// The pieces of each 16 bytes of a result. The last 16 overlap those before them.
 struct Picks {
   const Piece* pieces;
-  const std::int32_t* offsets;
+  /// For each block. Those with the same pieces share them, which then stay in the first cache.
+  const std::int32_t* first_pieces;
+  const std::int32_t* offsets; ///< For each piece of each block.
   int pieces_to_a_block;
   int bytes;
 };

@@ -11,10 +11,11 @@ HWY_INLINE void pick_blocks(const Picks picks, const u8* const* in, u8* const* o
   const int pieces = kPieces > 0 ? kPieces : picks.pieces_to_a_block;
   const auto picked = [&](int index, int row) HWY_ATTR {
     auto result = hn::Zero(block);
-    for (std::ptrdiff_t i = std::ptrdiff_t{index} * pieces, end = i + pieces; i < end; ++i) {
-      result =
-          hn::Or(result, hn::TableLookupBytesOr0(hn::LoadU(block, from[row] + picks.offsets[i]),
-                                                 hn::Load(block, picks.pieces[i].lanes.data())));
+    const i32* offset = picks.offsets + std::ptrdiff_t{index} * pieces;
+    const Piece* piece = picks.pieces + picks.first_pieces[index];
+    for (const Piece* end = piece + pieces; piece != end; ++piece, ++offset) {
+      result = hn::Or(result, hn::TableLookupBytesOr0(hn::LoadU(block, from[row] + *offset),
+                                                      hn::Load(block, piece->lanes.data())));
     }
     return result;
   };
