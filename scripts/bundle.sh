@@ -7,9 +7,9 @@ source "$source_dir/scripts/lib/runtime.sh"
 shopt -s extglob
 
 "$source_dir/scripts/build.sh" "$@"
-need_packages gstreamer1.0-plugins-bad # nvcodec, for cudaupload and cudadownload.
+need_packages xz-utils gstreamer1.0-plugins-bad # nvcodec has cudaupload and cudadownload.
 
-archive=$build_dir/rowflow-bundle.tar.gz
+archive=$build_dir/rowflow-bundle.tar.xz
 stage=$(mktemp -d)
 trap 'rm -rf "$stage"' EXIT
 root=$stage/rowflow-bundle
@@ -25,8 +25,8 @@ fi
 
 # The last pattern is videoconvertscale since GStreamer 1.22, and two plugins before.
 cp -t "$root/runtime/plugins" "$(pkg-config --variable=pluginsdir gstreamer-1.0)"/libgst{app,\
-coreelements,coretracers,imagefreeze,jpeg,multifile,nvcodec,png,rawparse,rtp,typefindfunctions,udp,\
-videocrop,videorate,videotestsrc,video+(convert|scale)}.so
+compositor,coreelements,coretracers,deinterlace,imagefreeze,jpeg,multifile,nvcodec,png,rawparse,rtp,\
+typefindfunctions,udp,videobox,videocrop,videofilter,videorate,videotestsrc,video+(convert|scale)}.so
 cp "$(command -v gst-launch-1.0)" "$(command -v gst-inspect-1.0)" "$root/runtime/bin"
 
 # The C and C++ runtimes stay the host's own. So do NVIDIA's libraries, which nothing links to.
@@ -34,6 +34,15 @@ host_owned='/(ld-linux[^/]*|lib(c|m|mvec|dl|rt|pthread|resolv|stdc\+\+|gcc_s))\.
 libraries_needed "$root" "$root"/{bin,lib,runtime} |
   grep -Ev "$host_owned" | xargs -d '\n' cp -L -t "$root/runtime/lib"
 
-tar -C "$stage" -czf "$archive" rowflow-bundle
+# One archive in two xz streams. The test programs repeat the SDK and Catch2, which a dictionary that
+# spans several programs stores about once. The filter for x86 code would hide those repeats, but
+# suits the other libraries. `head` drops the mark that would end the archive after its first part.
+pack() { tar -C "$stage" --sort=name --blocking-factor=1 -c "$@"; }
+pack rowflow-bundle/runtime | xz --x86 --lzma2=preset=6 >"$stage/runtime.xz" &
+runtime=$!
+pack --exclude=rowflow-bundle/runtime rowflow-bundle | head -c -1024 |
+  xz --lzma2=preset=1,dict=32MiB >"$stage/own.xz"
+wait $runtime
+cat "$stage"/{own,runtime}.xz >"$archive"
 du -h "$archive"
 say "On the host: tar -xf ${archive##*/} && rowflow-bundle/run help"
