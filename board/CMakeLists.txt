@@ -2,7 +2,8 @@
 
 if(TARGET gstrowflow)
   pkg_check_modules(ROWFLOW_GSTREAMER_CORE REQUIRED IMPORTED_TARGET gstreamer-1.0)
-  add_executable(rowflow-pipeline service/pipeline.cpp)
+  add_executable(rowflow-pipeline
+    service/numbered_name.cpp service/pipeline.cpp service/player.cpp service/recordings.cpp)
   target_link_libraries(rowflow-pipeline PRIVATE PkgConfig::ROWFLOW_GSTREAMER_CORE)
 
   install(TARGETS rowflow-pipeline COMPONENT plugin)
