@@ -8,7 +8,8 @@ Usage: deploy.sh [--full] [--managed] [--report FILE] [USER@]HOST [PACKAGE_DIR]
 
   PACKAGE_DIR        The .deb files (build/cross/TARGET/packages, for the board's release)
   --full, --managed  Go to rowflow-selftest
-  --report FILE      Where to save its report (build/rowflow-selftest.txt)
+  --report FILE      Where to save its report (build/rowflow-selftest.txt, whose older
+                     reports get numbers)
 
 The exit status is 1 if anything failed, the self-test included, and 2 for a wrong call.
 USAGE
@@ -22,12 +23,14 @@ wrong_call() {
 operands=()
 selftest=rowflow-selftest
 report=$build_dir/rowflow-selftest.txt
+backup=numbered # Nobody named the default, and it may be another board's.
 while (($#)); do
   case $1 in
   --full | --managed) selftest+=" $1" ;;
   --report)
     (($# > 1)) || wrong_call
     report=$2
+    backup=none
     shift
     ;;
   -h | --help) usage && exit ;;
@@ -69,6 +72,7 @@ target_for() {
 check_packages() {
   local file name version made_for seen=' '
   for file in "${files[@]}"; do
+    [[ ! $file -ef $report ]] || fail "will not overwrite $report with the report: it is a package"
     name=$(dpkg-deb --field "$file" Package) || fail "$file is not a package"
     version=$(dpkg-deb --field "$file" Version)
     made_for=$(dpkg-deb --field "$file" Architecture)
@@ -119,6 +123,7 @@ status=0
 on_board -n "$selftest --report $remote/report.txt >/dev/null" || status=$?
 on_board -n "test -s $remote/report.txt && cat $remote/report.txt" >"$work/report" ||
   fail "the self-test left no report on $host (exit status $status)"
+[[ $backup == none || ! -f $report ]] || cp --force --backup=$backup -- "$report" "$report"
 tee "$report" <"$work/report"
 ((status == 0)) || fail "the self-test failed on $host. The report is in $report"
 say "The report is in $report"

@@ -65,6 +65,18 @@ case_installs_tests_and_reports() {
   [[ ! -e $(<folder) ]] || fail "the packages were left on the board"
 }
 
+case_replaces_only_a_report_that_is_named() {
+  board_runs ubuntu 22.04
+  packages debs 0.1.0~jetpack6
+  refuses 'it is a package' me@board debs --report debs/librowflow0_*.deb
+  REPORT=first exits_with 0 "$deploy" me@board debs
+  REPORT=second exits_with 0 "$deploy" me@board debs
+  REPORT=third exits_with 0 "$deploy" me@board debs --report build/rowflow-selftest.txt
+  has build/rowflow-selftest.txt '^third$'
+  has build/rowflow-selftest.txt.~1~ '^first$'
+  [[ ! -e build/rowflow-selftest.txt.~2~ ]] || fail "a report that was named got a number"
+}
+
 case_chooses_packages_by_release() {
   local board system release target
   for board in ubuntu,{20.04\,jetpack5,22.04\,jetpack6,24.04\,jetpack7} \
