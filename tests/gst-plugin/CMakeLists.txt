@@ -40,12 +40,15 @@ rowflow_add_tests(element-alone ALONE
   LIBRARIES rowflow-test-rig)
 
 if(TARGET rowflow-test-jetson)
-  add_library(rowflow-jetson-cases OBJECT dmabuf_test.cpp fault_test.cpp nvmm.cpp nvmm_test.cpp)
-  target_link_libraries(rowflow-jetson-cases PUBLIC rowflow-test-rig rowflow-test-jetson)
+  add_library(rowflow-jetson-cases OBJECT dmabuf_test.cpp fault_test.cpp
+    nvidia_elements.cpp nvidia_elements_test.cpp nvmm.cpp nvmm_test.cpp)
+  target_link_libraries(rowflow-jetson-cases
+    PUBLIC rowflow-test-rig rowflow-test-jetson rowflow-deepstream-meta)
   foreach(jetpack 5 7)
     rowflow_add_tests(element-jetpack${jetpack}
       SOURCES $<TARGET_OBJECTS:rowflow-jetson-cases>
-      LIBRARIES rowflow-test-rig rowflow-test-jetson rowflow-jetpack${jetpack})
+      LIBRARIES rowflow-test-rig rowflow-test-jetson rowflow-jetpack${jetpack} rowflow-deepstream-meta)
+    add_dependencies(rowflow-test-element-jetpack${jetpack} rowflow-nvidia-elements)
   endforeach()
 endif()
 

@@ -2,14 +2,22 @@
 
 namespace rowflow::test {
 
+bool has_nvmm(const GstCaps* caps, guint index) {
+  return gst_caps_features_contains(gst_caps_get_features(caps, index), "memory:NVMM") != FALSE;
+}
+
 std::string nvmm_caps(const ImageInfo& info) {
   std::string text = caps_text(info);
   return text.insert(text.find(','), "(memory:NVMM)");
 }
 
 Ref<GstBuffer> camera_buffer(const ImageInfo& info, bool is_block_linear) {
-  void* surface = stand_in::make_surface(
-      {color_format_of(info.format), info.width, info.height, is_block_linear});
+  return camera_buffer(stand_in::SurfaceShape{color_format_of(info.format), info.width, info.height,
+                                              is_block_linear});
+}
+
+Ref<GstBuffer> camera_buffer(const stand_in::SurfaceShape& shape) {
+  void* surface = stand_in::make_surface(shape);
   const gsize size = stand_in::struct_size();
   const Ref<GstBufferPool> pool(gst_buffer_pool_new());
   GstStructure* config = gst_buffer_pool_get_config(pool.get());
@@ -42,7 +50,7 @@ void* surface_in(GstBuffer* buffer) {
 
 Picture read_output(const Harness& harness, const Ref<GstBuffer>& output) {
   const Ref<GstCaps> caps = harness.output_caps();
-  if (!gst_caps_features_contains(gst_caps_get_features(caps.get(), 0), "memory:NVMM")) {
+  if (!has_nvmm(caps.get())) {
     return harness.read(output);
   }
   GstVideoInfo video;

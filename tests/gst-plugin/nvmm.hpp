@@ -7,11 +7,15 @@
 
 namespace rowflow::test {
 
+inline constexpr const char* kAnyNvmm = "video/x-raw(memory:NVMM)";
+
+bool has_nvmm(const GstCaps* caps, guint index = 0);
 std::string nvmm_caps(const ImageInfo& info);
 
 /// It belongs to a pool. Its memory is the struct alone, cannot be shared, and destroys the surface
 /// as it goes.
 Ref<GstBuffer> camera_buffer(const ImageInfo& info, bool is_block_linear = false);
+Ref<GstBuffer> camera_buffer(const stand_in::SurfaceShape& shape);
 
 /// Puts a picture in the buffer's surface, and returns another reference to the buffer.
 Ref<GstBuffer> capture(const Ref<GstBuffer>& buffer, const Picture& picture);

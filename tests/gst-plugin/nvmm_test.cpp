@@ -11,7 +11,6 @@ namespace {
 using stand_in::board;
 
 constexpr ImageInfo kInfo{Format::nv12, 322, 50};
-constexpr const char* kAnyNvmm = "video/x-raw(memory:NVMM)";
 
 /// A camera's pool of three.
 struct Camera {
@@ -95,8 +94,7 @@ JETSON_CASE(
   const Ref<GstCaps> choice(gst_caps_from_string(
       GENERATE("video/x-raw; video/x-raw(memory:NVMM)", "video/x-raw(memory:NVMM); video/x-raw")));
   const Ref<GstCaps> wanted(gst_pad_peer_query_caps(harness.get()->srcpad, choice.get()));
-  CHECK((gst_caps_features_contains(gst_caps_get_features(wanted.get(), 0), "memory:NVMM") !=
-         FALSE) == (backend == Backend::cuda));
+  CHECK(has_nvmm(wanted.get()) == (backend == Backend::cuda));
 }
 
 JETSON_CASE("The output follows downstream from one kind of memory to another") {

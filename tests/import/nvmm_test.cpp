@@ -151,7 +151,7 @@ TEST_CASE("Our own surfaces are what a Jetson's encoder takes") {
   const NvmmBuffer buffer({Format::nv12, 64, 48, matrix, range});
   const stand_in::SurfaceShape shape = stand_in::shape_of(buffer.get());
   CHECK(shape.color_format == color_format);
-  CHECK(shape.memory == MemoryType::surface_array);
+  CHECK(stand_in::memory_of(buffer.get()) == MemoryType::surface_array);
   CHECK_FALSE(shape.is_block_linear);
   CHECK(static_cast<detail::nvmm::Batch*>(buffer.get())->filled == 1);
   CHECK(NvmmBuffer::struct_size() == stand_in::struct_size());
@@ -179,7 +179,9 @@ TEST_CASE("A surface that Rowflow cannot use is refused with the reason") {
   static_cast<detail::nvmm::Batch*>(batch.get())->filled = 4;
   CHECK_THROWS_WITH(import(batch.get()), mentions("batch of 4"));
   CHECK_THROWS_WITH(NvmmBuffer({Format::grayf32, 4, 4}), mentions("cannot hold grayf32"));
-  CHECK_THROWS_WITH(NvmmBuffer({Format::gray16, 4, 4}), mentions("this JetPack lacks the format"));
+  if (stand_in::jetpack() == 5) {
+    CHECK_THROWS_WITH(NvmmBuffer({Format::gray16, 4, 4}), mentions("gray16"));
+  }
 }
 
 TEST_CASE("A surface that is pointed at another buffer is stale") {

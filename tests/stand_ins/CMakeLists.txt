@@ -43,6 +43,10 @@ if(EXISTS "${ROWFLOW_CUDA_INCLUDE_DIR}/nvtx3/nvToolsExt.h")
   target_link_libraries(rowflow-profiler PRIVATE rowflow-board)
 endif()
 
+if(TARGET gstrowflow)
+  add_subdirectory(elements)
+endif()
+
 add_library(rowflow-test-jetson STATIC jetson.cpp)
 target_link_libraries(rowflow-test-jetson PUBLIC rowflow-test-support rowflow-board)
 add_dependencies(rowflow-test-jetson rowflow-tegra-driver rowflow-egl)

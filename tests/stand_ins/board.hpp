@@ -18,6 +18,10 @@ struct Board {
   // What a test may choose.
   std::atomic<bool> has_gpu = false;         ///< Surfaces are then real CUDA memory and arrays.
   std::atomic<bool> has_open_driver = false; ///< As Thor has. JetPack 7 only.
+  std::atomic<bool> is_discrete = false;     ///< It has no surface arrays, whatever its library.
+  /// Whether a surface of the default memory type goes on saying 0. NVIDIA's elements expect
+  /// either.
+  std::atomic<bool> keeps_default_type = false;
   std::atomic<bool> cuda_imports_dmabuf = false;
   std::atomic<bool> egl_imports_dmabuf = false;
   std::atomic<bool> pins = true;
@@ -31,6 +35,7 @@ struct Board {
 
   std::atomic<int> surfaces_made = 0;
   std::atomic<int> registrations_made = 0;
+  std::atomic<int> surfaces_refused = 0;
   /// Such as destroying what is still registered, which on a board may pass or may crash.
   std::atomic<int> misuses = 0;
 };
@@ -92,14 +97,31 @@ struct SurfaceShape {
   int width;
   int height;
   bool is_block_linear = false;
-  MemoryType memory = MemoryType::surface_array;
+  MemoryType memory = MemoryType::surface_array; ///< As it was asked for.
+  int batch_size = 1;
 };
 
 int jetpack();
 std::size_t struct_size();
+/// Its first frame is filled.
 void* make_surface(const SurfaceShape& shape);
 void destroy_surface(void* surface);
 SurfaceShape shape_of(void* surface);
+/// Where the pixels lie, which is never `usual`.
+MemoryType memory_of(void* surface);
+
+int frames_filled(void* surface);
+void set_frames_filled(void* surface, int frames);
+/// A struct of its own that describes the frames of other surfaces, which must outlive it.
+void* make_batch(const std::vector<void*>& surfaces, int batch_size);
+void destroy_batch(void* batch);
+
+/// As a neighbour does that maps and unmaps for each frame, whoever else has filled the slot.
+void unmap_egl_image_regardless(void* surface);
+void map_egl_image(void* surface);
+/// Of the EGLImage that is in the surface's slot now.
+int registrations_of(void* surface);
+
 /// As a camera writes and an encoder reads: past the CPU's caches. The rows have no padding.
 void write_plane(void* surface, int plane, const std::uint8_t* bytes);
 std::vector<std::uint8_t> read_plane(void* surface, int plane);

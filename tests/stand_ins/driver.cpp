@@ -30,8 +30,8 @@ CUresult unless_faulty(Function function, Arguments... arguments) {
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 
 CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute which, CUdevice device) {
-  if (which == CU_DEVICE_ATTRIBUTE_INTEGRATED ||
-      which == CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS) {
+  if (!board().is_discrete && (which == CU_DEVICE_ATTRIBUTE_INTEGRATED ||
+                               which == CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS)) {
     *value = which == CU_DEVICE_ATTRIBUTE_INTEGRATED ? 1 : 0;
     return CUDA_SUCCESS;
   }

@@ -16,12 +16,15 @@ std::filesystem::path stand_ins() {
   return std::filesystem::read_symlink("/proc/self/exe").parent_path() / "../lib/stand-ins";
 }
 
-Jetson::Jetson(Backend backend) {
+Jetson::Jetson(Backend backend, Gpu gpu) {
   board().has_gpu = backend == Backend::cuda;
   board().cuda_imports_dmabuf = board().egl_imports_dmabuf = false;
+  board().is_discrete = gpu == Gpu::discrete;
+  board().keeps_default_type = false;
   board().pins = true;
   board().fault = CUDA_SUCCESS;
-  board().surfaces_made = board().registrations_made = board().misuses = 0;
+  board().surfaces_made = board().surfaces_refused = board().registrations_made = board().misuses =
+      0;
   if (backend == Backend::cuda) {
     setenv("ROWFLOW_CUDA_DRIVER", (stand_ins() / "libtegra-driver.so").c_str(), 1);
   }
@@ -43,8 +46,8 @@ void load_egl_stand_in() {
 
 int color_format_of(Format format) {
   static const std::map<Format, int> values{
-      {Format::gray8, 1}, {Format::i420, 2},  {Format::nv12, 6}, {Format::uyvy, 10},
-      {Format::yuy2, 14}, {Format::rgba, 19}, {Format::bgrx, 24}};
+      {Format::gray8, 1}, {Format::i420, 2},  {Format::nv12, 6},  {Format::uyvy, 10},
+      {Format::yuy2, 14}, {Format::rgba, 19}, {Format::bgrx, 24}, {Format::gray16, 92}};
   return values.at(format);
 }
 

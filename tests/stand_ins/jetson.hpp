@@ -18,8 +18,11 @@ std::filesystem::path stand_ins();
 /// This machine as a Jetson, for one case. At its end nothing may be alive, and no rule broken.
 class Jetson {
 public:
-  /// For `cuda`, the GPU answers as a Tegra's. With none, the case is skipped and must return.
-  explicit Jetson(Backend backend);
+  enum class Gpu { integrated, discrete };
+
+  /// For `cuda`, an integrated GPU answers as a Tegra's. With none, the case is skipped and must
+  /// return.
+  explicit Jetson(Backend backend, Gpu gpu = Gpu::integrated);
   Jetson(const Jetson&) = delete;
   Jetson& operator=(const Jetson&) = delete;
   ~Jetson();

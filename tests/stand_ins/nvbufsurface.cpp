@@ -8,8 +8,8 @@
 
 #include <algorithm>
 #include <cstring>
-#include <map>
-#include <memory>
+#include <list>
+#include <utility>
 
 namespace stand_in {
 namespace {
@@ -23,15 +23,38 @@ struct PlaneShape {
   int shift_y = 0;
 };
 
+/// None for a value that this release lacks.
 std::vector<PlaneShape> planes_of(int color_format) {
-  const std::vector<PlaneShape> planar{{1}, {1, 1, 1}, {1, 1, 1}};
-  const std::vector<PlaneShape> semiplanar{{1}, {2, 1, 1}};
-  const std::map<int, std::vector<PlaneShape>> formats{
-      {1, {{1}}},       {2, planar},     {6, semiplanar}, {7, semiplanar},        {10, {{2}}},
-      {14, {{2}}},      {19, {{4}}},     {24, {{4}}},     {29, {{2}, {4, 1, 1}}}, {33, semiplanar},
-      {34, semiplanar}, {36, semiplanar}};
-  const auto found = formats.find(color_format);
-  return found != formats.end() ? found->second : std::vector<PlaneShape>{};
+  constexpr int kLastInJetPack5 = 87;
+  static const std::pair<std::vector<int>, std::vector<PlaneShape>> layouts[] = {
+      {{1, 88}, {{1}}},                                        // GRAY8
+      {{10, 11, 14, 15, 89, 90, 91, 92}, {{2}}},               // UYVY, YUYV, GRAY16
+      {{27, 28}, {{3}}},                                       // RGB, BGR
+      {{19, 20, 23, 24}, {{4}}},                               // RGBA, BGRA, RGBx, BGRx
+      {{2, 3, 4, 5, 31, 32, 35}, {{1}, {1, 1, 1}, {1, 1, 1}}}, // YUV420, YVU420
+      {{46}, {{1}, {1, 1}, {1, 1}}},                           // YUV422
+      {{18, 71, 72, 73, 74}, {{1}, {1}, {1}}},                 // YUV444
+      {{6, 7, 8, 9, 33, 34, 36}, {{1}, {2, 1, 1}}},            // NV12, NV21
+      {{50, 54, 56, 58, 94}, {{1}, {2, 1}}},                   // NV16
+      {{52, 55, 57, 59, 104}, {{1}, {2}}},                     // NV24
+      {{29, 30, 37, 38, 39, 40}, {{2}, {4, 1, 1}}},            // NV12 of 10 and 12 bits
+  };
+  for (const auto& [values, planes] : layouts) {
+    if (std::count(values.begin(), values.end(), color_format) > 0 &&
+        (kIsJetPack7 || color_format <= kLastInJetPack5)) {
+      return planes;
+    }
+  }
+  return {};
+}
+
+MemoryType resolve(MemoryType memory) {
+  if (memory != MemoryType::usual) {
+    return memory;
+  }
+  return board().is_discrete || (kIsJetPack7 && board().has_open_driver)
+             ? MemoryType::cuda_device
+             : MemoryType::surface_array;
 }
 
 std::uint32_t round_up(std::uint32_t value, std::uint32_t step) {
@@ -48,18 +71,24 @@ public:
         mmap(nullptr, params.size, PROT_READ | PROT_WRITE, MAP_SHARED, fd_, 0));
     std::memset(cached_, kPoison, params.size);
     allocate();
-    params.descriptor = fd_;
-    params.data = shape.memory == MemoryType::surface_array ? nullptr : pixels_;
+    // Each is valid for only one kind of memory, and an invalid pointer need not be null.
+    const bool is_array = memory_ == MemoryType::surface_array;
+    params.descriptor = is_array ? fd_ : 0;
+    params.data = is_array ? static_cast<void*>(this) : pixels_;
   }
   Backing(const Backing&) = delete;
   Backing& operator=(const Backing&) = delete;
 
   ~Backing() {
+    const auto is_registered = [](const Image& image) { return image.registrations > 0; };
+    expect(mappings == 0 && mapped_images == 0 &&
+               std::none_of(images_.begin(), images_.end(), is_registered),
+           "a surface is unmapped before it is destroyed");
     if (on_gpu_) {
       const OnGpu gpu;
       for (std::uint32_t plane = 0; shape_.is_block_linear && plane < params_.planes.count;
            ++plane) {
-        REAL(cuArrayDestroy)(image.frame.frame.pArray[plane]);
+        REAL(cuArrayDestroy)(frame_.frame.pArray[plane]);
       }
       REAL(cuMemFree)(reinterpret_cast<CUdeviceptr>(pixels_));
     }
@@ -68,6 +97,7 @@ public:
   }
 
   [[nodiscard]] const SurfaceShape& shape() const { return shape_; }
+  [[nodiscard]] MemoryType memory() const { return memory_; }
   [[nodiscard]] std::uint8_t* cached(int plane) const {
     return cached_ + params_.planes.offset[plane];
   }
@@ -92,8 +122,7 @@ public:
     copy.dstMemoryType = into_surface ? type : CU_MEMORYTYPE_HOST;
     copy.srcHost = copy.dstHost = bytes;
     copy.srcDevice = copy.dstDevice = reinterpret_cast<CUdeviceptr>(own);
-    copy.srcArray = copy.dstArray =
-        shape_.is_block_linear ? image.frame.frame.pArray[plane] : nullptr;
+    copy.srcArray = copy.dstArray = shape_.is_block_linear ? frame_.frame.pArray[plane] : nullptr;
     copy.srcPitch = into_surface ? pitch : own_pitch;
     copy.dstPitch = into_surface ? own_pitch : pitch;
     copy.WidthInBytes = row_bytes(plane);
@@ -104,7 +133,15 @@ public:
            "the GPU copies");
   }
 
-  Image image;
+  /// Each has an address that no earlier one had.
+  Image* new_image() {
+    images_.emplace_back().frame = frame_;
+    return &images_.back();
+  }
+
+  // They are counted here, since a batch has its own copy of the slots.
+  std::atomic<int> mappings = 0;
+  std::atomic<int> mapped_images = 0;
 
 private:
   /// No pitch or offset is one that caps imply, or that another plane's gives away.
@@ -120,14 +157,13 @@ private:
       planes.size[i] = round_up(planes.pitch[i] * planes.height[i], 4096) + 4096;
       params_.size += planes.size[i];
     }
-    params_.width = image.frame.width = shape_.width;
-    params_.height = image.frame.height = shape_.height;
-    params_.pitch = image.frame.pitch = planes.pitch[0];
+    params_.width = frame_.width = shape_.width;
+    params_.height = frame_.height = shape_.height;
+    params_.pitch = frame_.pitch = planes.pitch[0];
     params_.color_format = shape_.color_format;
     params_.layout = shape_.is_block_linear ? kBlockLinear : 0;
-    image.frame.planeCount = planes.count;
-    image.frame.frameType =
-        shape_.is_block_linear ? CU_EGL_FRAME_TYPE_ARRAY : CU_EGL_FRAME_TYPE_PITCH;
+    frame_.planeCount = planes.count;
+    frame_.frameType = shape_.is_block_linear ? CU_EGL_FRAME_TYPE_ARRAY : CU_EGL_FRAME_TYPE_PITCH;
   }
 
   void allocate() {
@@ -146,34 +182,88 @@ private:
         const CUDA_ARRAY3D_DESCRIPTOR array{
             planes.width[i],       planes.height[i],         0, CU_AD_FORMAT_UNSIGNED_INT8,
             planes.pixel_bytes[i], CUDA_ARRAY3D_SURFACE_LDST};
-        REAL(cuArray3DCreate)(&image.frame.frame.pArray[i], &array);
+        REAL(cuArray3DCreate)(&frame_.frame.pArray[i], &array);
       } else {
-        image.frame.frame.pPitch[i] = pixels_ + planes.offset[i];
+        frame_.frame.pPitch[i] = pixels_ + planes.offset[i];
       }
     }
   }
 
   SurfaceShape shape_;
   SurfaceParams& params_;
-  bool on_gpu_ = board().has_gpu && shape_.memory != MemoryType::system;
+  MemoryType memory_ = resolve(shape_.memory);
+  bool on_gpu_ = board().has_gpu && memory_ != MemoryType::system;
+  CUeglFrame frame_{};
+  std::list<Image> images_;
   int fd_ = -1;
   std::uint8_t* cached_ = nullptr;
   std::uint8_t* pixels_ = nullptr;
   std::vector<std::uint8_t> on_host_;
 };
 
-SurfaceParams& params_of(void* surface) { return *static_cast<BufSurface*>(surface)->list; }
-Backing& backing_of(void* surface) { return *static_cast<Backing*>(params_of(surface).extended); }
+BufSurface& struct_of(void* surface) { return *static_cast<BufSurface*>(surface); }
+SurfaceParams& params_of(void* surface) { return *struct_of(surface).list; }
+Backing& backing_of(const SurfaceParams& frame) { return *static_cast<Backing*>(frame.extended); }
+Backing& backing_of(void* surface) { return backing_of(params_of(surface)); }
 
-int sync(BufSurface* surface, bool into_surface) {
-  if (!expect(surface->list->mapped.planes[0] != nullptr, "only a mapped surface is synced")) {
-    return -1;
+/// The indices that a call names, of which -1 means all.
+std::pair<int, int> range_of(int index, std::uint32_t count) {
+  expect(index >= -1 && index < static_cast<int>(count), "a frame or a plane exists");
+  return index < 0 ? std::pair<int, int>(0, count)
+                   : std::pair(index, std::min<int>(index + 1, count));
+}
+
+template <class Action> void each_frame(BufSurface* surface, int index, Action action) {
+  for (auto [i, end] = range_of(index, surface->batch_size); i < end; ++i) {
+    action(surface->list[i]);
   }
-  for (int plane = 0; plane < plane_count(surface); ++plane) {
-    backing_of(surface).move(plane, backing_of(surface).cached(plane),
-                             surface->list->planes.pitch[plane], into_surface);
-  }
-  return 0;
+}
+
+template <class Action> void each_plane(BufSurface* surface, int index, int plane, Action action) {
+  each_frame(surface, index, [&](SurfaceParams& frame) {
+    for (auto [i, end] = range_of(plane, frame.planes.count); i < end; ++i) {
+      action(frame, i);
+    }
+  });
+}
+
+/// A frame counts once, however many of its planes are mapped.
+void set_mapping(SurfaceParams& frame, int plane, void* address) {
+  const auto count = [&] {
+    return std::count(frame.mapped.planes, frame.mapped.planes + 4, nullptr) < 4 ? 1 : 0;
+  };
+  const int before = count();
+  frame.mapped.planes[plane] = address;
+  backing_of(frame).mappings += count() - before;
+  board().mappings += count() - before;
+}
+
+void empty_egl_slot(SurfaceParams& frame) {
+  frame.mapped.egl_image = nullptr;
+  --backing_of(frame).mapped_images;
+  --board().images;
+}
+
+int sync(BufSurface* surface, int index, int plane, bool into_surface) {
+  int status = 0;
+  each_plane(surface, index, plane, [&](SurfaceParams& frame, int i) {
+    if (expect(frame.mapped.planes[i] != nullptr, "only a mapped plane is synced")) {
+      backing_of(frame).move(i, backing_of(frame).cached(i), frame.planes.pitch[i], into_surface);
+    } else {
+      status = -1;
+    }
+  });
+  return status;
+}
+
+BufSurface* new_struct(int batch_size, int filled, MemoryType memory) {
+  return new BufSurface{0,
+                        static_cast<std::uint32_t>(batch_size),
+                        static_cast<std::uint32_t>(filled),
+                        false,
+                        memory,
+                        new SurfaceParams[batch_size]{},
+                        {}};
 }
 
 } // namespace
@@ -181,25 +271,49 @@ int sync(BufSurface* surface, bool into_surface) {
 int jetpack() { return JETPACK; }
 std::size_t struct_size() { return sizeof(BufSurface); }
 SurfaceShape shape_of(void* surface) { return backing_of(surface).shape(); }
+MemoryType memory_of(void* surface) { return backing_of(surface).memory(); }
 int plane_count(void* surface) { return static_cast<int>(params_of(surface).planes.count); }
+int frames_filled(void* surface) { return static_cast<int>(struct_of(surface).filled); }
+void set_frames_filled(void* surface, int frames) { struct_of(surface).filled = frames; }
 
 void* make_surface(const SurfaceShape& shape) {
-  auto* surface = new BufSurface{0, 1, 1, false, shape.memory, new SurfaceParams{}, {}};
-  surface->list->extended = new Backing(shape, *surface->list);
+  expect(!planes_of(shape.color_format).empty(), "a test asks for a format of this release");
+  BufSurface* surface = new_struct(
+      shape.batch_size, 1, board().keeps_default_type ? shape.memory : resolve(shape.memory));
+  each_frame(surface, -1,
+             [&](SurfaceParams& frame) { frame.extended = new Backing(shape, frame); });
   ++board().surfaces;
   ++board().surfaces_made;
   return surface;
 }
 
 void destroy_surface(void* surface) {
-  const MappedAddresses& mapped = params_of(surface).mapped;
-  expect(mapped.egl_image == nullptr && mapped.planes[0] == nullptr &&
-             backing_of(surface).image.registrations == 0,
-         "a surface is unmapped before it is destroyed");
-  delete &backing_of(surface);
-  delete &params_of(surface);
-  delete static_cast<BufSurface*>(surface);
+  each_frame(&struct_of(surface), -1, [](SurfaceParams& frame) { delete &backing_of(frame); });
+  destroy_batch(surface);
   --board().surfaces;
+}
+
+void* make_batch(const std::vector<void*>& surfaces, int batch_size) {
+  BufSurface* batch =
+      new_struct(batch_size, static_cast<int>(surfaces.size()), struct_of(surfaces.back()).memory);
+  std::transform(surfaces.begin(), surfaces.end(), batch->list, params_of);
+  return batch;
+}
+
+void destroy_batch(void* batch) {
+  delete[] struct_of(batch).list;
+  delete &struct_of(batch);
+}
+
+void unmap_egl_image_regardless(void* surface) {
+  if (params_of(surface).mapped.egl_image != nullptr) {
+    empty_egl_slot(params_of(surface));
+  }
+}
+
+int registrations_of(void* surface) {
+  const auto* image = static_cast<const Image*>(params_of(surface).mapped.egl_image);
+  return image != nullptr ? image->registrations.load() : 0;
 }
 
 void write_plane(void* surface, int plane, const std::uint8_t* bytes) {
@@ -221,12 +335,14 @@ int NvBufSurfaceCreate(BufSurface** surface, std::uint32_t batch_size, CreatePar
 #if JETPACK >= 7
   expect(std::count(params->reserved, params->reserved + 4, nullptr) == 4, "reserved fields are 0");
 #endif
-  if (batch_size != 1 || planes_of(params->color_format).empty()) {
+  if (batch_size == 0 || planes_of(params->color_format).empty() ||
+      (board().is_discrete && params->memory == MemoryType::surface_array)) {
+    ++board().surfaces_refused;
     return -1;
   }
   *surface = static_cast<BufSurface*>(make_surface(
       {params->color_format, static_cast<int>(params->width), static_cast<int>(params->height),
-       params->layout == kBlockLinear, params->memory}));
+       params->layout == kBlockLinear, params->memory, static_cast<int>(batch_size)}));
   (*surface)->filled = 0;
   return 0;
 }
@@ -236,45 +352,53 @@ int NvBufSurfaceDestroy(BufSurface* surface) {
   return 0;
 }
 
-int NvBufSurfaceMap(BufSurface* surface, int /*index*/, int /*plane*/, int /*access*/) {
-  expect(surface->list->mapped.planes[0] == nullptr, "a surface is mapped once");
-  for (int plane = 0; plane < plane_count(surface); ++plane) {
-    surface->list->mapped.planes[plane] = backing_of(surface).cached(plane);
-  }
-  ++board().mappings;
-  return 0;
-}
-
-int NvBufSurfaceUnMap(BufSurface* surface, int /*index*/, int /*plane*/) {
-  expect(surface->list->mapped.planes[0] != nullptr, "only a mapped surface is unmapped");
-  std::fill_n(surface->list->mapped.planes, 4, nullptr);
-  --board().mappings;
-  return 0;
-}
-
-int NvBufSurfaceSyncForCpu(BufSurface* surface, int /*index*/, int /*plane*/) {
-  return sync(surface, false);
-}
-
-int NvBufSurfaceSyncForDevice(BufSurface* surface, int /*index*/, int /*plane*/) {
-  return sync(surface, true);
-}
-
-int NvBufSurfaceMapEglImage(BufSurface* surface, int /*index*/) {
-  if (surface->memory != MemoryType::surface_array) {
+int NvBufSurfaceMap(BufSurface* surface, int index, int plane, int /*access*/) {
+  if (memory_of(surface) == MemoryType::cuda_device) {
     return -1;
   }
-  expect(surface->list->mapped.egl_image == nullptr, "a surface has one EGLImage");
-  surface->list->mapped.egl_image = &backing_of(surface).image;
-  ++board().images;
+  each_plane(surface, index, plane, [](SurfaceParams& frame, int i) {
+    expect(frame.mapped.planes[i] == nullptr, "a plane is mapped once");
+    set_mapping(frame, i, backing_of(frame).cached(i));
+  });
   return 0;
 }
 
-int NvBufSurfaceUnMapEglImage(BufSurface* surface, int /*index*/) {
-  expect(surface->list->mapped.egl_image != nullptr && backing_of(surface).image.registrations == 0,
-         "an EGLImage is unregistered, and then unmapped once");
-  surface->list->mapped.egl_image = nullptr;
-  --board().images;
+int NvBufSurfaceUnMap(BufSurface* surface, int index, int plane) {
+  each_plane(surface, index, plane, [](SurfaceParams& frame, int i) {
+    expect(frame.mapped.planes[i] != nullptr, "only a mapped plane is unmapped");
+    set_mapping(frame, i, nullptr);
+  });
+  return 0;
+}
+
+int NvBufSurfaceSyncForCpu(BufSurface* surface, int index, int plane) {
+  return sync(surface, index, plane, false);
+}
+
+int NvBufSurfaceSyncForDevice(BufSurface* surface, int index, int plane) {
+  return sync(surface, index, plane, true);
+}
+
+int NvBufSurfaceMapEglImage(BufSurface* surface, int index) {
+  if (memory_of(surface) != MemoryType::surface_array) {
+    return -1;
+  }
+  each_frame(surface, index, [](SurfaceParams& frame) {
+    expect(frame.mapped.egl_image == nullptr, "a surface has one EGLImage");
+    frame.mapped.egl_image = backing_of(frame).new_image();
+    ++backing_of(frame).mapped_images;
+    ++board().images;
+  });
+  return 0;
+}
+
+int NvBufSurfaceUnMapEglImage(BufSurface* surface, int index) {
+  each_frame(surface, index, [](SurfaceParams& frame) {
+    const auto* image = static_cast<const Image*>(frame.mapped.egl_image);
+    expect(image != nullptr && image->registrations == 0,
+           "an EGLImage is unregistered, and then unmapped once");
+    empty_egl_slot(frame);
+  });
   return 0;
 }
 
@@ -292,10 +416,13 @@ int Raw2NvBufSurface(std::uint8_t* bytes, unsigned /*index*/, unsigned plane, un
 #if JETPACK >= 7
 int NvBufSurfaceGetDeviceInfo(std::int32_t* info) {
   std::memset(info, 0, 72);
-  info[0] = board().has_open_driver ? 2 : 1;
+  info[0] = board().has_open_driver || board().is_discrete ? 2 : 1;
   return 0;
 }
 #endif
 
 } // extern "C"
+
+void map_egl_image(void* surface) { NvBufSurfaceMapEglImage(&struct_of(surface), 0); }
+
 } // namespace stand_in
