@@ -15,16 +15,24 @@ add_compile_options($<$<NOT:$<CONFIG:Debug>>:-O1>)
 set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES
              "${CMAKE_CURRENT_SOURCE_DIR}/environment.cmake")
 
-# rowflow_add_tests(NAME [ALONE] SOURCES ... LIBRARIES ...) builds bin/rowflow-test-NAME and gives
-# CTest each of its cases. LIBRARIES must bring in the SDK. ALONE is for a program with cases tagged
-# [alone]: processes take turns on a GPU, which would make every hand-off of a row wait for one.
+# rowflow_add_tests(NAME [ALONE | SOME_ALONE] SOURCES ... LIBRARIES ...) builds bin/rowflow-test-NAME
+# and gives CTest each of its cases. LIBRARIES must bring in the SDK. The options say that all or some
+# of the cases are tagged [alone], and so run with no other test beside them: processes take turns on
+# a GPU, which would make every hand-off of a row wait for one.
 function(rowflow_add_tests name)
-  cmake_parse_arguments(arg "ALONE" "" "SOURCES;LIBRARIES" ${ARGN})
+  cmake_parse_arguments(arg "ALONE;SOME_ALONE" "" "SOURCES;LIBRARIES" ${ARGN})
   add_executable(rowflow-test-${name} ${arg_SOURCES})
   target_link_libraries(rowflow-test-${name} PRIVATE rowflow-test-support ${arg_LIBRARIES})
-  catch_discover_tests(rowflow-test-${name} TEST_PREFIX "${name}: "
-    PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900 RUN_SERIAL ${arg_ALONE}
-               ENVIRONMENT "ROWFLOW_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache")
+  set(options TEST_PREFIX "${name}: " PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900
+              ENVIRONMENT "ROWFLOW_CACHE_DIR=${PROJECT_BINARY_DIR}/kernel-cache")
+  if(arg_ALONE)
+    catch_discover_tests(rowflow-test-${name} ${options} RUN_SERIAL ON)
+  elseif(arg_SOME_ALONE)
+    catch_discover_tests(rowflow-test-${name} TEST_SPEC "~[alone]" ${options})
+    catch_discover_tests(rowflow-test-${name} TEST_SPEC "[alone]" ${options} RUN_SERIAL ON)
+  else()
+    catch_discover_tests(rowflow-test-${name} ${options})
+  endif()
 endfunction()
 
 add_subdirectory(stand_ins)

@@ -2,7 +2,7 @@ if(NOT TARGET rowflow-example-line-scan)
   return()
 endif()
 
-rowflow_add_tests(examples ALONE
+rowflow_add_tests(examples SOME_ALONE
   SOURCES
     ../cli/command.cpp
     ../cli/raw_video.cpp

@@ -35,7 +35,7 @@ if(TARGET PkgConfig::ROWFLOW_GSTREAMER_CUDA)
   target_sources(rowflow-test-element PRIVATE cuda_memory_test.cpp)
 endif()
 
-rowflow_add_tests(element-alone ALONE
+rowflow_add_tests(element-alone SOME_ALONE
   SOURCES endurance_test.cpp resident_test.cpp
   LIBRARIES rowflow-test-rig)
 
