@@ -28,6 +28,9 @@ if(ROWFLOW_SANITIZE MATCHES thread)
     PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread COMPILE_DEFINITIONS ROWFLOW_THREAD_SANITIZER)
 endif()
 
+# The cuda back end is a unit of its own, so that builds with and without it share the rest in a cache.
+set_target_properties(rowflow-objects PROPERTIES UNITY_BUILD_MODE GROUP)
+set_source_files_properties(${sources} PROPERTIES UNITY_GROUP core)
 if(ROWFLOW_HAS_CUDA)
   include(src/cuda/sources.cmake)
 else()

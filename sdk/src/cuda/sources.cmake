@@ -13,6 +13,7 @@ add_custom_command(OUTPUT kernel_headers.cpp
   VERBATIM)
 
 file(GLOB_RECURSE cuda_sources CONFIGURE_DEPENDS src/cuda/*.cpp)
+set_source_files_properties(${cuda_sources} PROPERTIES UNITY_GROUP cuda)
 target_sources(rowflow-objects PRIVATE ${cuda_sources}
                                        "${CMAKE_CURRENT_BINARY_DIR}/kernel_headers.cpp")
 set_source_files_properties(src/cuda/nvrtc.cpp PROPERTIES COMPILE_DEFINITIONS
