@@ -6,6 +6,9 @@ source "$source_dir/scripts/lib/nvidia.sh"
 
 downloads=$source_dir/build/nvidia # Shared by all build folders.
 
+# With paths relative to itself, a build folder finds in ccache what another has compiled.
+export CCACHE_BASEDIR=${CCACHE_BASEDIR:-$build_dir}
+
 configure() {
   CMAKE_GENERATOR=Ninja cmake -S "$source_dir" -B "$build_dir" "$@" >"$build_dir/configure.log"
 }

@@ -30,3 +30,14 @@ need_build_packages() {
   # Ubuntu 20.04, which JetPack 5 is, has none of these. CMake fetches them there.
   grep -qsx VERSION_CODENAME=focal /etc/os-release || need_packages libcli11-dev libhwy-dev catch2
 }
+
+# Sets `ruff` to Python's linter, which Debian 12 lacks. A newer release may format differently.
+# shellcheck disable=SC2034,SC2154 # common.sh sets source_dir.
+need_ruff() {
+  local version=0.17.8
+  local folder=$source_dir/build/tools/ruff-$version
+  ruff=$folder/bin/ruff
+  [[ ! -x $ruff ]] || return 0
+  need_packages python3-pip
+  python3 -m pip install --quiet --disable-pip-version-check --target "$folder" ruff==$version >&2
+}

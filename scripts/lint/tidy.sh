@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# clang-tidy, on each target as one unit: most of its time goes on the headers that files share.
+# tidy.sh [SOURCE...]: clang-tidy on all sources, or on those named from the top of the checkout.
+# It takes a target's sources as one unit: most of its time goes on the headers that files share.
 source "$(dirname "$0")/../lib/common.sh"
 
 folder=$build_dir/lint
@@ -7,6 +8,10 @@ rm -rf "$folder"
 ROWFLOW_BUILD_DIR=$folder "$source_dir/scripts/build.sh" --npp -DCMAKE_UNITY_BUILD=ON \
   -DROWFLOW_CUB_ARCHITECTURES= --configure-only
 cp "$source_dir/.clang-tidy" "$folder"
+
+# An empty pattern matches every source.
+printf '%s\n' "${@/#/$source_dir/}" >"$folder/wanted"
+wanted() { grep -Ff "$folder/wanted"; }
 
 # Without carets, clang does not count aloud the warnings that it hides in system headers. With
 # delayed parsing it skips the templates there that nothing uses, which is a third of its time.
@@ -18,7 +23,7 @@ tidy() {
 # text, and each finding is traced back to its own file and line.
 tidy_unit() {
   local sources includes
-  mapfile -t sources < <(sed -En 's/^#include "(.*)"$/\1/p' "$1" | grep -vF "$folder/")
+  mapfile -t sources < <(sed -En 's/^#include "(.*)"$/\1/p' "$1" | grep -vF "$folder/" | wanted)
   ((${#sources[@]} > 0)) || return 0
   mapfile -t includes < <(dirname "${sources[@]}" | sort -u | sed 's/^/--extra-arg=-I/')
   cat "${sources[@]}" >"$1"
@@ -35,11 +40,11 @@ tidy_file() {
   case $1 in
   "$folder"/*/Unity/*) tidy_unit "$1" ;;
   "$folder"/*) ;; # Generated.
-  *) tidy "$1" ;;
+  *) ! wanted <<<"$1" >/dev/null || tidy "$1" ;;
   esac
 }
 export folder
-export -f tidy tidy_unit tidy_file
+export -f wanted tidy tidy_unit tidy_file
 
 say clang-tidy
 # shellcheck disable=SC2016 # The inner shell expands it.
