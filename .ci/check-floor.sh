@@ -4,6 +4,7 @@
 source "$(dirname "$0")/../scripts/lib/common.sh"
 source "$source_dir/scripts/lib/packages.sh"
 source "$source_dir/scripts/lib/debian.sh"
+source "$source_dir/.ci/lib/gstreamer.sh"
 source "$source_dir/.ci/lib/main-job.sh"
 
 tools=$source_dir/build/floor
@@ -43,12 +44,7 @@ for example in own-frame rows statistics; do
   "out/rowflow-example-$example" >/dev/null
 done
 
-command -v micromamba >/dev/null || fail "other releases of GStreamer need micromamba; install it"
 for release in 1.20 1.24; do
-  prefix=$tools/gstreamer-$release
-  [[ -x $prefix/bin/gst-launch-1.0 ]] || micromamba create --quiet --yes --prefix "$prefix" \
-    --channel conda-forge {gstreamer,gst-plugins-base}=$release >/dev/null
-  launcher=(env LD_LIBRARY_PATH="$prefix/lib" "$prefix/bin/gst-launch-1.0")
-  "${launcher[@]}" --version | grep -F "GStreamer $release."
-  check_element "${launcher[@]}"
+  fetch_gstreamer $release
+  check_element "${in_gstreamer[@]}" "$prefix/bin/gst-launch-1.0"
 done

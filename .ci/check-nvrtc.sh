@@ -1,13 +1,19 @@
 #!/usr/bin/env bash
 # Has the NVRTC of each JetPack compile all of kernels/ for the boards' GPUs. It needs no GPU.
-# Arguments such as 11.8:sm_72 or 11.8:sm_72:--arrays replace the usual targets.
+# Arguments such as 11.8:sm_72 or 11.8:sm_72:--arrays replace the usual targets; `oldest` is the
+# first of those, and `others` the rest.
 source "$(dirname "$0")/../scripts/lib/common.sh"
 source "$source_dir/scripts/lib/packages.sh"
 source "$source_dir/scripts/lib/nvidia.sh"
 
 # The array functions take a quarter of the time, so each release and each GPU has them once.
 targets=(11.8:sm_72 11.8:sm_87:--arrays 12.6:sm_72:--arrays 12.6:sm_87 13.0:sm_87 13.0:sm_110:--arrays)
-(($# == 0)) || targets=("$@")
+case $* in
+'') ;;
+oldest) targets=("${targets[0]}") ;;
+others) targets=("${targets[@]:1}") ;;
+*) targets=("$@") ;;
+esac
 rowflow=$build_dir/bin/rowflow
 downloads=$source_dir/build/nvidia # Shared by all build folders.
 

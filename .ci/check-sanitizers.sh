@@ -18,7 +18,7 @@ check_threads() {
   "$build_dir/thread/bin/rowflow-test-cpu" '[threads]'
 }
 
-# Side by side, because CTest gives each stream's case the machine to itself.
+# Side by side, because these two programs alone would leave a core idle.
 check_threads &>"$build_dir/thread/tests.log" &
 threads=$!
 status=0

@@ -1,9 +1,14 @@
 #!/usr/bin/env bash
 # Builds as on a machine with no CUDA headers, and then as on one with no GStreamer either.
 source "$(dirname "$0")/../scripts/lib/common.sh"
+source "$source_dir/scripts/lib/checks.sh"
 source "$source_dir/.ci/lib/main-job.sh"
 
+need_packages ccache
 enter_scratch_folder
+
+# With the options of CI's own build, all that does not depend on CUDA is already in the cache.
+export CCACHE_BASEDIR=$work/out
 
 # build_saying TEXT CMAKE_OPTION...
 build_saying() {
@@ -18,7 +23,7 @@ cp -rs /usr/include root/usr
 rm -f root/usr/include/{cuda,nvrtc}.h
 build_saying 'CPU-only build, because cuda.h and nvrtc.h were not found' \
   -DCMAKE_FIND_ROOT_PATH="$work/root" -DCMAKE_FIND_ROOT_PATH_MODE_INCLUDE=ONLY \
-  -DCMAKE_UNITY_BUILD=ON -DCMAKE_BUILD_TYPE=None -DROWFLOW_WERROR=ON -DROWFLOW_TESTS=OFF
+  "${cached_unity[@]}" -DROWFLOW_WERROR=ON -DROWFLOW_TESTS=OFF
 check_command out/bin/rowflow
 GST_PLUGIN_PATH=$work/out/lib/gstreamer-1.0 check_element gst-launch-1.0
 out/bin/rowflow-bench --filter 'invert gray8' --size 320x240
