@@ -309,7 +309,7 @@ private:
                            ") | blur | motion | threshold(25) | dilate | measure"),
                     Format::nv12)
         .name = "motion gate";
-    const int face = camera_.height / 5;
+    const int face = std::max(std::min(camera_.height / 5, camera_.width / 6), 1);
     add_from_camera(concat("pixelate(16, [", face, ' ', face, ' ', face, ' ', face, "; ", 5 * face,
                            ' ', 2 * face, ' ', face, ' ', face, "])"),
                     Format::nv12)

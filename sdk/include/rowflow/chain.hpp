@@ -11,6 +11,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace rowflow {
 
@@ -53,6 +54,11 @@ public:
   /// have been read stay as they are.
   bool set_levels(const Chain& other);
 
+  /// This chain, with its lists of regions taken to be drawn on frames of the size of `input`, so
+  /// that at another size they hide the same part of the scene. A list that already has a size
+  /// keeps it, and one that shares a rectangle with a list of `earlier` takes the size of that.
+  [[nodiscard]] Chain anchored(const ImageInfo& input, const Chain* earlier = nullptr) const;
+
   /// Text that parses to the same chain.
   [[nodiscard]] std::string to_string() const;
   /// The number of stages.
@@ -62,6 +68,13 @@ public:
   [[nodiscard]] bool swaps_axes() const;
   /// Whether a stage is of the operator with this name, such as `debayer` or `tensor`.
   [[nodiscard]] bool has(std::string_view name) const;
+  /// Whether it measures frames or learns from them, so that leaving one out changes its answers.
+  [[nodiscard]] bool needs_every_frame() const;
+  /// Whether it hides all of a frame that comes with no list of regions.
+  [[nodiscard]] bool expects_regions() const;
+  /// The paths that it reads: its own file, and those that its stages name unless a resolver gives
+  /// them. They need not exist.
+  [[nodiscard]] std::vector<std::string> files() const;
 
   /// The format that comes out, or nothing if the chain refuses `input` at every size.
   [[nodiscard]] std::optional<Format> output_format(Format input) const;

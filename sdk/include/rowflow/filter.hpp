@@ -35,7 +35,8 @@ public:
   }
 
   /// What `pixelate` hides in this frame, in the input's pixels. They are clipped to the frame, and
-  /// read before `submit` returns. An empty list hides nothing; with no list, it hides everything.
+  /// read before `submit` returns. An empty list hides nothing; with no list, `regions=auto`
+  /// hides everything.
   SubmitOptions& with_regions(const Rect* regions, std::size_t count) {
     regions_ = regions;
     region_count_ = count;

@@ -12,6 +12,7 @@
 #include <rowflow/format.hpp>
 #include <rowflow/image.hpp>
 #include <rowflow/memory.hpp>
+#include <rowflow/region_map.hpp>
 #include <rowflow/row_stream.hpp>
 #include <rowflow/statistics.hpp>
 #include <rowflow/surface.hpp>

@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 
 namespace rowflow {
 
@@ -81,7 +82,8 @@ public:
   [[nodiscard]] Memory memory() const;
   /// Whether importing it registered anything with the GPU.
   [[nodiscard]] bool is_registered() const;
-  /// Whether its `NvBufSurface` has since been pointed at another buffer, and needs a new import.
+  /// Whether its `NvBufSurface` has since been pointed at another buffer or has lost its
+  /// EGLImage, and needs a new import.
   [[nodiscard]] bool is_stale() const;
 
   [[nodiscard]] Lease read() const;
@@ -98,7 +100,15 @@ class ROWFLOW_API NvmmBuffer {
 public:
   /// Whether this machine has NVIDIA's libnvbufsurface.
   static bool is_available();
+  /// Whether that library has the format. For one that older releases lack, the first call tries
+  /// it.
   static bool can_hold(Format format);
+  /// Whether it also has a value of `colorFormat` that tells the frame's matrix and range. NVIDIA's
+  /// elements go by that value alone.
+  static bool can_label(const ImageInfo& info);
+  /// The format, size, matrix and range of any `NvBufSurface*`. Nothing if Rowflow lacks its
+  /// format.
+  static std::optional<ImageInfo> info_of(const void* nvbufsurface);
   /// `sizeof(NvBufSurface)`, as that library has it.
   static std::size_t struct_size();
 

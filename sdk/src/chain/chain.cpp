@@ -8,9 +8,26 @@
 #include <algorithm>
 
 namespace rowflow {
+namespace {
+
+/// Null unless the stage has a list of regions.
+const detail::NumberRows* rectangles_of(const detail::Stage& stage) {
+  return std::get_if<detail::NumberRows>(stage.regions());
+}
+
+bool share_a_rectangle(const detail::Stage& a, const detail::Stage& b) {
+  const detail::NumberRows* ours = rectangles_of(a);
+  const detail::NumberRows* theirs = rectangles_of(b);
+  return ours != nullptr && theirs != nullptr &&
+         std::find_first_of(ours->begin(), ours->end(), theirs->begin(), theirs->end()) !=
+             ours->end();
+}
+
+} // namespace
 
 struct Chain::Impl {
   std::vector<detail::Stage> stages;
+  std::vector<std::string> chain_files{};
 };
 
 const std::vector<detail::Stage>& detail::Access::stages(const Chain& chain) {
@@ -22,13 +39,19 @@ std::vector<detail::Stage>& detail::Access::stages(Chain& chain) { return chain.
 Chain Chain::parse(std::string_view text) { return parse(text, nullptr); }
 
 Chain Chain::parse(std::string_view text, const Resolver& resolver) {
-  return Chain(std::make_unique<Impl>(Impl{detail::parse_stages(text, resolver)}));
+  Chain chain(std::make_unique<Impl>(Impl{detail::parse_stages(text, resolver)}));
+  if (const std::optional<std::string> path = detail::chain_file_in(text)) {
+    chain.impl_->chain_files.push_back(*path);
+  }
+  return chain;
 }
 
 Chain Chain::then(const Chain& next) const {
   Chain both = *this;
   std::vector<detail::Stage>& stages = both.impl_->stages;
   stages.insert(stages.end(), next.impl_->stages.begin(), next.impl_->stages.end());
+  std::vector<std::string>& files = both.impl_->chain_files;
+  files.insert(files.end(), next.impl_->chain_files.begin(), next.impl_->chain_files.end());
   parse(both.to_string()); // It has the rules for a whole chain.
   return both;
 }
@@ -43,8 +66,24 @@ bool Chain::set_levels(const Chain& other) {
   for (std::size_t i = 0; i < ours.size(); ++i) {
     ours[i].values = theirs[i].values;
     ours[i].own_levels = theirs[i].own_levels;
+    ours[i].anchor = theirs[i].anchor;
   }
   return true;
+}
+
+Chain Chain::anchored(const ImageInfo& input, const Chain* earlier) const {
+  Chain result = *this;
+  for (detail::Stage& stage : result.impl_->stages) {
+    for (std::size_t i = 0; earlier != nullptr && !stage.anchor && i < earlier->size(); ++i) {
+      if (const detail::Stage& other = earlier->impl_->stages[i]; share_a_rectangle(stage, other)) {
+        stage.anchor = other.anchor;
+      }
+    }
+    if (!stage.anchor && rectangles_of(stage) != nullptr) {
+      stage.anchor = detail::Size{input.width, input.height};
+    }
+  }
+  return result;
 }
 
 bool Chain::has(std::string_view name) const {
@@ -52,6 +91,32 @@ bool Chain::has(std::string_view name) const {
                      [wanted = detail::canonical_name(name)](const detail::Stage& stage) {
                        return stage.op->name == wanted;
                      });
+}
+
+bool Chain::needs_every_frame() const {
+  return std::any_of(impl_->stages.begin(), impl_->stages.end(), [](const detail::Stage& stage) {
+    return stage.op->is_statistic() ||
+           (stage.op->remembers != nullptr && stage.op->remembers(stage));
+  });
+}
+
+bool Chain::expects_regions() const {
+  return std::any_of(impl_->stages.begin(), impl_->stages.end(), [](const detail::Stage& stage) {
+    const auto* word = std::get_if<std::string>(stage.regions());
+    return word != nullptr && *word == "auto";
+  });
+}
+
+std::vector<std::string> Chain::files() const {
+  std::vector<std::string> paths = impl_->chain_files;
+  for (const detail::Stage& stage : impl_->stages) {
+    for (const auto& [parameter, resource] : stage.resources) {
+      if (std::optional<std::string> path = resource->path()) {
+        paths.push_back(std::move(*path));
+      }
+    }
+  }
+  return paths;
 }
 
 Chain::Chain(std::unique_ptr<Impl> impl) : impl_(std::move(impl)) {}

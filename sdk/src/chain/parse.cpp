@@ -37,13 +37,9 @@ std::string read_chain_file(const std::string& path) {
 
 ChainSource open_source(std::string_view text) {
   ChainSource source;
-  const std::size_t start = text.find_first_not_of(kWhiteSpace);
-  if (start != std::string_view::npos && text[start] == '@') {
-    std::string_view path = text.substr(start + 1, text.find_last_not_of(kWhiteSpace) - start);
-    if (path.size() >= 2 && path.front() == '\'' && path.back() == '\'') {
-      path = path.substr(1, path.size() - 2);
-    }
-    source.path = path;
+  const std::optional<std::string> path = chain_file_in(text);
+  if (path) {
+    source.path = *path;
     source.text = read_chain_file(source.path);
   } else {
     source.text = text.substr(0, kMaxTextBytes + 1);
@@ -54,6 +50,11 @@ ChainSource open_source(std::string_view text) {
   // Editors do not count the mark as a column.
   if (source.text.compare(0, kByteOrderMark.size(), kByteOrderMark) == 0) {
     source.text.erase(0, kByteOrderMark.size());
+  }
+  // A power cut leaves such a file, and as `copy` it would show what the chain was to hide.
+  if (path && source.text.find_first_not_of(kWhiteSpace) == std::string::npos) {
+    fail(ErrorCode::invalid_chain, "the chain file '", *path,
+         "' is empty. For a chain that changes nothing, write copy in it.");
   }
   return source;
 }
@@ -149,6 +150,18 @@ Stage check_stage(const ChainSource& source, const StageSyntax& syntax, const Re
 
 } // namespace
 
+std::optional<std::string> chain_file_in(std::string_view text) {
+  const std::size_t start = text.find_first_not_of(kWhiteSpace);
+  if (start == std::string_view::npos || text[start] != '@') {
+    return std::nullopt;
+  }
+  std::string_view path = text.substr(start + 1, text.find_last_not_of(kWhiteSpace) - start);
+  if (path.size() >= 2 && path.front() == '\'' && path.back() == '\'') {
+    path = path.substr(1, path.size() - 2);
+  }
+  return std::string(path);
+}
+
 std::vector<Stage> parse_stages(std::string_view text, const Resolver& resolver) {
   const ChainSource source = open_source(text);
   const std::vector<StageSyntax> typed = parse_syntax(source);
@@ -166,10 +179,10 @@ std::vector<Stage> parse_stages(std::string_view text, const Resolver& resolver)
       source.fail_at(syntax.offset, "nothing can follow tensor, whose result is no picture.");
     }
     const Stage& stage = stages.emplace_back(check_stage(source, syntax, resolver));
-    if (stage.op->find_parameter("name") && stage.word("name").rfind("letterbox", 0) == 0) {
+    if (stage.op->is_statistic() && stage.word("name").rfind("letterbox", 0) == 0) {
       source.fail_at(syntax.offset, "names that begin with 'letterbox' are kept for resize.");
     }
-    if (stage.op->find_parameter("name") && !statistics.insert(stage.word("name")).second) {
+    if (stage.op->is_statistic() && !statistics.insert(stage.word("name")).second) {
       source.fail_at(syntax.offset, concat("two statistics are named '", stage.word("name"),
                                            "'. Give this one a name of its own with name=."));
     }

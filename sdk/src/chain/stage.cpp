@@ -42,6 +42,11 @@ std::optional<Rect> Stage::optional_rect(std::string_view parameter) const {
   return Rect{at(0), at(1), at(2), at(3)};
 }
 
+const Value* Stage::regions() const {
+  const std::optional<std::size_t> index = op->find_parameter("regions");
+  return index ? &values[*index] : nullptr;
+}
+
 void Stage::set_level(std::string_view parameter, double level) {
   const std::optional<std::size_t> index = op->find_parameter(parameter);
   if (!index && op->has_own_levels) {

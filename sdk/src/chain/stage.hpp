@@ -1,6 +1,7 @@
 #pragma once
 
 #include "chain/parameter.hpp"
+#include "image/box.hpp"
 #include "resources/resource.hpp"
 
 #include <rowflow/format.hpp>
@@ -23,6 +24,8 @@ struct Stage {
   std::map<std::string_view, std::shared_ptr<Resource>> resources{};
   /// The levels whose names the operator's file declares.
   std::map<std::string, double> own_levels{};
+  /// The size of the chain's input that its list of regions is for. See `Chain::anchored`.
+  std::optional<Size> anchor{};
 
   /// Null unless the argument names a file.
   [[nodiscard]] std::shared_ptr<Resource> resource(std::string_view parameter) const;
@@ -36,6 +39,9 @@ struct Stage {
   /// Nothing if the argument is a word, such as `none`.
   [[nodiscard]] std::optional<double> optional_number(std::string_view parameter) const;
   [[nodiscard]] std::optional<Rect> optional_rect(std::string_view parameter) const;
+
+  /// The argument that names the regions to work on, or null if the operator has none.
+  [[nodiscard]] const Value* regions() const;
 
   /// Changes a level. Throws if the parameter is not one, or does not accept the value.
   void set_level(std::string_view parameter, double level);

@@ -6,19 +6,30 @@
 
 namespace rowflow::detail {
 
-SharedLibrary::SharedLibrary(const std::vector<std::string>& candidates) {
-  std::string first_failure;
+std::optional<SharedLibrary> SharedLibrary::try_load(const std::vector<std::string>& candidates,
+                                                     std::string& why_not) {
+  why_not.clear();
+  SharedLibrary library;
   for (const std::string& candidate : candidates) {
-    handle_ = dlopen(candidate.c_str(), RTLD_NOW | RTLD_LOCAL);
-    if (handle_ != nullptr) {
-      name_ = candidate;
-      return;
+    library.handle_ = dlopen(candidate.c_str(), RTLD_NOW | RTLD_LOCAL);
+    if (library.handle_ != nullptr) {
+      library.name_ = candidate;
+      return library;
     }
-    if (first_failure.empty()) {
-      first_failure = dlerror();
+    if (why_not.empty()) {
+      why_not = dlerror();
     }
   }
-  throw Error(ErrorCode::unavailable, first_failure);
+  return std::nullopt;
+}
+
+SharedLibrary::SharedLibrary(const std::vector<std::string>& candidates) {
+  std::string why_not;
+  std::optional<SharedLibrary> loaded = try_load(candidates, why_not);
+  if (!loaded) {
+    throw Error(ErrorCode::unavailable, why_not);
+  }
+  *this = std::move(*loaded);
 }
 
 bool SharedLibrary::has(const char* symbol) const { return dlsym(handle_, symbol) != nullptr; }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,10 @@ public:
   /// Loads the first candidate that loads. Throws `ErrorCode::unavailable` if none does.
   explicit SharedLibrary(const std::vector<std::string>& candidates);
 
+  /// Nothing if no candidate loads. `why_not` then has the loader's words for the first.
+  static std::optional<SharedLibrary> try_load(const std::vector<std::string>& candidates,
+                                               std::string& why_not);
+
   [[nodiscard]] bool has(const char* symbol) const;
   /// Throws if the library lacks the symbol.
   [[nodiscard]] void* find(const char* symbol) const;
@@ -23,6 +28,8 @@ public:
   [[nodiscard]] const std::string& name() const { return name_; }
 
 private:
+  SharedLibrary() = default;
+
   void* handle_ = nullptr;
   std::string name_;
 };

@@ -82,6 +82,16 @@ void add_kernels_of(const Steps& steps, std::set<std::string>& sources) {
   }
 }
 
+/// Regions are arguments, so for frames of any size a list need not fit the stand-in.
+std::vector<Stage> for_size_of(const ImageInfo& input, std::vector<Stage> stages) {
+  for (Stage& stage : stages) {
+    if (input.width == 0 && stage.regions() != nullptr) {
+      stage.values[*stage.op->find_parameter("regions")] = "all";
+    }
+  }
+  return stages;
+}
+
 ImageInfo completed(const std::vector<Stage>& stages, ImageInfo input) {
   if (input.width == 0 && input.height == 0) {
     require_any_size_will_do(stages);
@@ -94,7 +104,7 @@ ImageInfo completed(const std::vector<Stage>& stages, ImageInfo input) {
 } // namespace
 
 Steps steps_of_chain(const std::vector<Stage>& stages, const ImageInfo& input) {
-  return bind_steps(stages, completed(stages, input));
+  return bind_steps(for_size_of(input, stages), completed(stages, input));
 }
 
 std::set<std::string> kernels_of_chain(const std::vector<Stage>& stages, ImageInfo input) {
@@ -102,7 +112,7 @@ std::set<std::string> kernels_of_chain(const std::vector<Stage>& stages, ImageIn
   for (const ImageInfo& reading : readings_of(completed(stages, input))) {
     Steps steps;
     try {
-      steps = bind_steps(stages, reading);
+      steps = bind_steps(for_size_of(input, stages), reading);
     } catch (const Error&) {
       if (reading.bits == 0) {
         throw;

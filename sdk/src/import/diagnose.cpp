@@ -74,7 +74,8 @@ public:
   }
 
   static bool is_surface_array() {
-    return nvmm::library().usual_storage == nvmm::Storage::surface_array;
+    const nvmm::OwnBatch made = nvmm::create({Format::nv12, 64, 64}, nvmm::Tiling::pitch_linear, 0);
+    return nvmm::storage_of(*made) != nvmm::Storage::cuda_device;
   }
 
 private:
@@ -84,7 +85,7 @@ private:
     auto* batch = static_cast<nvmm::Batch*>(surface);
     int (*write_plane)(std::uint8_t*, unsigned, unsigned, unsigned, unsigned, nvmm::Batch*) =
         nullptr;
-    nvmm::library().loaded.bind(write_plane, "Raw2NvBufSurface");
+    nvmm::library().shared.bind(write_plane, "Raw2NvBufSurface");
     for (int plane = 0; plane < plane_count(info.format); ++plane) {
       const std::size_t row = row_bytes(info, plane);
       std::vector<std::uint8_t> bytes(row * plane_height(info, plane));
@@ -135,7 +136,7 @@ std::vector<Finding> diagnose_nvmm() {
     return {};
   }
   std::vector<Finding> findings{look_at("NVMM", [] {
-    return concat(nvmm::library().loaded.name(), ", with surfaces of ", NvmmBuffer::struct_size(),
+    return concat(nvmm::library().shared.name(), ", with surfaces of ", NvmmBuffer::struct_size(),
                   " bytes in ", Trials::is_surface_array() ? "surface arrays" : "CUDA memory");
   })};
   if (!findings.front().ok) {

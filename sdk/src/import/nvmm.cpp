@@ -19,21 +19,24 @@ template <class... Parts> [[noreturn]] void refuse(const Parts&... parts) {
   fail(ErrorCode::invalid_argument, "the NvBufSurface ", parts...);
 }
 
-ImageInfo info_of(const nvmm::Batch* batch) {
-  if (batch == nullptr || batch->frames == nullptr || batch->capacity == 0) {
+/// A muxer fills one struct with more frames or fewer each time, so every use must look.
+void require_one_frame(const nvmm::Batch* batch) {
+  if (!nvmm::holds_a_frame(batch)) {
     refuse("holds no frame");
   }
   if (batch->filled > 1) {
     refuse("holds a batch of ", batch->filled, " frames; filter each stream before it is batched");
   }
+}
+
+ImageInfo checked_info(const nvmm::Batch* batch) {
+  require_one_frame(batch);
   const nvmm::Frame& frame = *batch->frames;
-  std::optional<ImageInfo> info = nvmm::from_color_format(frame.color_format);
-  if (!info || frame.planes != static_cast<std::uint32_t>(plane_count(info->format))) {
+  const std::optional<ImageInfo> info = nvmm::info_of(frame);
+  if (!info) {
     refuse("has colour format ", frame.color_format, " in ", frame.planes,
            " planes, which Rowflow lacks; convert it with nvvidconv");
   }
-  info->width = static_cast<std::int32_t>(frame.width);
-  info->height = static_cast<std::int32_t>(frame.height);
   validate(*info);
   return *info;
 }
@@ -92,13 +95,17 @@ void reach_by_mapping(nvmm::Batch* batch, Imported& imported) {
     }
   };
   map(imported.view);
-  imported.begin_use = [&library, batch, map](bool /*writes*/, ImageView& view) {
+  // Some releases are reported to refuse a sync of all planes at once.
+  const auto planes = static_cast<int>(batch->frames->planes);
+  imported.begin_use = [&library, batch, map, planes](bool /*writes*/, ImageView& view) {
     map(view);
-    Library::check(library.sync_for_cpu(batch, 0, kAllPlanes), "NvBufSurfaceSyncForCpu");
+    for (int plane = 0; plane < planes; ++plane) {
+      Library::check(library.sync_for_cpu(batch, 0, plane), "NvBufSurfaceSyncForCpu");
+    }
   };
-  imported.end_use = [&library, batch](bool writes) {
-    if (writes) {
-      library.sync_for_device(batch, 0, kAllPlanes);
+  imported.end_use = [&library, batch, planes](bool writes) {
+    for (int plane = 0; writes && plane < planes; ++plane) {
+      library.sync_for_device(batch, 0, plane);
     }
   };
 }
@@ -107,13 +114,9 @@ void reach_by_mapping(nvmm::Batch* batch, Imported& imported) {
 
 Imported import_nvmm(const Importer* gpu, void* nvbufsurface) {
   auto* batch = static_cast<nvmm::Batch*>(nvbufsurface);
-  Imported imported{{info_of(batch)}};
+  Imported imported{{checked_info(batch)}};
   const nvmm::Frame& frame = *batch->frames;
-  imported.is_stale = [batch, descriptor = frame.descriptor, data = frame.data] {
-    return batch->frames->descriptor != descriptor || batch->frames->data != data;
-  };
-
-  switch (batch->storage == Storage::usual ? nvmm::library().usual_storage : batch->storage) {
+  switch (nvmm::storage_of(*batch, gpu != nullptr && !gpu->is_tegra())) {
   case Storage::surface_array:
   case Storage::handle:
     if (gpu != nullptr) {
@@ -141,6 +144,21 @@ Imported import_nvmm(const Importer* gpu, void* nvbufsurface) {
   default:
     refuse("has memory type ", static_cast<int>(batch->storage), ", which Rowflow lacks");
   }
+
+  // A neighbour that unmaps the EGLImage destroys it for us too.
+  imported.is_stale = [batch, descriptor = frame.descriptor, data = frame.data,
+                       image = imported.is_registered ? frame.egl_image : nullptr] {
+    const nvmm::Frame& now = *batch->frames;
+    return now.descriptor != descriptor || now.data != data ||
+           (image != nullptr && now.egl_image != image);
+  };
+  imported.begin_use = [batch, begin = std::move(imported.begin_use)](bool writes,
+                                                                      ImageView& view) {
+    require_one_frame(batch);
+    if (begin) {
+      begin(writes, view);
+    }
+  };
   return imported;
 }
 

@@ -1,6 +1,5 @@
 #include "import/nvmm_library.hpp"
 
-#include <rowflow/error.hpp>
 #include <rowflow/surface.hpp>
 
 namespace rowflow {
@@ -11,16 +10,16 @@ struct NvmmBuffer::Impl {
   nvmm::OwnBatch batch;
 };
 
-bool NvmmBuffer::is_available() {
-  try {
-    nvmm::library();
-    return true;
-  } catch (const Error&) {
-    return false;
-  }
-}
+bool NvmmBuffer::is_available() { return nvmm::find_library() != nullptr; }
 
 bool NvmmBuffer::can_hold(Format format) { return nvmm::to_color_format({format}).has_value(); }
+
+bool NvmmBuffer::can_label(const ImageInfo& info) { return nvmm::has_color_format_for(info); }
+
+std::optional<ImageInfo> NvmmBuffer::info_of(const void* nvbufsurface) {
+  const auto* batch = static_cast<const nvmm::Batch*>(nvbufsurface);
+  return nvmm::holds_a_frame(batch) ? nvmm::info_of(*batch->frames) : std::nullopt;
+}
 
 NvmmBuffer::NvmmBuffer(const ImageInfo& info, int gpu_index)
     : impl_(

@@ -3,6 +3,9 @@
 #include "common/text.hpp"
 #include "image/layout.hpp"
 
+#include <map>
+#include <mutex>
+
 namespace rowflow::detail::nvmm {
 namespace {
 
@@ -18,7 +21,7 @@ constexpr ColorMatrix k709 = ColorMatrix::bt709;
 constexpr ColorMatrix k2020 = ColorMatrix::bt2020;
 constexpr ColorRange kFull = ColorRange::full;
 
-/// Later values came with later releases, so we make them only for a format that has no other.
+/// Later values came with later releases, so each is tried before it is used.
 constexpr std::int32_t kLastInEveryRelease = 46;
 
 /// A format's plainest value comes first.
@@ -61,25 +64,76 @@ constexpr ColorFormat kColorFormats[] = {
     {92, Format::gray16},
 };
 
-SharedLibrary load() {
-  try {
-    return SharedLibrary({"libnvbufsurface.so.1.0.0", "libnvbufsurface.so"});
-  } catch (const Error& error) {
-    fail(ErrorCode::unavailable, "there is no NVMM library (", error.what(),
-         "). It comes with Jetson Linux; start a container with the NVIDIA runtime.");
+struct Search {
+  Search() {
+    const std::optional<SharedLibrary> loaded =
+        SharedLibrary::try_load({"libnvbufsurface.so.1.0.0", "libnvbufsurface.so"}, why_not);
+    try {
+      if (loaded) {
+        found.emplace(*loaded);
+      }
+    } catch (const Error& too_old) {
+      why_not = too_old.what();
+    }
   }
+
+  std::optional<Library> found;
+  std::string why_not;
+};
+
+const Search& search() {
+  static const Search once;
+  return once;
 }
 
-/// NvBufSurfaceDeviceInfo.
-struct DeviceInfo {
-  static constexpr std::int32_t kOpenDriver = 2;
-  std::int32_t driver;
-  std::uint8_t rest[68];
-};
+/// Null if the library refuses.
+OwnBatch try_create(std::int32_t color_format, int width, int height, Tiling tiling,
+                    int gpu_index) {
+  Request request{};
+  request.gpu_index = gpu_index;
+  request.width = width;
+  request.height = height;
+  request.color_format = color_format;
+  request.tiling = tiling;
+  request.storage = Storage::usual;
+  Batch* batch = nullptr;
+  const bool is_made = library().create(&batch, 1, &request) == 0;
+  return {is_made ? batch : nullptr, library().destroy};
+}
+
+bool library_has(std::int32_t color_format) {
+  if (color_format <= kLastInEveryRelease || find_library() == nullptr) {
+    return true;
+  }
+  constexpr int kTrialSide = 64;
+  static std::mutex mutex;
+  static std::map<std::int32_t, bool> answers;
+  const std::lock_guard lock(mutex);
+  const auto [answer, is_new] = answers.try_emplace(color_format);
+  if (is_new) {
+    answer->second =
+        try_create(color_format, kTrialSide, kTrialSide, Tiling::pitch_linear, 0) != nullptr;
+  }
+  return answer->second;
+}
+
+/// The first that the library has for the format, and with `exact` for the frame's colours.
+std::optional<std::int32_t> find_color_format(const ImageInfo& info, bool exact) {
+  const bool colors_matter = exact && layout_of(info.format).family == Family::yuv;
+  for (const ColorFormat& entry : kColorFormats) {
+    const bool same_colors =
+        entry.matrix == info.matrix && (entry.range == kFull) == (info.range == kFull);
+    if (entry.format == info.format && (same_colors || !colors_matter) &&
+        library_has(entry.value)) {
+      return entry.value;
+    }
+  }
+  return std::nullopt;
+}
 
 } // namespace
 
-Library::Library() : loaded(load()) {
+Library::Library(const SharedLibrary& loaded) : shared(loaded) {
   loaded.bind(create, "NvBufSurfaceCreate");
   loaded.bind(destroy, "NvBufSurfaceDestroy");
   loaded.bind(map, "NvBufSurfaceMap");
@@ -92,11 +146,6 @@ Library::Library() : loaded(load()) {
   constexpr const char* kNewInJetPack7 = "NvBufSurfaceGetDeviceInfo";
   if (loaded.has(kNewInJetPack7)) {
     batch_bytes = 72;
-    int (*get_device_info)(DeviceInfo*) = nullptr;
-    loaded.bind(get_device_info, kNewInJetPack7);
-    if (DeviceInfo info{}; get_device_info(&info) == 0 && info.driver == DeviceInfo::kOpenDriver) {
-      usual_storage = Storage::cuda_device;
-    }
   }
 }
 
@@ -106,9 +155,14 @@ void Library::check(int status, const char* call, const char* cure) {
   }
 }
 
+const Library* find_library() { return search().found ? &*search().found : nullptr; }
+
 const Library& library() {
-  static const Library loaded;
-  return loaded;
+  if (find_library() == nullptr) {
+    fail(ErrorCode::unavailable, "there is no NVMM library (", search().why_not,
+         "). It comes with Jetson Linux; start a container with the NVIDIA runtime.");
+  }
+  return *find_library();
 }
 
 OwnBatch create(const ImageInfo& info, Tiling tiling, int gpu_index) {
@@ -117,42 +171,42 @@ OwnBatch create(const ImageInfo& info, Tiling tiling, int gpu_index) {
   if (!color_format) {
     fail(ErrorCode::invalid_argument, "an NvBufSurface cannot hold ", to_string(info.format));
   }
-  Request request{};
-  request.gpu_index = gpu_index;
-  request.width = info.width;
-  request.height = info.height;
-  request.color_format = *color_format;
-  request.tiling = tiling;
-  request.storage = library().usual_storage;
-  Batch* batch = nullptr;
-  if (library().create(&batch, 1, &request) != 0) {
+  OwnBatch batch = try_create(*color_format, info.width, info.height, tiling, gpu_index);
+  if (!batch) {
     fail(ErrorCode::out_of_memory, "NvBufSurfaceCreate failed for ", describe(info),
          ": memory has run out, or this JetPack lacks the format");
   }
   batch->filled = 1;
-  return {batch, library().destroy};
+  return batch;
 }
 
-std::optional<ImageInfo> from_color_format(std::int32_t color_format) {
+Storage storage_of(const Batch& batch, bool is_on_discrete_gpu) {
+  if (batch.storage != Storage::usual) {
+    return batch.storage;
+  }
+  // The default is a surface array, which has a descriptor, or else CUDA's device memory.
+  const bool is_array = static_cast<int>(batch.frames->descriptor) > 0 && !is_on_discrete_gpu;
+  return is_array ? Storage::surface_array : Storage::cuda_device;
+}
+
+std::optional<ImageInfo> info_of(const Frame& frame) {
   for (const ColorFormat& entry : kColorFormats) {
-    if (entry.value == color_format) {
-      return ImageInfo{entry.format, 0, 0, entry.matrix, entry.range};
+    if (entry.value == frame.color_format &&
+        frame.planes == static_cast<std::uint32_t>(plane_count(entry.format))) {
+      return ImageInfo{entry.format, static_cast<std::int32_t>(frame.width),
+                       static_cast<std::int32_t>(frame.height), entry.matrix, entry.range};
     }
   }
   return std::nullopt;
 }
 
 std::optional<std::int32_t> to_color_format(const ImageInfo& info) {
-  std::optional<std::int32_t> best;
-  for (const ColorFormat& entry : kColorFormats) {
-    const bool is_exact = entry.matrix == info.matrix &&
-                          (entry.range == kFull) == (info.range == kFull) &&
-                          entry.value <= kLastInEveryRelease;
-    if (entry.format == info.format && (!best || is_exact)) {
-      best = entry.value;
-    }
-  }
-  return best;
+  const std::optional<std::int32_t> exact = find_color_format(info, true);
+  return exact ? exact : find_color_format(info, false);
+}
+
+bool has_color_format_for(const ImageInfo& info) {
+  return find_color_format(info, true).has_value();
 }
 
 } // namespace rowflow::detail::nvmm

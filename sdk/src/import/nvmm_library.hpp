@@ -16,7 +16,7 @@
 namespace rowflow::detail::nvmm {
 
 enum class Storage : std::int32_t {
-  usual = 0, ///< `surface_array` with the nvgpu driver, and `cuda_device` with the other.
+  usual = 0, ///< The platform's default. A surface may go on saying so once it is made.
   cuda_pinned = 1,
   cuda_device = 2,
   cuda_unified = 3,
@@ -78,13 +78,12 @@ static_assert(sizeof(Request) == 64);
 
 /// Each call returns 0, or -1 for a failure.
 struct Library {
-  /// Throws `ErrorCode::unavailable` if there is none.
-  Library();
+  explicit Library(const SharedLibrary& loaded);
 
   /// Throws, naming the call.
   static void check(int status, const char* call, const char* cure = "");
 
-  SharedLibrary loaded;
+  SharedLibrary shared;
   int (*create)(Batch**, std::uint32_t capacity, Request*) = nullptr;
   int (*destroy)(Batch*) = nullptr;
   int (*map)(Batch*, int frame, int plane, int access) = nullptr;
@@ -95,9 +94,11 @@ struct Library {
   int (*unmap_egl_image)(Batch*, int frame) = nullptr;
 
   std::size_t batch_bytes = 64;
-  Storage usual_storage = Storage::surface_array;
 };
 
+/// Null if this machine has none.
+const Library* find_library();
+/// Throws `ErrorCode::unavailable` if it has none.
 const Library& library();
 
 using OwnBatch = std::unique_ptr<Batch, int (*)(Batch*)>;
@@ -105,8 +106,20 @@ using OwnBatch = std::unique_ptr<Batch, int (*)(Batch*)>;
 /// A surface of one frame, in the usual storage.
 OwnBatch create(const ImageInfo& info, Tiling tiling, int gpu_index);
 
-/// The format, matrix and range of an NvBufSurfaceColorFormat, with no size.
-std::optional<ImageInfo> from_color_format(std::int32_t color_format);
+inline bool holds_a_frame(const Batch* batch) {
+  return batch != nullptr && batch->frames != nullptr && batch->capacity > 0;
+}
+
+/// Never `usual`.
+Storage storage_of(const Batch& batch, bool is_on_discrete_gpu = false);
+
+/// Nothing if Rowflow lacks its format.
+std::optional<ImageInfo> info_of(const Frame& frame);
+
+/// The library's NvBufSurfaceColorFormat for the frame's format: the one for its matrix and range
+/// if there is one, and else the plainest.
 std::optional<std::int32_t> to_color_format(const ImageInfo& info);
+/// Whether that value tells the truth about the frame's colours.
+bool has_color_format_for(const ImageInfo& info);
 
 } // namespace rowflow::detail::nvmm

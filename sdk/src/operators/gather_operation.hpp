@@ -47,9 +47,13 @@ struct SourceMaps {
   }
 };
 
+class MapIndex;
+
 struct Remap {
   /// Slow the first time, so only an executor calls it.
   std::function<std::shared_ptr<const SourceMaps>()> maps;
+  /// Likewise slow, and made only if a region is to be followed through the map.
+  std::function<const MapIndex&()> index;
 };
 
 /// Makes a frame of another size or shape, by reading the input wherever each pixel comes from.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "arguments.cuh"
+#include "image/box.hpp"
 #include "operators/sample_operation.hpp"
 
 namespace rowflow::detail {
@@ -41,8 +42,11 @@ struct PaletteOperation {
 /// Gives each pixel of some regions the mean of its block. Blocks start at the frame's top left.
 struct PixelateOperation {
   int block = 0;
-  /// Nothing if they come with each frame.
-  std::optional<std::vector<Rect>> regions;
+  bool takes_frame_regions = false;
+  /// Hidden unless it takes a frame's regions, and the frame comes with a list.
+  std::vector<Rect> regions{};
+  bool is_listed = false;            ///< The chain's text has those rectangles.
+  std::optional<Size> drawn_on = {}; ///< The size of the chain's input that the text is for.
 };
 
 } // namespace rowflow::detail

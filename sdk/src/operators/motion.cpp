@@ -5,7 +5,7 @@ namespace rowflow::detail {
 
 Operator motion_operator() {
   static constexpr GrayInput kAnyGray{SampleType::f32};
-  return {
+  Operator motion{
       "motion",
       "Gives the distance of gray or luma from a running average of earlier frames; chroma "
       "becomes neutral",
@@ -19,6 +19,8 @@ Operator motion_operator() {
         return MotionOperation{static_cast<float>(stage.number("rate"))};
       },
       [](const Stage& /*stage*/, Format input) { return kAnyGray.format(input); }};
+  motion.remembers = [](const Stage& /*stage*/) { return true; };
+  return motion;
 }
 
 } // namespace rowflow::detail

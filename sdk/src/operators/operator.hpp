@@ -34,7 +34,10 @@ struct Operator {
   std::optional<Stage> (*prelude)(const Stage& stage, const ImageInfo& input) = nullptr;
   /// Whether its file declares more parameters, which are numbers.
   bool has_own_levels = false;
+  /// Null if its result never depends on earlier frames.
+  bool (*remembers)(const Stage& stage) = nullptr;
 
+  [[nodiscard]] bool is_statistic() const { return find_parameter("name").has_value(); }
   [[nodiscard]] std::optional<std::size_t> find_parameter(std::string_view parameter) const;
 
   // Sentences for error messages.

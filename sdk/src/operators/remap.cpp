@@ -1,8 +1,10 @@
 #include "operators/authoring.hpp"
+#include "operators/map_index.hpp"
 #include "operators/table.hpp"
 #include "resources/pixel_map.hpp"
 
 #include <limits>
+#include <mutex>
 #include <optional>
 
 namespace rowflow::detail {
@@ -95,10 +97,24 @@ SourceMaps build_maps(const PixelMap& pixels, const ImageInfo& input) {
 
 Operation remapping(const std::shared_ptr<Resource>& resource, const ImageInfo& input,
                     const PixelMap& pixels) {
-  const Remap remap{[resource, input, pixels] {
+  const auto maps = [resource, input, pixels] {
     return resource->derived<SourceMaps>(describe(input),
                                          [&] { return build_maps(pixels, input); });
-  }};
+  };
+  // Each frame asks, and the resource keeps the index of only one size.
+  struct Kept {
+    std::mutex mutex;
+    std::shared_ptr<const MapIndex> index;
+  };
+  const auto index = [resource, input, maps, kept = std::make_shared<Kept>()]() -> const MapIndex& {
+    const std::lock_guard lock(kept->mutex);
+    if (!kept->index) {
+      kept->index = resource->derived<MapIndex>(
+          describe(input), [&input, built = maps()] { return MapIndex(built, input); });
+    }
+    return *kept->index;
+  };
+  const Remap remap{maps, index};
   // Chroma of 0 would be green.
   const float chroma = layout_of(input.format).family == Family::yuv ? kNeutralChroma : 0;
   return GatherOperation{input, pixels.width, pixels.height, remap, {0, chroma, chroma, 0}};

@@ -98,7 +98,7 @@ Parameter percentile(std::string_view name, std::string_view typed, std::string_
 } // namespace
 
 std::vector<Operator> tone_operators() {
-  return {
+  std::vector<Operator> operators{
       counted<equalize_census>({"equalize",
                                 "Spreads the levels of gray or luma so that each is as common",
                                 "equalize",
@@ -141,6 +141,8 @@ std::vector<Operator> tone_operators() {
            nullptr,
            stretched_format}),
   };
+  operators.back().remembers = [](const Stage& stage) { return stage.number("smoothing") > 0; };
+  return operators;
 }
 
 } // namespace rowflow::detail

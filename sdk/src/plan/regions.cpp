@@ -1,43 +1,18 @@
 #include "plan/regions.hpp"
 
-#include "common/arithmetic.hpp"
 #include "common/text.hpp"
+#include "operators/map_index.hpp"
 
 namespace rowflow::detail {
 namespace {
 
-/// Wide enough for the far edge of any `Rect`.
-struct Extent {
-  std::int64_t first;
-  std::int64_t end;
+/// Null unless the step takes its pixels from where a map says.
+const Remap* remap_of(const Step& step) {
+  const auto* gather = step.as<GatherOperation>();
+  return gather != nullptr ? std::get_if<Remap>(&gather->kind) : nullptr;
+}
 
-  [[nodiscard]] Extent clipped(int side) const {
-    return {std::clamp<std::int64_t>(first, 0, side), std::clamp<std::int64_t>(end, 0, side)};
-  }
-  [[nodiscard]] Extent kept(int start, int length) const {
-    return Extent{first - start, end - start}.clipped(length);
-  }
-  [[nodiscard]] Extent flipped(bool flips, int side) const {
-    return flips ? Extent{side - end, side - first} : *this;
-  }
-  [[nodiscard]] Extent scaled(std::int64_t from, int start, int length) const {
-    return {start + first * length / from, start + divide_up(end * length, from)};
-  }
-};
-
-struct Box {
-  Box(Extent columns, Extent rows) : x(columns), y(rows) {}
-  Box(const Rect& rect, const ImageInfo& frame)
-      : x(Extent{rect.x, std::int64_t{rect.x} + rect.width}.clipped(frame.width)),
-        y(Extent{rect.y, std::int64_t{rect.y} + rect.height}.clipped(frame.height)) {}
-
-  [[nodiscard]] bool is_empty() const { return x.first >= x.end || y.first >= y.end; }
-
-  Extent x;
-  Extent y;
-};
-
-Box moved(const Box& box, const Step& step) {
+Box after(const Step& step, const Box& box) {
   if (const auto* geometry = step.as<GeometryOperation>()) {
     const Rect& part = geometry->source;
     return {box.x.kept(part.x, part.width).flipped(geometry->orientation.flip_x, part.width),
@@ -49,8 +24,78 @@ Box moved(const Box& box, const Step& step) {
   }
   if (const Resize* resize = step.as_resize()) {
     const Rect& picture = resize->picture;
-    return {box.x.scaled(step.input.width, picture.x, picture.width),
-            box.y.scaled(step.input.height, picture.y, picture.height)};
+    return {box.x.scaled(step.input.width, picture.width).shifted(picture.x),
+            box.y.scaled(step.input.height, picture.height).shifted(picture.y)};
+  }
+  const Remap* remap = remap_of(step);
+  return remap != nullptr ? remap->index().readers_of(box) : box;
+}
+
+/// The opposite, for a step that moves pixels with no map.
+Box before(const Step& step, const Box& box) {
+  if (const auto* geometry = step.as<GeometryOperation>()) {
+    const Rect& part = geometry->source;
+    return {box.x.flipped(geometry->orientation.flip_x, part.width).shifted(part.x),
+            box.y.flipped(geometry->orientation.flip_y, part.height).shifted(part.y)};
+  }
+  if (const auto* turn = step.as<TransposeOperation>()) {
+    return {box.y.flipped(turn->flip_after, step.input.width),
+            box.x.flipped(turn->flip_before, step.input.height)};
+  }
+  const Rect& picture = step.as_resize()->picture;
+  return {box.x.kept(picture.x, picture.width).scaled(picture.width, step.input.width),
+          box.y.kept(picture.y, picture.height).scaled(picture.height, step.input.height)};
+}
+
+ImageInfo with_size(ImageInfo frame, const ImageInfo& like) {
+  frame.width = like.width;
+  frame.height = like.height;
+  return frame;
+}
+
+/// The way to a list of regions, at the size of input that it was drawn for. A lens or a map is for
+/// one size alone, so the way starts after the last of those.
+struct Drawing {
+  Drawing(const Steps& steps, Size input)
+      : start(steps.begin()), first_frame{Format::gray8, input.width, input.height},
+        last_frame(first_frame) {
+    for (auto step = steps.begin(); step != steps.end(); ++step) {
+      if (remap_of(*step) != nullptr) {
+        start = step + 1;
+        moves.clear();
+        first_frame = step->stage.op->effect == Effect::size ? step->output : last_frame;
+        last_frame = first_frame;
+      } else if (step->moves_pixels()) {
+        moves.push_back(bind_steps({step->stage}, with_size(step->input, last_frame)).back());
+        last_frame = moves.back().output;
+      }
+    }
+  }
+
+  /// Where a box of the drawing lies in the frame that reaches the last of `steps`.
+  [[nodiscard]] Box placed(Box box, const Steps& steps) const {
+    for (auto step = moves.rbegin(); step != moves.rend() && !box.is_empty(); ++step) {
+      box = before(*step, box);
+    }
+    return box.is_empty() ? box
+                          : moved({box.x.scaled(first_frame.width, start->input.width),
+                                   box.y.scaled(first_frame.height, start->input.height)},
+                                  start, steps.end());
+  }
+
+  Steps::const_iterator start; ///< Among the real steps.
+  ImageInfo first_frame;
+  ImageInfo last_frame;
+  Steps moves;
+};
+
+Box covered_by(const Rect& rect, const ImageInfo& frame) {
+  const Box box(rect, frame);
+  if (box.is_empty()) {
+    fail(ErrorCode::invalid_chain, "the region [", rect.x, ' ', rect.y, ' ', rect.width, ' ',
+         rect.height, "] covers nothing of a ", frame.width, 'x', frame.height,
+         " frame. A region is [x y width height]; if it was drawn on a larger input, give that as "
+         "size=[width height].");
   }
   return box;
 }
@@ -77,39 +122,42 @@ void add(kernels::Regions& regions, const Box& box) {
 
 } // namespace
 
-void require_regions_can_follow(const Steps& steps) {
-  const auto* pixelate = steps.back().as<PixelateOperation>();
-  if (pixelate == nullptr || pixelate->regions) {
+Box moved(Box box, Steps::const_iterator first, Steps::const_iterator end) {
+  for (; first != end && !box.is_empty(); ++first) {
+    box = after(*first, box);
+  }
+  return box;
+}
+
+void place_listed_regions(Steps& steps) {
+  auto* pixelate = std::get_if<PixelateOperation>(&steps.back().operation);
+  if (pixelate == nullptr || !pixelate->is_listed) {
     return;
   }
-  const auto remap = std::find_if(steps.begin(), steps.end(), [](const Step& step) {
-    return step.is_any<GatherOperation>() && step.as_resize() == nullptr;
-  });
-  if (remap != steps.end()) {
-    fail(ErrorCode::invalid_chain, "a frame's regions cannot be followed through ",
-         remap->stage.op->name,
-         ". Put pixelate before it, or give the regions, such as regions=all.");
+  const ImageInfo& input = steps.front().input;
+  std::optional<Drawing> drawing;
+  if (const std::optional<Size> size = pixelate->drawn_on;
+      size && (size->width != input.width || size->height != input.height)) {
+    drawing.emplace(steps, *size);
+  }
+  for (Rect& rect : pixelate->regions) {
+    const Box box = covered_by(rect, drawing ? drawing->last_frame : steps.back().input);
+    rect = (drawing ? drawing->placed(box, steps) : box).rect();
   }
 }
 
 kernels::Regions regions_of(const Steps& steps, std::size_t index,
                             const std::optional<FrameRegions>& given) {
-  const ImageInfo& frame = steps[index].input;
+  const auto& pixelate = *steps[index].as<PixelateOperation>();
   kernels::Regions regions{};
-  if (const auto& fixed = steps[index].as<PixelateOperation>()->regions) {
-    for (const Rect& rect : *fixed) {
-      add(regions, {rect, frame});
-    }
-  } else if (!given) {
-    add(regions, {{0, 0, frame.width, frame.height}, frame});
-  } else {
+  if (pixelate.takes_frame_regions && given) {
     std::for_each(given->first, given->first + given->count, [&](const Rect& rect) {
-      Box box(rect, steps.front().input);
-      for (std::size_t i = 0; i < index && !box.is_empty(); ++i) {
-        box = moved(box, steps[i]);
-      }
-      add(regions, box);
+      add(regions, moved({rect, steps.front().input}, steps.begin(), steps.begin() + index));
     });
+    return regions;
+  }
+  for (const Rect& rect : pixelate.regions) {
+    add(regions, {rect, steps[index].input});
   }
   return regions;
 }

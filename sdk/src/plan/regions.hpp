@@ -1,5 +1,6 @@
 #pragma once
 
+#include "image/box.hpp"
 #include "inspection/blocks.cuh"
 #include "plan/steps.hpp"
 
@@ -7,7 +8,8 @@
 
 #include <algorithm>
 
-// Where `pixelate` works. Whatever is rounded or merged here hides more, and never less.
+// Where regions lie, and where `pixelate` works. Whatever is rounded or merged here hides more, and
+// never less.
 
 namespace rowflow::detail {
 
@@ -17,8 +19,12 @@ struct FrameRegions {
   std::size_t count = 0;
 };
 
-/// Throws if the last step takes a frame's regions, and they cannot be followed to it.
-void require_regions_can_follow(const Steps& steps);
+/// Where a box of the first step's input lies after the steps [first, end).
+Box moved(Box box, Steps::const_iterator first, Steps::const_iterator end);
+
+/// If the last step lists regions, puts them where they lie at this size of the chain's input.
+/// Throws if one covers nothing of the frame that it was drawn on.
+void place_listed_regions(Steps& steps);
 
 /// For `steps[index]`, which pixelates. With too many, the last grows to hold the rest.
 kernels::Regions regions_of(const Steps& steps, std::size_t index,

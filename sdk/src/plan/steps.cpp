@@ -100,7 +100,7 @@ Steps bind_steps(const std::vector<Stage>& stages, const ImageInfo& input) {
         add(*prelude, true);
       }
       add(stage, false);
-      require_regions_can_follow(steps);
+      place_listed_regions(steps);
     } catch (const Error& error) {
       fail(error.code(), abridged(stage.to_string()), " on ", describe(reaching), ": ",
            error.what());

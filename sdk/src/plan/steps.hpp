@@ -69,6 +69,9 @@ struct Step {
            (sample != nullptr && sample->neutralises_chroma) ||
            (tone != nullptr && tone->kind == kernels::ToneRule::otsu);
   }
+  [[nodiscard]] bool moves_pixels() const {
+    return is_any<GeometryOperation, TransposeOperation, GatherOperation>();
+  }
   /// Whether it takes a share of a block's counters.
   [[nodiscard]] bool counts() const { return is_any<TapOperation, CensusOperation>(); }
   /// The frame whose pixels it writes. A tensor's `output` has another shape.

@@ -56,11 +56,16 @@ OpenFile in_memory(const std::string& bytes) {
 
 } // namespace
 
+std::optional<std::string> Resource::path() const {
+  return resolver_ ? std::nullopt
+                   : std::optional((std::filesystem::path(folder_) / name_).native());
+}
+
 std::shared_ptr<const std::string> Resource::bytes(Contents contents) {
   const std::lock_guard lock(mutex_);
   if (!bytes_) {
-    bytes_ = std::make_shared<const std::string>(
-        resolver_ ? resolver_(name_) : read_file(std::filesystem::path(folder_) / name_, contents));
+    bytes_ = std::make_shared<const std::string>(resolver_ ? resolver_(name_)
+                                                           : read_file(*path(), contents));
   }
   return bytes_;
 }
@@ -70,17 +75,17 @@ std::shared_ptr<const Picture> Resource::picture() {
   if (picture_) {
     return picture_;
   }
-  const std::string path = resolver_ ? name_ : (std::filesystem::path(folder_) / name_).native();
+  const std::string place = path().value_or(name_);
   const std::string resolved = resolver_ ? resolver_(name_) : "";
   try {
-    OpenFile file = resolver_ ? in_memory(resolved) : OpenFile(std::fopen(path.c_str(), "rbe"));
+    OpenFile file = resolver_ ? in_memory(resolved) : OpenFile(std::fopen(place.c_str(), "rbe"));
     if (!file) {
       fail(ErrorCode::file, std::generic_category().message(errno));
     }
     return picture_ = std::make_shared<const Picture>(read_picture(std::move(file)));
   } catch (const Error& error) {
     fail(error.code() == ErrorCode::invalid_argument ? ErrorCode::file : error.code(),
-         "cannot read '", path, "': ", error.what());
+         "cannot read '", place, "': ", error.what());
   }
 }
 

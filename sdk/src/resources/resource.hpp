@@ -7,6 +7,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <typeindex>
 #include <typeinfo>
@@ -28,6 +29,8 @@ public:
   [[nodiscard]] std::shared_ptr<const std::string> bytes(Contents contents);
   [[nodiscard]] std::shared_ptr<const Picture> picture();
   [[nodiscard]] const std::string& name() const { return name_; }
+  /// Nothing if a resolver gives its bytes.
+  [[nodiscard]] std::optional<std::string> path() const;
 
   /// What `make` gives, which is slow. The latest of each type is kept for the next plan with the
   /// same `key`. `make` runs under the lock, so it must not call this resource.

@@ -214,6 +214,36 @@ TEST_CASE("an error in a chain file names the file and the place") {
                 "cannot read the chain file");
 }
 
+TEST_CASE("an empty chain file is refused, and one of comments alone is copy") {
+  for (const char* contents : {"", "\n", " \r\n\t", "\uFEFF"}) {
+    const ChainFile file(contents);
+    CHECK_REFUSED(Chain::parse(file.reference()), invalid_chain, file.path() + "' is empty");
+  }
+  CHECK(printed(ChainFile("# blur\n").reference()) == "copy");
+}
+
+TEST_CASE("a chain tells which files it reads") {
+  using Paths = std::vector<std::string>;
+  CHECK(Chain::parse("blur | lut([0 1])").files().empty());
+  CHECK(Chain::parse("lut(a.txt) | flatfield(/b.png)").files() == Paths{"a.txt", "/b.png"});
+  CHECK(Chain::parse("lut(a.txt)", [](const std::string& name) { return name; }).files().empty());
+  const ChainFile file("lut(a.txt)");
+  CHECK(Chain::parse("blur").then(Chain::parse(file.reference())).files() ==
+        Paths{file.path(), std::filesystem::temp_directory_path() / "a.txt"});
+}
+
+TEST_CASE("a chain tells whether it needs every frame, and whether it expects regions") {
+  for (const char* text : {"histogram", "blur | measure", "profile(rows)", "focus", "motion",
+                           "autolevel(smoothing=0.5)"}) {
+    CHECK(Chain::parse(text).needs_every_frame());
+  }
+  CHECK_FALSE(
+      Chain::parse("autolevel | equalize | resize(8, 8, fit=letterbox)").needs_every_frame());
+  CHECK(Chain::parse("pixelate(4, attached) | pixelate(4)").expects_regions());
+  CHECK_FALSE(Chain::parse("pixelate(4, attached) | pixelate(4, all) | pixelate(4, [0 0 1 1])")
+                  .expects_regions());
+}
+
 TEST_CASE("a chain tells its effect") {
   CHECK(Chain::parse("copy | histogram").effect() == Effect::none);
   CHECK(Chain::parse("histogram | blur").effect() == Effect::samples);
