@@ -14,6 +14,7 @@ add_library(gstrowflow MODULE
   bus.cpp
   caps.cpp
   chain_slot.cpp
+  colorimetry.cpp
   continuous.cpp
   conversion.cpp
   counters.cpp
@@ -31,20 +32,26 @@ add_library(gstrowflow MODULE
   plugin.cpp
   pools.cpp
   properties.cpp
-  regions.cpp
+  regions/analytics.cpp
+  regions/deepstream.cpp
+  regions/incoming.cpp
+  regions/metas.cpp
+  regions/scalers.cpp
+  regions/scaling.cpp
   statistics_message.cpp
   statistics_meta.cpp
   statistics_report.cpp
   stream.cpp
   strip_filter.cpp
   tensor_caps.cpp
+  unread_messages.cpp
   video_pool.cpp)
-target_include_directories(gstrowflow PRIVATE include)
+target_include_directories(gstrowflow PRIVATE . include)
 target_link_libraries(gstrowflow PRIVATE rowflow::rowflow PkgConfig::ROWFLOW_GSTREAMER
-                                         Threads::Threads)
+                                         Threads::Threads ${CMAKE_DL_LIBS})
 
 if(ROWFLOW_HAS_CUDA)
-  target_link_libraries(gstrowflow PRIVATE rowflow-cuda-headers ${CMAKE_DL_LIBS}) # For NVTX.
+  target_link_libraries(gstrowflow PRIVATE rowflow-cuda-headers) # For NVTX.
 endif()
 if(ROWFLOW_HAS_CUDA AND ROWFLOW_CUDA_MEMORY)
   pkg_check_modules(ROWFLOW_GSTREAMER_CUDA QUIET IMPORTED_TARGET GLOBAL gstreamer-cuda-1.0>=1.22)

@@ -65,6 +65,24 @@ void post_leaving_gpu(GstElement* element, const std::exception& fault) {
   post(element, GST_MESSAGE_WARNING, "going on on the CPU: ", fault);
 }
 
+void post_hiding_all(GstElement* element) {
+  GST_ELEMENT_WARNING(
+      element, STREAM, FAILED,
+      ("hiding the whole frame until a region arrives. There may be no detector, or "
+       "an element such as videoflip may drop its regions. If the scene is only "
+       "empty so far, pixelate(regions=attached) shows it."),
+      (nullptr));
+}
+
+void post_bus_unread(GstElement* element, std::size_t mebibytes) {
+  GST_ELEMENT_WARNING(
+      element, RESOURCE, NO_SPACE_LEFT,
+      ("leaving messages out while %zu MiB of them are unread. Read the bus sooner, "
+       "or set post-messages=false.",
+       mebibytes),
+      (nullptr));
+}
+
 void post_copying(GstElement* element, MemoryKind input) {
   const char* advice =
       input == MemoryKind::cuda

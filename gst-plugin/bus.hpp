@@ -27,6 +27,12 @@ void post_leaving_gpu(GstElement* element, const std::exception& fault);
 /// Warns that every frame of this kind is being copied, and says how to avoid that.
 void post_copying(GstElement* element, MemoryKind input);
 
+/// Warns that `pixelate` hides whole frames, since no regions have been seen to arrive.
+void post_hiding_all(GstElement* element);
+
+/// Warns that messages are being left out, because so many MiB of them wait to be read.
+void post_bus_unread(GstElement* element, std::size_t mebibytes);
+
 /// The edge between GStreamer's C and our C++: returns what `work` does, or posts what it throws
 /// as an error and returns `failure`.
 template <class Result, class Work>

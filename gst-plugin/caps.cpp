@@ -44,10 +44,11 @@ bool allows(const GstStructure* structure, Format format) {
   return has_caps(format) && allows_format(structure, caps_name(format));
 }
 
-std::vector<const char*> names_in(MemoryKind kind, const std::vector<Format>& formats) {
+std::vector<const char*> names_in(MemoryKind kind, const std::vector<Format>& formats,
+                                  bool (*holds)(MemoryKind, Format) = can_hold) {
   std::vector<const char*> names;
   for (const Format format : formats) {
-    if (can_hold(kind, format)) {
+    if (holds(kind, format)) {
       names.push_back(caps_name(format));
     }
   }
@@ -74,6 +75,62 @@ Owned<GstCaps> in_order_of(const MemoryKinds& kinds, const GstCaps* caps) {
     }
   }
   return ordered;
+}
+
+/// nvvidconv takes the last NVMM structure, or the first of system memory, and keeps its input's
+/// format only if that one has it. So each structure of `kind` gets all their formats, which mostly
+/// leaves one. It would also state a colorimetry that it is asked for without converting to it.
+Owned<GstCaps> with_one_list(MemoryKind kind, Owned<GstCaps> caps) {
+  const auto is_listed = [&](guint i) {
+    return kind_of(caps.get(), i) == kind &&
+           gst_structure_has_name(gst_caps_get_structure(caps.get(), i), kRawVideo);
+  };
+  std::vector<Format> formats;
+  for (guint i = 0; i < gst_caps_get_size(caps.get()); ++i) {
+    for (const Format format : formats_with_caps()) {
+      if (is_listed(i) && allows(gst_caps_get_structure(caps.get(), i), format) &&
+          std::find(formats.begin(), formats.end(), format) == formats.end()) {
+        formats.push_back(format);
+      }
+    }
+  }
+  if (formats.empty()) {
+    return caps;
+  }
+  Owned<GstCaps> result(gst_caps_new_empty());
+  for (guint i = 0; i < gst_caps_get_size(caps.get()); ++i) {
+    Owned<GstStructure> structure(gst_structure_copy(gst_caps_get_structure(caps.get(), i)));
+    if (is_listed(i)) {
+      set_formats(structure.get(), names_in(kind, formats));
+      forget_color(structure.get());
+    }
+    add(result, std::move(structure), kind_of(caps.get(), i));
+  }
+  return result;
+}
+
+/// Of the sets for the sink pad, what an upstream that can send `filter` is offered.
+Owned<GstCaps> offer_upstream(std::vector<Owned<GstCaps>> sets, GstCaps* filter,
+                              const MemoryKinds& kinds) {
+  // Left to itself, cudaupload would pass system memory on to us, so the kinds go in our order.
+  Owned<GstCaps> offer(gst_caps_new_empty());
+  if (filter == nullptr) {
+    for (const Owned<GstCaps>& set : sets) {
+      offer.reset(gst_caps_merge(offer.release(), in_order_of(kinds, set.get()).release()));
+    }
+    return with_one_list(MemoryKind::nvmm, std::move(offer));
+  }
+  // If upstream has the best, it hears of no other: order alone would not stop videoconvert from
+  // passing its input on, nor a camera from its own choice, nor nvvidconv from staying in NVMM.
+  for (auto set = sets.begin(); set != sets.end() && gst_caps_is_empty(offer.get()); ++set) {
+    if (has_kind(filter, MemoryKind::nvmm)) {
+      *set = with_one_list(MemoryKind::system, with_one_list(MemoryKind::nvmm, std::move(*set)));
+    }
+    offer.reset(gst_caps_intersect_full(filter, set->get(), GST_CAPS_INTERSECT_FIRST));
+  }
+  const bool system_will_do =
+      kinds.front() == MemoryKind::system && has_kind(offer.get(), MemoryKind::system);
+  return in_order_of(system_will_do ? MemoryKinds{MemoryKind::system} : kinds, offer.get());
 }
 
 /// Collects what may be opposite the structures that it is given.
@@ -251,7 +308,7 @@ Owned<GstCaps> video_caps(const MemoryKinds& kinds) {
   Owned<GstCaps> caps(gst_caps_new_empty());
   for (const MemoryKind kind : kinds) {
     Owned<GstStructure> structure(gst_structure_new_empty(kRawVideo));
-    set_formats(structure.get(), names_in(kind, formats_with_caps()));
+    set_formats(structure.get(), names_in(kind, formats_with_caps(), may_hold));
     gst_structure_set(structure.get(), "framerate", GST_TYPE_FRACTION_RANGE, 0, 1, G_MAXINT, 1,
                       nullptr);
     allow_any_size(structure.get());
@@ -270,20 +327,16 @@ Owned<GstCaps> template_caps(GstPadDirection pad, const MemoryKinds& kinds) {
 
 Owned<GstCaps> opposite_caps(const Chain& chain, GstPadDirection direction, GstCaps* caps,
                              GstCaps* filter, const MemoryKinds& kinds) {
-  const bool is_for_upstream = direction == GST_PAD_SRC;
+  std::vector<Owned<GstCaps>> sets = choices(chain, direction, caps, kinds);
+  if (direction == GST_PAD_SRC) {
+    return offer_upstream(std::move(sets), filter, kinds);
+  }
   Owned<GstCaps> result(gst_caps_new_empty());
-  for (Owned<GstCaps>& set : choices(chain, direction, caps, kinds)) {
+  for (Owned<GstCaps>& set : sets) {
     if (filter != nullptr) {
       set.reset(gst_caps_intersect_full(filter, set.get(), GST_CAPS_INTERSECT_FIRST));
     }
-    // Left to itself, cudaupload would pass system memory on to us.
-    set = is_for_upstream ? in_order_of(kinds, set.get()) : std::move(set);
     result.reset(gst_caps_merge(result.release(), set.release()));
-    // The filter is what upstream can send. If that has the best, it hears of no other: order alone
-    // would not stop videoconvert from passing its input on, nor a camera from its own choice.
-    if (is_for_upstream && filter != nullptr && gst_caps_is_empty(result.get()) == FALSE) {
-      break;
-    }
   }
   return result;
 }

@@ -67,17 +67,19 @@ ChainSlot::Setting ChainSlot::waiting() const {
   return waiting_;
 }
 
-void ChainSlot::accept(const Setting& setting) {
+void ChainSlot::accept(const Setting& setting, const Chain& planned) {
+  Setting accepted = std::make_shared<ChainSetting>(ChainSetting{setting->text, planned, nullptr});
   const std::lock_guard lock(mutex_);
-  current_ = setting;
+  if (planned.has("pixelate")) {
+    last_mask_ = accepted;
+  }
+  current_ = std::move(accepted);
   stop_waiting_for(setting);
 }
 
-void ChainSlot::accept_as(const Setting& setting, const Chain& chain) {
-  Setting accepted = std::make_shared<ChainSetting>(ChainSetting{setting->text, chain, nullptr});
+Chain ChainSlot::anchored(const Chain& chain, const ImageInfo& input) const {
   const std::lock_guard lock(mutex_);
-  current_ = std::move(accepted);
-  stop_waiting_for(setting);
+  return chain.anchored(input, last_mask_ ? &*last_mask_->chain : nullptr);
 }
 
 void ChainSlot::reject(const Setting& setting) {

@@ -41,10 +41,13 @@ public:
   Setting claim();
   /// Null if no chain waits.
   [[nodiscard]] Setting waiting() const;
-  void accept(const Setting& setting);
-  /// The same, with `chain` in place of its own, which has not read its files.
-  void accept_as(const Setting& setting, const Chain& chain);
+  /// Makes it current, with the chain as it was planned: with its files read and regions anchored.
+  void accept(const Setting& setting, const Chain& planned);
   void reject(const Setting& setting);
+
+  /// `chain`, with its lists of regions tied to the size at which the element first used them,
+  /// which for a new list is that of `input`.
+  [[nodiscard]] Chain anchored(const Chain& chain, const ImageInfo& input) const;
 
 private:
   enum class Phase { stopped, started, claimed };
@@ -56,6 +59,8 @@ private:
   Phase phase_ = Phase::stopped;
   Setting current_ = parse(kDefaultText);
   Setting waiting_;
+  Setting
+      last_mask_; ///< It outlasts other chains and a stop, since a mask may be switched on again.
 };
 
 } // namespace rowflow::gst

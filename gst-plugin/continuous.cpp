@@ -135,14 +135,6 @@ gboolean sink_event(GstBaseTransform* self, Owned<GstEvent> event) {
   return guarded(&self->element, [&] { backlog.add(std::move(event)); });
 }
 
-gboolean src_event(GstBaseTransform* self, GstEvent* event) {
-  // The base class would drop late strips, and so tear the image.
-  if (GST_EVENT_TYPE(event) == GST_EVENT_QOS && state(self).started_continuous) {
-    return gst_pad_push_event(self->sinkpad, event);
-  }
-  return parent_class()->src_event(self, event);
-}
-
 gboolean query(GstBaseTransform* self, GstPadDirection direction, GstQuery* query) {
   if (parent_class()->query(self, direction, query) == FALSE) {
     return FALSE;

@@ -23,7 +23,6 @@ void update_latency(GstBaseTransform* self, const GstBuffer* input);
 GstFlowReturn generate_output(GstBaseTransform* self, GstBuffer** output);
 /// For any event but caps.
 gboolean sink_event(GstBaseTransform* self, Owned<GstEvent> event);
-gboolean src_event(GstBaseTransform* self, GstEvent* event);
 gboolean query(GstBaseTransform* self, GstPadDirection direction, GstQuery* query);
 
 } // namespace rowflow::gst::continuous

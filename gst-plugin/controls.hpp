@@ -30,6 +30,8 @@ struct Controls {
   Counters counters;
   cuda_memory::ContextSlot cuda_context;
   std::atomic<Backend> running_on = Backend::automatic; ///< `automatic` while stopped.
+  /// Whether a late frame must go through all the same, as the running plan has it.
+  std::atomic<bool> needs_every_frame = false;
 };
 
 } // namespace rowflow::gst

@@ -26,6 +26,16 @@ void Counters::add_frame(int copies, std::chrono::nanoseconds time) {
   totals_.time += time;
 }
 
+void Counters::add_dropped_frame() {
+  const std::lock_guard lock(mutex_);
+  ++totals_.dropped;
+}
+
+bool Counters::add_unposted_message() {
+  const std::lock_guard lock(mutex_);
+  return ++totals_.unposted == 1;
+}
+
 void Counters::add_copies(int copies) {
   const std::lock_guard lock(mutex_);
   totals_.copies += copies;
@@ -51,6 +61,8 @@ Owned<GstStructure> Counters::to_structure() const {
     gst_structure_set(stats.get(), field, G_TYPE_UINT64, value, nullptr);
   };
   add("frames", totals_.frames);
+  add("dropped", totals_.dropped);
+  add("unposted", totals_.unposted);
   add("copies", totals_.copies);
   add("registrations", totals_.registrations);
   add("compiles", totals_.compiles);

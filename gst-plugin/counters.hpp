@@ -20,6 +20,9 @@ public:
   void set_backend(Backend backend);
   void set_chain(const Chain& chain);
   void add_frame(int copies, std::chrono::nanoseconds time);
+  void add_dropped_frame();
+  /// Returns whether it is the first since the start.
+  bool add_unposted_message();
   void add_copies(int copies);
   void add_registrations(int registrations);
   void add_compiles(int compiles);
@@ -31,6 +34,8 @@ private:
     std::optional<Backend> backend;
     std::string chain{};
     std::uint64_t frames = 0;
+    std::uint64_t dropped = 0;
+    std::uint64_t unposted = 0;
     std::uint64_t copies = 0;
     std::uint64_t registrations = 0;
     std::uint64_t compiles = 0;

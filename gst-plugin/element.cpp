@@ -17,6 +17,8 @@
 
 #include <rowflow/error.hpp>
 
+#include <utility>
+
 namespace rowflow::gst {
 namespace {
 
@@ -27,7 +29,7 @@ gboolean start(GstBaseTransform* self) {
     State& element = state(self);
     element.refused_event = GST_SEQNUM_INVALID;
     element.latency = 0;
-    element.started_continuous = element.stream.emplace(self, element).is_continuous();
+    element.stream.emplace(self, element);
   });
 }
 
@@ -57,6 +59,19 @@ GstStateChangeReturn change_state(GstElement* element, GstStateChange change) {
 void set_context(GstElement* element, GstContext* context) {
   state(element).cuda_context.offer(element, context, state(element).device_id);
   GST_ELEMENT_CLASS(parent_class())->set_context(element, context);
+}
+
+/// Those that come with each frame are left out while too many are unread.
+gboolean post_message(GstElement* element, GstMessage* posted) noexcept {
+  Owned<GstMessage> message(posted);
+  const bool recurs = posted->type == GST_MESSAGE_ELEMENT || posted->type == GST_MESSAGE_QOS;
+  if (!recurs || state(element).unread.admit(posted)) {
+    return GST_ELEMENT_CLASS(parent_class())->post_message(element, message.release());
+  }
+  if (state(element).counters.add_unposted_message()) {
+    post_bus_unread(element, UnreadMessages::kMostMebibytes);
+  }
+  return FALSE;
 }
 
 // Negotiation
@@ -109,7 +124,7 @@ bool plan_for(GstBaseTransform* self, GstEvent* caps_event) {
   GstCaps* caps = nullptr;
   gst_event_parse_caps(caps_event, &caps);
   // Before planning, so that the last strips come out even if the new caps are refused.
-  if (plan(self) != nullptr && gst_caps_is_equal(caps, plan(self)->input_caps()) == FALSE) {
+  if (plan(self) != nullptr && !element.stream->has_input_caps(caps)) {
     continuous::drain(self);
   }
   const bool planned = guarded(&self->element, [&] { element.stream->set_input_caps(caps); });
@@ -125,6 +140,9 @@ gboolean sink_event(GstBaseTransform* self, GstEvent* sent) {
   if (type == GST_EVENT_FLUSH_START || type == GST_EVENT_FLUSH_STOP) {
     set_pool_flushing(self, type == GST_EVENT_FLUSH_START);
   }
+  if (type == GST_EVENT_STREAM_START && state(self).stream) {
+    guarded(&self->element, [&] { state(self).stream->regions().follow_upstream(); });
+  }
   if (type != GST_EVENT_CAPS) {
     return continuous::sink_event(self, std::move(event));
   }
@@ -134,6 +152,15 @@ gboolean sink_event(GstBaseTransform* self, GstEvent* sent) {
   // A waiting chain may have taken over, and ended the image.
   continuous::push_backlog(self);
   return parent_class()->sink_event(self, event.release());
+}
+
+/// A sink's report of lateness has the base class drop frames, and the elements upstream too.
+gboolean src_event(GstBaseTransform* self, GstEvent* sent) {
+  Owned<GstEvent> event(sent);
+  if (GST_EVENT_TYPE(sent) == GST_EVENT_QOS && state(self).needs_every_frame) {
+    return TRUE;
+  }
+  return parent_class()->src_event(self, event.release());
 }
 
 /// The plan fixes the frame. Downstream may only add fields that the input left out.
@@ -151,7 +178,9 @@ GstCaps* fixate_caps(GstBaseTransform* self, GstPadDirection /*direction*/, GstC
 }
 
 gboolean propose_allocation(GstBaseTransform* self, GstQuery* /*decided*/, GstQuery* query) {
-  return plan(self) != nullptr && state(self).stream->propose_allocation(query);
+  return plan(self) != nullptr && guarded(&self->element, false, [&] {
+           return state(self).stream->propose_allocation(query);
+         });
 }
 
 gboolean decide_allocation(GstBaseTransform* self, GstQuery* query) {
@@ -176,7 +205,8 @@ GstFlowReturn submit_input_buffer(GstBaseTransform* self, gboolean discont, GstB
     return GST_FLOW_NOT_NEGOTIATED;
   }
   return guarded(&self->element, GST_FLOW_ERROR, [&] {
-    // The base class then renegotiates, if the new chain asks for it, before it takes this frame.
+    // The base class then renegotiates, if a new plan asks for it, before it takes this frame.
+    state(self).stream->follow_surface(submitted);
     state(self).stream->update_chain();
     // Not `discont`, which stays set for as long as nothing comes out.
     if (GST_BUFFER_IS_DISCONT(submitted)) {
@@ -186,7 +216,11 @@ GstFlowReturn submit_input_buffer(GstBaseTransform* self, gboolean discont, GstB
       return flow;
     }
     continuous::update_latency(self, submitted);
-    return parent_class()->submit_input_buffer(self, discont, input.release());
+    const GstFlowReturn flow = parent_class()->submit_input_buffer(self, discont, input.release());
+    if (flow == GST_BASE_TRANSFORM_FLOW_DROPPED) {
+      state(self).counters.add_dropped_frame();
+    }
+    return flow;
   });
 }
 
@@ -195,6 +229,7 @@ GstFlowReturn prepare_output_buffer(GstBaseTransform* self, GstBuffer* input, Gs
     if (plan(self)->passes_through()) {
       if (Owned<GstBuffer> repacked = state(self).stream->repack_for_downstream(input)) {
         parent_class()->copy_metadata(self, input, repacked.get());
+        state(self).stream->regions().move_metas(*plan(self), input, repacked.get());
         *output = repacked.release();
         return GST_FLOW_OK;
       }
@@ -208,6 +243,11 @@ GstFlowReturn prepare_output_buffer(GstBaseTransform* self, GstBuffer* input, Gs
     if (flow == GST_FLOW_ERROR) {
       throw Error(ErrorCode::out_of_memory,
                   "cannot allocate an output frame; GST_DEBUG=rowflow:1 shows why");
+    }
+    if (flow == GST_FLOW_OK && *output != input) {
+      Owned<GstBuffer> made(std::exchange(*output, nullptr));
+      state(self).stream->regions().move_metas(*plan(self), input, made.get());
+      *output = made.release();
     }
     return flow;
   });
@@ -268,6 +308,7 @@ void init_class(gpointer type_class, gpointer /*data*/) noexcept {
                                         "The Rowflow authors");
   element_class->change_state = change_state;
   element_class->set_context = set_context;
+  element_class->post_message = post_message;
   add_pad(element_class, "sink", GST_PAD_SINK);
   add_pad(element_class, "src", GST_PAD_SRC);
 
@@ -277,7 +318,7 @@ void init_class(gpointer type_class, gpointer /*data*/) noexcept {
   transform_class->transform_caps = transform_caps;
   transform_class->accept_caps = accept_caps;
   transform_class->sink_event = sink_event;
-  transform_class->src_event = continuous::src_event;
+  transform_class->src_event = src_event;
   transform_class->query = query;
   transform_class->fixate_caps = fixate_caps;
   transform_class->propose_allocation = propose_allocation;

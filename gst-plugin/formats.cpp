@@ -111,6 +111,11 @@ void set_size(GstStructure* structure, const ImageInfo& info) {
                     nullptr);
 }
 
+void set_colorimetry(GstStructure* structure, const GstVideoColorimetry& color) {
+  const Owned<gchar> name(gst_video_colorimetry_to_string(&color));
+  gst_structure_set(structure, "colorimetry", G_TYPE_STRING, name.get(), nullptr);
+}
+
 void forget_color(GstStructure* structure) {
   gst_structure_remove_fields(structure, "colorimetry", "chroma-site", nullptr);
 }

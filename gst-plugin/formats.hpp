@@ -31,6 +31,7 @@ bool allows_format(const GstStructure* structure, const char* name);
 /// There must be at least one.
 void set_formats(GstStructure* structure, const std::vector<const char*>& names);
 void set_size(GstStructure* structure, const ImageInfo& info);
+void set_colorimetry(GstStructure* structure, const GstVideoColorimetry& color);
 /// Removes the fields that hold only for one format.
 void forget_color(GstStructure* structure);
 

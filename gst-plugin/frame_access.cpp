@@ -1,6 +1,7 @@
 #include "frame_access.hpp"
 
 #include "allocator.hpp"
+#include "nvmm_pool.hpp"
 
 #include <rowflow/error.hpp>
 
@@ -13,9 +14,12 @@
 namespace rowflow::gst {
 namespace {
 
-bool is_pooled(GstBuffer* buffer) {
+/// The buffer, or the one that it is an alias of, if that belongs to a pool. Else null.
+GstBuffer* pooled_buffer(GstBuffer* buffer) {
   const GstParentBufferMeta* parent = gst_buffer_get_parent_buffer_meta(buffer);
-  return buffer->pool != nullptr || (parent != nullptr && parent->buffer->pool != nullptr);
+  return buffer->pool != nullptr                                ? buffer
+         : parent != nullptr && parent->buffer->pool != nullptr ? parent->buffer
+                                                                : nullptr;
 }
 
 } // namespace
@@ -58,15 +62,18 @@ void FrameAccess::lease(GstMemory* memory, Imports::Tenure tenure,
 }
 
 void FrameAccess::reach_nvmm(const FrameFormat& format) {
-  constexpr gsize kShortestStruct = 64;
   if (gst_buffer_n_memory(buffer_) == 0 ||
-      gst_buffer_peek_memory(buffer_, 0)->size < kShortestStruct) {
+      gst_buffer_peek_memory(buffer_, 0)->size < kShortestSurfaceStruct) {
     format.refuse("it is too small for an NvBufSurface");
   }
   // Its bytes are the struct, which even a writer of pixels only reads.
   const Mapping& mapping =
       mappings_[0].emplace(Owned<GstMemory>(gst_buffer_get_memory(buffer_, 0)), GST_MAP_READ);
-  lease(mapping.memory(), is_pooled(buffer_) ? Imports::Tenure::pooled : Imports::Tenure::unpooled,
+  GstBuffer* pooled = pooled_buffer(buffer_);
+  if (pooled != nullptr && !is_nvmm_pool(pooled->pool)) {
+    Imports::end_with(pooled, mapping.memory());
+  }
+  lease(mapping.memory(), pooled != nullptr ? Imports::Tenure::pooled : Imports::Tenure::unpooled,
         {reinterpret_cast<std::uintptr_t>(mapping.data())},
         [&] { return Surface::from_nvmm(device_->device, mapping.data()); });
 

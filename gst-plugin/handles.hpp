@@ -13,9 +13,12 @@ struct Release {
   void operator()(GstBuffer* buffer) const { gst_buffer_unref(buffer); }
   void operator()(GstBufferPool* pool) const { gst_object_unref(pool); }
   void operator()(GstCaps* caps) const { gst_caps_unref(caps); }
+  void operator()(GstElement* element) const { gst_object_unref(element); }
   void operator()(GstEvent* event) const { gst_event_unref(event); }
   void operator()(GstMemory* memory) const { gst_memory_unref(memory); }
+  void operator()(GstMessage* message) const { gst_message_unref(message); }
   void operator()(GstObject* object) const { gst_object_unref(object); }
+  void operator()(GstPad* pad) const { gst_object_unref(pad); }
   void operator()(GstStructure* structure) const { gst_structure_free(structure); }
   void operator()(gchar* text) const { g_free(text); }
 };

@@ -21,6 +21,18 @@ bool keeps_its_address(GstMemory* memory) {
          gst_memory_is_type(memory, "V4l2Memory") || gst_memory_is_type(memory, kMemoryType);
 }
 
+GQuark record_key() {
+  static const GQuark key = g_quark_from_static_string("rowflow-imports");
+  return key;
+}
+
+/// Held while a memory gains or loses its record.
+std::mutex attaching;
+
+GstMiniObject* whole_of(GstMemory* memory) {
+  return GST_MINI_OBJECT_CAST(memory->parent != nullptr ? memory->parent : memory);
+}
+
 } // namespace
 
 struct Imports::Record {
@@ -30,6 +42,11 @@ struct Imports::Record {
     Surface surface;
     bool is_ours;
   };
+
+  void release_inputs() {
+    const std::lock_guard lock(mutex);
+    surfaces.remove_if([](const Entry& entry) { return !entry.is_ours; });
+  }
 
   std::mutex mutex;
   std::list<Entry> surfaces;
@@ -44,8 +61,6 @@ struct Imports::Record {
 
 std::shared_ptr<Imports::Record> Imports::record_of(GstMemory* memory) {
   using Held = std::shared_ptr<Record>;
-  static const GQuark key = g_quark_from_static_string("rowflow-imports");
-  static std::mutex creating;
   // GStreamer calls this before the memory's own `free`.
   const auto release = [](gpointer data) {
     const std::unique_ptr<Held> held(static_cast<Held*>(data));
@@ -54,21 +69,57 @@ std::shared_ptr<Imports::Record> Imports::record_of(GstMemory* memory) {
     (*held)->pinned.reset();
   };
 
-  auto* whole = GST_MINI_OBJECT_CAST(memory->parent != nullptr ? memory->parent : memory);
-  const std::lock_guard lock(creating);
-  auto* held = static_cast<Held*>(gst_mini_object_get_qdata(whole, key));
+  GstMiniObject* whole = whole_of(memory);
+  const std::lock_guard lock(attaching);
+  auto* held = static_cast<Held*>(gst_mini_object_get_qdata(whole, record_key()));
   if (held == nullptr) {
     held = new Held(std::make_shared<Record>());
-    gst_mini_object_set_qdata(whole, key, held, release);
+    gst_mini_object_set_qdata(whole, record_key(), held, release);
   }
   return *held;
 }
 
-Imports::Use::Use(Record& record) : record_(record), lock_(record.mutex) {}
+void Imports::end_with(GstBuffer* pooled, GstMemory* memory) {
+  struct Tie {
+    GstBuffer* buffer;
+    std::weak_ptr<Record> record;
+  };
+  // GStreamer calls this while the buffer still has its memory.
+  const auto release = [](gpointer data) {
+    const std::unique_ptr<Tie> tie(static_cast<Tie*>(data));
+    const std::shared_ptr<Record> record = tie->record.lock();
+    if (!record) {
+      return;
+    }
+    record->release_inputs();
+    // The record itself would be lost with such a memory.
+    if (gst_buffer_n_memory(tie->buffer) > 0) {
+      GstMiniObject* whole = whole_of(gst_buffer_peek_memory(tie->buffer, 0));
+      const std::lock_guard lock(attaching);
+      const auto* held =
+          static_cast<std::shared_ptr<Record>*>(gst_mini_object_get_qdata(whole, record_key()));
+      if (held != nullptr && *held == record) {
+        gst_mini_object_set_qdata(whole, record_key(), nullptr, nullptr);
+      }
+    }
+  };
+
+  static const GQuark key = g_quark_from_static_string("rowflow-pooled-imports");
+  static std::mutex tying; // Behind a tee, two elements meet the buffer at once.
+  const std::shared_ptr<Record> record = record_of(memory);
+  const std::lock_guard lock(tying);
+  const auto* tie = static_cast<Tie*>(gst_mini_object_get_qdata(&pooled->mini_object, key));
+  if (tie == nullptr || tie->record.lock() != record) {
+    gst_mini_object_set_qdata(&pooled->mini_object, key, new Tie{pooled, record}, release);
+  }
+}
+
+Imports::Use::Use(std::shared_ptr<Record> record)
+    : record_(std::move(record)), lock_(record_->mutex) {}
 
 Imports::Use::~Use() {
   if (lock_.owns_lock() && ends_with_frame_) {
-    record_.surfaces.pop_back();
+    record_->surfaces.pop_back();
   }
 }
 
@@ -79,7 +130,7 @@ Imports::Use Imports::use(GstMemory* memory, Tenure tenure, const SharedDevice& 
   if (!is_ours) {
     note_input(record);
   }
-  Use use(*record);
+  Use use(record);
   record->surfaces.remove_if([&](const Record::Entry& entry) {
     return entry.identity != identity || entry.surface.is_stale();
   });
@@ -110,8 +161,7 @@ void Imports::note_input(const std::shared_ptr<Record>& record) {
 void Imports::release_inputs() {
   for (const std::weak_ptr<Record>& known : std::exchange(inputs_, {})) {
     if (const std::shared_ptr<Record> record = known.lock()) {
-      const std::lock_guard lock(record->mutex);
-      record->surfaces.remove_if([](const Record::Entry& entry) { return !entry.is_ours; });
+      record->release_inputs();
     }
   }
   is_waiting_ = false; // Upstream is about to free its pool, however it reuses memory.

@@ -42,9 +42,9 @@ public:
 
   private:
     friend Imports;
-    explicit Use(Record& record);
+    explicit Use(std::shared_ptr<Record> record);
 
-    Record& record_;
+    std::shared_ptr<Record> record_;
     std::unique_lock<std::mutex> lock_;
     bool ends_with_frame_ = false;
     Surface* surface_ = nullptr;
@@ -63,6 +63,10 @@ public:
   /// Calls `import` unless `memory` has a surface of this identity for the device.
   Use use(GstMemory* memory, Tenure tenure, const SharedDevice& device, const Identity& identity,
           const std::function<Surface()>& import);
+
+  /// Has the imports of `memory` end no later than a buffer of a pool. NVIDIA's decoder frees its
+  /// buffers, then their memory with no notice to anyone, and then its surfaces.
+  static void end_with(GstBuffer* pooled, GstMemory* memory);
 
   /// For system memory that is mapped at `data`. Pinning takes as long as many copies, so it waits
   /// until the same frame of the memory comes a second time.

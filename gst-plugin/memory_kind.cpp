@@ -24,13 +24,12 @@ MemoryKinds all_kinds() {
 }
 
 MemoryKinds usable_kinds(Backend backend) {
-  static const bool has_nvmm = NvmmBuffer::is_available();
   const bool on_gpu = backend == Backend::cuda || backend == Backend::automatic;
   MemoryKinds kinds;
   if (on_gpu && cuda_memory::is_built()) {
     kinds.push_back(MemoryKind::cuda);
   }
-  if (has_nvmm) {
+  if (NvmmBuffer::is_available()) {
     kinds.push_back(MemoryKind::nvmm);
   }
   // NVMM is often block-linear, which the CPU cannot read.
@@ -56,11 +55,28 @@ MemoryKind kind_of(const GstCaps* caps, guint index) {
   return MemoryKind::system;
 }
 
-bool can_hold(MemoryKind kind, Format format) {
+bool has_kind(const GstCaps* caps, MemoryKind kind) {
+  for (guint i = 0; i < gst_caps_get_size(caps); ++i) {
+    if (!gst_caps_features_is_any(gst_caps_get_features(caps, i)) && kind_of(caps, i) == kind) {
+      return true;
+    }
+  }
+  return false;
+}
+
+bool may_hold(MemoryKind kind, Format format) {
   // GStreamer's CUDA allocator aborts the process on any other format.
   const bool is_8_bit_color = sample_size(format) == 1 && format != Format::gray8;
   return kind == MemoryKind::cuda ? is_8_bit_color
-                                  : kind == MemoryKind::system || NvmmBuffer::can_hold(format);
+                                  : kind == MemoryKind::system || format != Format::rgba64;
+}
+
+bool can_hold(MemoryKind kind, Format format) {
+  return may_hold(kind, format) && (kind != MemoryKind::nvmm || NvmmBuffer::can_hold(format));
+}
+
+bool can_label(MemoryKind kind, const ImageInfo& frame) {
+  return kind != MemoryKind::nvmm || NvmmBuffer::can_label(frame);
 }
 
 } // namespace rowflow::gst

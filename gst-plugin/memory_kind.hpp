@@ -15,6 +15,9 @@ namespace rowflow::gst {
 enum class MemoryKind { cuda, system, nvmm };
 using MemoryKinds = std::vector<MemoryKind>;
 
+/// `sizeof(NvBufSurface)` in the oldest release.
+inline constexpr gsize kShortestSurfaceStruct = 64;
+
 /// Those that this build knows.
 MemoryKinds all_kinds();
 /// Those that this back end can use on this machine, the best for its input first. `automatic` may
@@ -26,6 +29,14 @@ GstCapsFeatures* features_of(MemoryKind kind);
 /// Removes the fields about one surface, whose absence NVIDIA's elements take for the usual.
 void forget_surface(GstStructure* structure);
 MemoryKind kind_of(const GstCaps* caps, guint index = 0);
+/// Whether any of the caps' structures names it.
+bool has_kind(const GstCaps* caps, MemoryKind kind);
+
+/// On some machine. A pad template must not ask this one, since the registry keeps it.
+bool may_hold(MemoryKind kind, Format format);
+/// On this machine.
 bool can_hold(MemoryKind kind, Format format);
+/// Whether its readers would be told the frame's true colours. NVIDIA's ask the surface.
+bool can_label(MemoryKind kind, const ImageInfo& frame);
 
 } // namespace rowflow::gst

@@ -184,6 +184,8 @@ GType nvmm_pool_type() {
 
 } // namespace
 
+bool is_nvmm_pool(GstBufferPool* pool) { return G_OBJECT_TYPE(pool) == nvmm_pool_type(); }
+
 Owned<GstBufferPool> make_nvmm_pool(int gpu_index) {
   auto* pool = static_cast<NvmmPool*>(gst_object_ref_sink(g_object_new(nvmm_pool_type(), nullptr)));
   pool->gpu_index = gpu_index;

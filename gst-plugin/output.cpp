@@ -40,10 +40,12 @@ public:
 
   /// Nothing if the chain's format cannot be in such memory.
   [[nodiscard]] std::optional<Output> own(MemoryKind kind) const {
-    if (!has_caps(result_.format) || !can_hold(kind, result_.format)) {
+    const bool may_pass_through = chain_.effect() == Effect::none;
+    if (!has_caps(result_.format) || !can_hold(kind, result_.format) ||
+        !((may_pass_through && kind == input_.kind) || can_label(kind, result_))) {
       return std::nullopt;
     }
-    return Output{std::nullopt, caps_of(result_, kind, chain_.effect() == Effect::none)};
+    return Output{std::nullopt, caps_of(result_, kind, may_pass_through)};
   }
 
   [[nodiscard]] Output converted(Format format, MemoryKind kind) const {
@@ -91,9 +93,7 @@ private:
     // spell out what the input implied.
     if (to.format != from.format || to.height != from.height || to.matrix != from.matrix ||
         to.range != from.range) {
-      const GstVideoColorimetry color = colorimetry(to, input_.video);
-      const Owned<gchar> name(gst_video_colorimetry_to_string(&color));
-      gst_structure_set(first_of(caps), "colorimetry", G_TYPE_STRING, name.get(), nullptr);
+      set_colorimetry(first_of(caps), colorimetry(to, input_.video));
     }
     return caps;
   }
@@ -107,11 +107,12 @@ private:
   /// is among them.
   [[nodiscard]] std::optional<Output> as_wanted(Format format, MemoryKind kind,
                                                 const Owned<GstCaps>& wanted) const {
-    if (is_empty(wanted)) {
+    if (is_empty(wanted) || !can_hold(kind, format)) {
       return std::nullopt;
     }
     const auto fits = [&](const Output& output) {
-      return gst_caps_can_intersect(output.caps.get(), wanted.get()) != FALSE;
+      return gst_caps_can_intersect(output.caps.get(), wanted.get()) != FALSE &&
+             can_label(kind, output.conversion->output_info(result_));
     };
     if (Output usual = converted(format, kind); fits(usual)) {
       return usual;
@@ -120,6 +121,8 @@ private:
     for (guint i = 0; i < gst_caps_get_size(each.get()); ++i) {
       const char* name =
           gst_structure_get_string(gst_caps_get_structure(each.get(), i), "colorimetry");
+      // With a free choice, it is NVMM that cannot label the usual one. It can label this.
+      name = name != nullptr ? name : GST_VIDEO_COLORIMETRY_BT601;
       if (std::optional<Chain> conversion = conversion_to(format, name)) {
         Output output = through(std::move(*conversion), kind);
         gst_structure_set(first_of(output.caps), "colorimetry", G_TYPE_STRING, name, nullptr);

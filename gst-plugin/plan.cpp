@@ -1,6 +1,6 @@
 #include "plan.hpp"
 
-#include "regions.hpp"
+#include "regions/metas.hpp"
 #include "trace.hpp"
 
 #include <rowflow/error.hpp>
@@ -37,6 +37,11 @@ Plan::Plan(Recipe recipe, Imports& imports)
   passes_through_ = whole_chain_.effect() == Effect::none && input_.kind == output_.kind;
   does_nothing_ = passes_through_ && whole_chain_.to_string() == "copy";
   takes_regions_ = whole_chain_.has("pixelate");
+  expects_regions_ = whole_chain_.expects_regions();
+}
+
+const RegionMap& Plan::region_map() const {
+  return region_map_ ? *region_map_ : region_map_.emplace(chain(), input_.image);
 }
 
 Recipe Plan::recipe_for(SharedDevice other) const {
@@ -48,6 +53,9 @@ Recipe Plan::recipe_for(SharedDevice other) const {
 }
 
 bool Plan::preserves(const GstMeta& meta, GstBuffer* input) const {
+  if (holds_boxes(meta)) {
+    return true;
+  }
   const GType api = meta.info->api;
   // The first would keep upstream's buffer from its pool, and the second has been carried out.
   if (api == GST_PARENT_BUFFER_META_API_TYPE ||
@@ -90,7 +98,8 @@ bool Plan::set_levels(const Chain& chain) {
 
 void Plan::forget() { strips_ ? strips_->reset() : filter_->reset(); }
 
-Plan::Outcome Plan::run(GstBuffer* input, GstBuffer* output, bool posts_message) {
+Plan::Outcome Plan::run(GstBuffer* input, GstBuffer* output, const std::vector<Rect>* regions,
+                        bool posts_message) {
   if (does_nothing_) {
     return {};
   }
@@ -102,9 +111,8 @@ Plan::Outcome Plan::run(GstBuffer* input, GstBuffer* output, bool posts_message)
     to.emplace(output, output_, GST_MAP_WRITE, device(), imports_);
   }
   SubmitOptions options;
-  if (takes_regions_) {
-    read_regions(input, input_.video, regions_);
-    options.with_regions(regions_.data(), regions_.size());
+  if (regions != nullptr) {
+    options.with_regions(regions->data(), regions->size());
   }
   Ticket ticket =
       to ? filter_->submit(from.view(), to->view(), options) : filter_->submit(from.view());

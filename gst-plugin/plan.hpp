@@ -7,6 +7,7 @@
 #include "strip_filter.hpp"
 
 #include <rowflow/filter.hpp>
+#include <rowflow/region_map.hpp>
 
 #include <memory>
 #include <optional>
@@ -59,7 +60,12 @@ public:
   [[nodiscard]] bool passes_through() const { return passes_through_; }
   /// Whether it passes buffers through and adds nothing to them either.
   [[nodiscard]] bool does_nothing() const { return does_nothing_; }
-  /// Whether a meta of `input` is still true of the output.
+  [[nodiscard]] bool moves_pixels() const { return chain().effect() >= Effect::positions; }
+  [[nodiscard]] bool takes_regions() const { return takes_regions_; }
+  [[nodiscard]] bool expects_regions() const { return expects_regions_; }
+  /// Made when it is first needed, since most streams have no regions.
+  [[nodiscard]] const RegionMap& region_map() const;
+  /// Whether a meta of `input` is true of the output, or will be once its boxes are moved.
   [[nodiscard]] bool preserves(const GstMeta& meta, GstBuffer* input) const;
 
   /// For the same frames, whole, on another device.
@@ -73,8 +79,9 @@ public:
 
   [[nodiscard]] StripFilter& strips() { return *strips_; }
 
-  /// `output` is null for a plan that passes through.
-  Outcome run(GstBuffer* input, GstBuffer* output, bool posts_message);
+  /// `output` is null for a plan that passes through, and `regions` if none are known.
+  Outcome run(GstBuffer* input, GstBuffer* output, const std::vector<Rect>* regions,
+              bool posts_message);
   /// Those of the last run.
   [[nodiscard]] const Statistics& statistics() const { return statistics_; }
 
@@ -96,7 +103,8 @@ private:
   bool passes_through_ = false;
   bool does_nothing_ = false;
   bool takes_regions_ = false;
-  std::vector<Rect> regions_; ///< Of the last frame.
+  bool expects_regions_ = false;
+  mutable std::optional<RegionMap> region_map_;
   Statistics statistics_;
 };
 

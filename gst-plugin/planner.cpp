@@ -44,8 +44,9 @@ bool Planner::downstream_takes(GstCaps* caps) const {
   return !gst_caps_is_empty(ask_downstream(caps).get());
 }
 
-Recipe Planner::recipe(const Chain& chain, GstCaps* input_caps) {
+Recipe Planner::recipe(const Chain& set, GstCaps* input_caps) {
   const FrameFormat input(input_caps);
+  const Chain chain = controls_.chains.anchored(set, input.image);
   const Backend backend = device_->device.backend();
   if (input.kind == MemoryKind::cuda && backend != Backend::cuda) {
     throw Error(ErrorCode::unavailable,

@@ -33,7 +33,7 @@ public:
 
   /// With the memory and the format that downstream takes: the input's and the chain's if it can.
   /// Throws if the chain does not fit.
-  Recipe recipe(const Chain& chain, GstCaps* input_caps);
+  Recipe recipe(const Chain& set, GstCaps* input_caps);
   [[nodiscard]] bool downstream_takes(GstCaps* caps) const;
   /// Throws unless downstream takes what the recipe gives.
   void check_downstream_takes(const Recipe& recipe) const;

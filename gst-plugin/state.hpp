@@ -3,6 +3,7 @@
 // The element's instance, for the files that implement GstBaseTransform's calls.
 
 #include "stream.hpp"
+#include "unread_messages.hpp"
 
 #include <atomic>
 #include <optional>
@@ -14,8 +15,8 @@ struct State : Controls {
   guint32 refused_event = GST_SEQNUM_INVALID; ///< The last caps event, if planning for it failed.
 
   // For threads that do not hold the stream lock.
-  std::atomic<bool> started_continuous = false;
   std::atomic<GstClockTime> latency = 0;
+  UnreadMessages unread;
 };
 
 struct Element {

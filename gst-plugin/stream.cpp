@@ -1,6 +1,7 @@
 #include "stream.hpp"
 
 #include "bus.hpp"
+#include "colorimetry.hpp"
 #include "log.hpp"
 #include "trace.hpp"
 
@@ -12,33 +13,21 @@
 namespace rowflow::gst {
 namespace {
 
-/// Binds a twin of the plan's chain that can read no file, so that no operator need be named here.
-bool reads_files(const Plan& plan) {
-  const Resolver refuse = [](const std::string& name) -> std::string {
-    throw Error(ErrorCode::file, name);
-  };
-  try {
-    static_cast<void>(
-        Chain::parse(plan.chain().to_string(), refuse).output_info(plan.input().image));
-    return false;
-  } catch (const Error&) {
-    return true;
-  }
-}
-
-/// The only reason to set the very same chain again is that a file of it has changed.
+/// The only reason to set the very same chain again is that a file of a stage has changed.
 bool asks_to_reread(const Chain& next, const Plan& running) {
-  return next.to_string() == running.chain().to_string() && reads_files(running);
+  const std::string text = next.to_string();
+  return text == running.chain().to_string() && !Chain::parse(text).files().empty();
 }
 
 } // namespace
 
 Stream::Stream(GstBaseTransform* element, Controls& controls)
     : element_(element), controls_(controls), imports_(controls),
-      planner_(element, controls, imports_), pools_(element, planner_.device()) {
+      planner_(element, controls, imports_), pools_(element, planner_.device()), regions_(element) {
   const Device& device = planner_.device()->device;
   controls_.chains.start();
   controls_.running_on = device.backend();
+  controls_.needs_every_frame = is_continuous();
   controls_.counters.restart(device.backend());
   GST_INFO_OBJECT(element_, "running on %s", device.name().c_str());
   if (!device.fallback_reason().empty()) {
@@ -66,11 +55,30 @@ template <class Work> bool Stream::try_chain(const ChainSlot::Setting& setting, 
   }
 }
 
+bool Stream::has_input_caps(const GstCaps* caps) const {
+  return sent_caps_ && gst_caps_is_equal(caps, sent_caps_.get()) != FALSE;
+}
+
 void Stream::set_input_caps(GstCaps* caps) {
-  if (plan_ && gst_caps_is_equal(caps, plan_->input_caps())) {
+  if (has_input_caps(caps)) {
     return;
   }
   imports_.release_inputs();
+  regions_.follow_upstream();
+  plan_for(with_expected_colorimetry(caps, element_->sinkpad).get());
+  sent_caps_.reset(gst_caps_ref(caps));
+}
+
+void Stream::follow_surface(GstBuffer* input) {
+  const std::optional<ImageInfo> surface = surface_colors(sent_caps_.get(), input);
+  const ImageInfo& planned = plan_->input().image;
+  if (surface && (surface->matrix != planned.matrix ||
+                  (surface->range == ColorRange::full) != (planned.range == ColorRange::full))) {
+    plan_for(with_colorimetry(sent_caps_.get(), *surface).get());
+  }
+}
+
+void Stream::plan_for(GstCaps* caps) {
   // No frame can go on without a new plan, so this thread compiles it. A waiting chain goes first:
   // it may have been set for these very caps.
   std::unique_ptr<Plan> plan;
@@ -80,11 +88,13 @@ void Stream::set_input_caps(GstCaps* caps) {
         planner_.check_downstream_takes(recipe);
         plan = planner_.make(std::move(recipe));
       })) {
-    controls_.chains.accept(waiting);
+    controls_.chains.accept(waiting, plan->chain());
   }
   while (!plan) {
     try {
-      plan = planner_.make(planner_.recipe(*controls_.chains.claim()->chain, caps));
+      const ChainSlot::Setting current = controls_.chains.claim();
+      plan = planner_.make(planner_.recipe(*current->chain, caps));
+      controls_.chains.accept(current, plan->chain());
     } catch (const Error& error) {
       if (!leave_gpu(error, caps)) {
         throw;
@@ -113,14 +123,26 @@ void Stream::update_chain() {
     return;
   }
   try_chain(setting, [&] {
-    if (!asks_to_reread(*setting->chain, *plan_) && plan_->set_levels(*setting->chain)) {
+    const Chain next = controls_.chains.anchored(*setting->chain, plan_->input().image);
+    if (!asks_to_reread(next, *plan_) && plan_->set_levels(next)) {
       planner_.abandon();
-      controls_.chains.accept_as(setting, plan_->chain());
-      controls_.counters.set_chain(plan_->whole_chain());
-    } else if (!planner_.is_busy()) {
-      Recipe recipe = planner_.recipe(*setting->chain, plan_->input_caps());
-      recipe.expected_input = plan_->input_memory();
-      planner_.check_downstream_takes(recipe);
+      controls_.chains.accept(setting, plan_->chain());
+      show_chain();
+      return;
+    }
+    // The old chain would show what this one hides, so the stream waits for the compiler.
+    const bool hides = next.has("pixelate");
+    if (planner_.is_busy() && !hides) {
+      return;
+    }
+    Recipe recipe = planner_.recipe(next, plan_->input_caps());
+    recipe.expected_input = plan_->input_memory();
+    planner_.check_downstream_takes(recipe);
+    if (hides) {
+      std::unique_ptr<Plan> plan = planner_.make(std::move(recipe));
+      controls_.chains.accept(setting, plan->chain());
+      install(std::move(plan));
+    } else {
       planner_.start(setting, std::move(recipe));
     }
   });
@@ -131,8 +153,18 @@ void Stream::adopt_finished_plan() {
   std::optional<Planner::Finished> finished = planner_.take_finished();
   std::unique_ptr<Plan> plan;
   if (finished && try_chain(finished->setting, [&] { plan = finished->plan.get(); })) {
-    controls_.chains.accept(finished->setting);
+    controls_.chains.accept(finished->setting, plan->chain());
     install(std::move(plan));
+  }
+}
+
+void Stream::show_chain() {
+  controls_.counters.set_chain(plan_->whole_chain());
+  // A dropped strip would tear a continuous image.
+  controls_.needs_every_frame = is_continuous() || plan_->chain().needs_every_frame();
+  if (controls_.needs_every_frame) {
+    // Forgets any lateness: a time of 0 less 1 is GST_CLOCK_TIME_NONE.
+    gst_base_transform_update_qos(element_, 1, -1, 0);
   }
 }
 
@@ -144,7 +176,7 @@ void Stream::install(std::unique_ptr<Plan> plan) {
                    static_cast<void*>(plan_->input_caps()),
                    static_cast<void*>(plan_->output_caps()));
   controls_.counters.add_compiles(plan_->compiles());
-  controls_.counters.set_chain(plan_->whole_chain());
+  show_chain();
   gst_base_transform_set_passthrough(element_, plan_->passes_through());
   if (!previous) {
     return;
@@ -188,6 +220,7 @@ bool Stream::leave_gpu(const Error& error, const GstCaps* input_caps, GstBuffer*
 
 bool Stream::propose_allocation(GstQuery* query) {
   imports_.release_inputs();
+  regions_.follow_upstream(); // An element that changes its mind asks, even if its caps stay.
   return pools_.propose(*plan_, query);
 }
 
@@ -229,16 +262,17 @@ std::optional<BlankMessage> Stream::process(GstBuffer* input, GstBuffer* output)
   const Trace trace("rowflow frame");
   const auto start = std::chrono::steady_clock::now();
   note_input(input);
+  const std::vector<Rect>* regions = regions_.to_hide(*plan_, input);
   Plan::Outcome outcome;
   try {
-    outcome = plan_->run(input, output, controls_.post_messages);
+    outcome = plan_->run(input, output, regions, controls_.post_messages);
   } catch (const Error& error) {
     if (!leave_gpu(error, plan_->input_caps(), input, output)) {
       throw;
     }
     // This frame's output buffer is of the format and kind that the old plan gave.
     install(planner_.make(plan_->recipe_for(planner_.device())));
-    outcome = plan_->run(input, output, controls_.post_messages);
+    outcome = plan_->run(input, output, regions, controls_.post_messages);
   }
   controls_.counters.add_frame(outcome.copies, std::chrono::steady_clock::now() - start);
   if (outcome.compiles > 0) {

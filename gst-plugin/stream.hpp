@@ -5,6 +5,7 @@
 #include "handles.hpp"
 #include "planner.hpp"
 #include "pools.hpp"
+#include "regions/incoming.hpp"
 
 #include <rowflow/error.hpp>
 
@@ -28,10 +29,16 @@ public:
 
   /// Plans for new caps, before the base class negotiates them. Throws if the chain does not fit.
   void set_input_caps(GstCaps* caps);
+  [[nodiscard]] bool has_input_caps(const GstCaps* caps) const;
+  /// Plans again if the caps name no colours, and the surface in `input` has others than planned.
+  void follow_surface(GstBuffer* input);
   /// Plans again if downstream now wants another format or kind of memory.
   void follow_downstream();
   /// Between two frames: changes to a chain that was set, once it is ready, or warns why not.
+  /// For one that hides, it waits.
   void update_chain();
+
+  [[nodiscard]] IncomingRegions& regions() { return regions_; }
 
   bool propose_allocation(GstQuery* query);
   bool decide_allocation(GstQuery* query);
@@ -55,7 +62,10 @@ public:
 private:
   /// Returns whether `work` went through. If it throws, the chain is rejected with a warning.
   template <class Work> bool try_chain(const ChainSlot::Setting& setting, const Work& work);
+  void plan_for(GstCaps* caps);
   void adopt_finished_plan();
+  /// Tells other threads of the chain that now runs.
+  void show_chain();
   void install(std::unique_ptr<Plan> plan);
   /// Returns whether `on-error` asks for the CPU and the CPU can go on, and then prepares that.
   /// The buffers are those of the frame that met the fault, if one did.
@@ -69,6 +79,8 @@ private:
   Imports imports_;
   Planner planner_;
   Pools pools_;
+  IncomingRegions regions_;
+  Owned<GstCaps> sent_caps_; ///< As upstream has them. The plan's may also name their colours.
   std::unique_ptr<Plan> plan_;
   Backlog backlog_;
   const char* input_type_ = nullptr;

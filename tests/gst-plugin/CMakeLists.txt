@@ -15,6 +15,7 @@ rowflow_add_tests(element
   SOURCES
     adaptive_test.cpp
     allocation_test.cpp
+    analytics_test.cpp
     bayer_test.cpp
     caps_test.cpp
     chain_change_test.cpp
@@ -25,11 +26,15 @@ rowflow_add_tests(element
     files_test.cpp
     foreign_memory_test.cpp
     frame_test.cpp
+    lateness_test.cpp
     message_test.cpp
     meta_test.cpp
     pipeline_test.cpp
+    privacy_test.cpp
+    regions_test.cpp
     resize_test.cpp
     tensor_test.cpp
+    unread_test.cpp
   LIBRARIES rowflow-test-rig rowflow-test-files)
 if(TARGET PkgConfig::ROWFLOW_GSTREAMER_CUDA)
   target_sources(rowflow-test-element PRIVATE cuda_memory_test.cpp)

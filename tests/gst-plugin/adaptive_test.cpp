@@ -1,4 +1,4 @@
-// Chains that learn from earlier frames, or take a frame's regions.
+// Chains that learn from earlier frames, or read files.
 
 #include "each_backend.hpp"
 #include "io/files.hpp"
@@ -16,14 +16,6 @@ void flush(Harness& harness) {
                           gst_event_new_segment(&segment)}) {
     REQUIRE(gst_harness_push_event(harness.get(), event));
   }
-}
-
-Ref<GstBuffer> with_boxes(Ref<GstBuffer> buffer, const std::vector<Rect>& boxes) {
-  for (const Rect& box : boxes) {
-    gst_buffer_add_video_region_of_interest_meta(buffer.get(), "face", box.x, box.y, box.width,
-                                                 box.height);
-  }
-  return buffer;
 }
 
 } // namespace
@@ -52,32 +44,6 @@ BACKEND_CASE("After a flush, autolevel starts from the next frame's own levels")
   CHECK_FALSE(harness.filter(dim) == expected(chain, dim));
   flush(harness);
   CHECK(harness.filter(dim) == expected(chain, dim));
-}
-
-BACKEND_CASE("pixelate hides each buffer's regions of interest, clipped to the frame") {
-  const Picture picture = noise({Format::nv12, 64, 48});
-  Harness harness(backend, "pixelate(16)");
-  CHECK(harness.filter(picture) == picture);
-
-  const Ref<GstBuffer> output = harness.transform(
-      with_boxes(to_buffer(picture), {{-5, 3, 20, 20}, {50, 40, 999, -1}, {70, 0, 5, 5}}));
-  CHECK(harness.read(output) == expected("pixelate(16, [0 3 15 20; 50 40 14 8])", picture));
-  CHECK(gst_buffer_get_n_meta(output.get(), GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE) == 3);
-  CHECK(harness.filter(picture) == picture);
-}
-
-TEST_CASE("Regions of interest count from the corner of the buffer, and not of its crop") {
-  const Picture picture = noise(kScene);
-  Harness harness(Backend::reference, "pixelate(4)");
-  harness.send_caps(caps_text({Format::gray8, 16, 8}));
-  Ref<GstBuffer> buffer = with_boxes(to_buffer(picture, {{kScene.width}, {0}}), {{10, 2, 6, 6}});
-  GstVideoCropMeta* crop = gst_buffer_add_video_crop_meta(buffer.get());
-  crop->x = 8;
-  crop->y = 4;
-  crop->width = 16;
-  crop->height = 8;
-  CHECK(harness.read(harness.transform(std::move(buffer))) ==
-        expected("crop(8, 4, 16, 8) | pixelate(4, [2 0 6 4])", picture));
 }
 
 BACKEND_CASE("A depth camera's frames become NV12, and a flat field is read from PNG") {

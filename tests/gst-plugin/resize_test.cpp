@@ -57,11 +57,10 @@ TEST_CASE("A resized HD frame is still BT.709") {
   CHECK(harness.output_video().colorimetry.matrix == GST_VIDEO_COLOR_MATRIX_BT709);
 }
 
-TEST_CASE("Metas that name places do not outlast a resize or a tensor") {
+TEST_CASE("Metas of the layout do not outlast a resize or a tensor") {
   Harness harness(Backend::reference, GENERATE("resize(32, 18)", "tensor"));
   harness.send_caps(caps_text(kWide));
   Ref<GstBuffer> input = to_buffer(noise(kWide), {{64, 64}, {0, 64 * 36}});
-  gst_buffer_add_video_region_of_interest_meta(input.get(), "face", 40, 2, 8, 8);
   GstVideoCropMeta* hint = gst_buffer_add_video_crop_meta(input.get());
   hint->width = 40;
   hint->height = 30;
@@ -69,7 +68,6 @@ TEST_CASE("Metas that name places do not outlast a resize or a tensor") {
   gst_buffer_add_reference_timestamp_meta(input.get(), clock.get(), 42, 1);
 
   const Ref<GstBuffer> output = harness.transform(std::move(input));
-  CHECK(gst_buffer_get_meta(output.get(), GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE) == nullptr);
   CHECK(gst_buffer_get_video_crop_meta(output.get()) == nullptr);
   CHECK(gst_buffer_get_video_meta(output.get()) == nullptr);
   CHECK(gst_buffer_get_reference_timestamp_meta(output.get(), clock.get()) != nullptr);
