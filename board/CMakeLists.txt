@@ -3,7 +3,8 @@
 if(TARGET gstrowflow)
   pkg_check_modules(ROWFLOW_GSTREAMER_CORE REQUIRED IMPORTED_TARGET gstreamer-1.0)
   add_executable(rowflow-pipeline
-    service/numbered_name.cpp service/pipeline.cpp service/player.cpp service/recordings.cpp)
+    service/numbered_name.cpp service/pipeline.cpp service/player.cpp service/recordings.cpp
+    service/stall_watch.cpp)
   target_link_libraries(rowflow-pipeline PRIVATE PkgConfig::ROWFLOW_GSTREAMER_CORE)
 
   install(TARGETS rowflow-pipeline COMPONENT plugin)

@@ -40,11 +40,15 @@ int run(int argc, char** argv) {
   constexpr gint kNotGiven = G_MININT;
   gboolean replace = FALSE;
   gint min_free = kNotGiven;
+  gint stall_timeout = 30;
   const GOptionEntry entries[] = {
       {"replace", 0, 0, G_OPTION_ARG_NONE, &replace,
        "Let the sinks write over the recordings of earlier starts", nullptr},
       {"min-free", 0, 0, G_OPTION_ARG_INT, &min_free,
        "Stop when a recording's disk has less room: by default 256, or 5% of a small disk", "MIB"},
+      {"stall-timeout", 0, 0, G_OPTION_ARG_INT, &stall_timeout,
+       "Fail when a live source gives nothing for so long: by default 30, and 0 for never",
+       "SECONDS"},
       {}};
   const Owned<GOptionContext, g_option_context_free> parser(g_option_context_new("FILE"));
   g_option_context_set_summary(
@@ -65,7 +69,10 @@ int run(int argc, char** argv) {
   } else if (min_free != kNotGiven) {
     return wrong_call("--min-free cannot be negative");
   }
-  return Player(read_description(argv[1]), options).play();
+  if (stall_timeout < 0) {
+    return wrong_call("--stall-timeout cannot be negative");
+  }
+  return Player(read_description(argv[1]), options, std::chrono::seconds(stall_timeout)).play();
 }
 
 } // namespace

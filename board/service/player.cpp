@@ -12,7 +12,7 @@ namespace {
 
 constexpr unsigned kSecondsToTearDown = 10;
 constexpr GstClockTime kTimeToFinishAfterError = 3 * GST_SECOND;
-constexpr guint kMillisecondsBetweenDiskChecks = 250;
+constexpr guint kMillisecondsBetweenChecks = 250;
 
 void report(const char* level, GstMessage* message, void (*parse)(GstMessage*, GError**, gchar**)) {
   GError* error = nullptr;
@@ -42,8 +42,9 @@ void end_if_source(const GValue* item, gpointer /*unused*/) {
 
 } // namespace
 
-Player::Player(const std::string& description, const RecordingOptions& options)
-    : recordings_(options) {
+Player::Player(const std::string& description, const RecordingOptions& options,
+               std::chrono::seconds stall_timeout)
+    : recordings_(options), stalls_(stall_timeout) {
   GError* error = nullptr;
   pipeline_.reset(
       gst_parse_launch_full(description.c_str(), nullptr, GST_PARSE_FLAG_FATAL_ERRORS, &error));
@@ -53,6 +54,7 @@ Player::Player(const std::string& description, const RecordingOptions& options)
   if (!GST_IS_PIPELINE(pipeline_.get())) {
     throw std::runtime_error("a pipeline needs more than one element");
   }
+  stalls_.watch(pipeline_.get());
   recordings_.protect(GST_BIN(pipeline_.get()));
   if (const std::optional<std::string> lack = recordings_.lack_of_room()) {
     throw std::runtime_error(*lack);
@@ -66,7 +68,7 @@ int Player::play() {
   const guint sources[] = {gst_bus_add_watch(bus.get(), on_message, this),
                            g_unix_signal_add(SIGTERM, on_stop, this),
                            g_unix_signal_add(SIGINT, on_stop, this),
-                           g_timeout_add(kMillisecondsBetweenDiskChecks, on_tick, this)};
+                           g_timeout_add(kMillisecondsBetweenChecks, on_tick, this)};
   const bool has_started =
       gst_element_set_state(pipeline_.get(), GST_STATE_PLAYING) != GST_STATE_CHANGE_FAILURE;
   if (!has_started) {
@@ -109,9 +111,11 @@ gboolean Player::on_tick(gpointer player) {
   if (self.status_) {
     return G_SOURCE_CONTINUE;
   }
-  if (const std::optional<std::string> lack = self.recordings_.lack_of_room()) {
-    g_printerr("error: %s\n", lack->c_str());
-    self.status_ = EXIT_FAILURE;
+  for (const auto& fault : {self.recordings_.lack_of_room(), self.stalls_.find_stall()}) {
+    if (fault) {
+      g_printerr("error: %s\n", fault->c_str());
+      self.status_ = EXIT_FAILURE;
+    }
   }
   return G_SOURCE_CONTINUE;
 }

@@ -2,16 +2,18 @@
 
 #include "glib.hpp"
 #include "recordings.hpp"
+#include "stall_watch.hpp"
 
 #include <optional>
 #include <string>
 
 namespace rowflow::service {
 
-/// Plays a pipeline until it ends, fails, runs out of disk or gets SIGTERM or SIGINT.
+/// Plays a pipeline until it ends, fails, stalls, runs out of disk or gets SIGTERM or SIGINT.
 class Player {
 public:
-  Player(const std::string& description, const RecordingOptions& options);
+  Player(const std::string& description, const RecordingOptions& options,
+         std::chrono::seconds stall_timeout);
   Player(const Player&) = delete;
   Player& operator=(const Player&) = delete;
   ~Player();
@@ -28,6 +30,7 @@ private:
   void finish_recordings(GstBus* bus);
 
   Recordings recordings_;
+  StallWatch stalls_;
   Owned<GstElement, gst_object_unref> pipeline_;
   std::optional<int> status_;
 };

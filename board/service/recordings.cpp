@@ -1,5 +1,6 @@
 #include "recordings.hpp"
 
+#include "elements.hpp"
 #include "glib.hpp"
 
 #include <algorithm>
@@ -54,14 +55,7 @@ std::string as_pattern(const std::string& name) {
 } // namespace
 
 void Recordings::protect(GstBin* bin) {
-  // No thread runs yet, so the list cannot change.
-  for (const GList* child = GST_BIN_CHILDREN(bin); child != nullptr; child = child->next) {
-    GstElement* element = GST_ELEMENT(child->data);
-    // Only plain bins. One such as hlssink lists its inner sink's files in a playlist.
-    if (G_OBJECT_TYPE(element) == GST_TYPE_BIN || G_OBJECT_TYPE(element) == GST_TYPE_PIPELINE) {
-      protect(GST_BIN(element));
-      continue;
-    }
+  for (GstElement* element : named_elements(bin)) {
     const std::string kind = GST_OBJECT_NAME(gst_element_get_factory(element));
     if (kind != "filesink" && kind != "multifilesink" && kind != "splitmuxsink") {
       continue;

@@ -186,6 +186,24 @@ case_a_disk_that_fills_finishes_the_recording() {
   plays roomy/edges-00.mov || fail "the recording was not finished"
 }
 
+# Its second frame is an hour away, and the other source goes on.
+case_a_camera_that_stalls_ends_it() {
+  mkdir disk
+  echo 'videotestsrc name=door is-live=true ! video/x-raw,framerate=1/3600 ! fakesink' \
+    "videotestsrc is-live=true ! jpegenc ! ${split% *}" >camera
+  exits_with 1 timeout --kill-after 1 60 rowflow-pipeline --stall-timeout=2 camera
+  has err '^error: door has passed on nothing for 2 s'
+  plays disk/edges-00.mov || fail "the recording was not finished"
+}
+
+case_a_source_that_flows_or_has_ended_or_is_not_live_is_no_stall() {
+  echo 'videotestsrc is-live=true num-buffers=120 ! fakesink' \
+    'videotestsrc is-live=true num-buffers=1 ! fakesink' \
+    'videotestsrc num-buffers=2 ! video/x-raw,framerate=1/3 ! fakesink sync=true' >camera
+  exits_with 0 rowflow-pipeline --stall-timeout=2 camera
+  exits_with 2 rowflow-pipeline --stall-timeout=-1 camera
+}
+
 case_a_file_may_have_comments_and_indents() {
   printf '%s\n' '# One white row.' 'videotestsrc num-buffers=1 pattern=solid-color' '' \
     '  ! video/x-raw,format=RGB,width=4,height=1' '  # ! nosuchelement' \
