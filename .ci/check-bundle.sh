@@ -16,7 +16,7 @@ bundle exec gst-launch-1.0 --quiet videotestsrc num-buffers=1 ! rowflow chain=so
 for element in compositor deinterlace videobox videoflip; do
   bundle exec gst-inspect-1.0 --exists $element || fail "the bundle lacks $element, which tests use"
 done
-bundle exec rowflow run blur "$work/edges.jpg" "$work/blurred.png"
+bundle exec rowflow run blur "$work/edges.jpg" -o "$work/blurred.png"
 bundle bench --filter 'invert gray8'
 bundle test 'percentiles are by nearest rank'
 if bundle test 'no such case' >/dev/null; then

@@ -33,7 +33,7 @@ make_samples() {
   cp "$source_dir"/docs/recipes/{*.yaml,*.chain,*-before.png,*-flat.png} .
   cp ideal-before.png photo.png
   for name in photo part photos/a photos/b; do
-    rowflow run copy photo.png $name.jpg --backend cpu
+    rowflow run copy photo.png -o $name.jpg --backend cpu
   done
   gst-launch-1.0 videotestsrc ! video/x-raw,format=NV12,width=1920,height=1080 ! filesink location=in.yuv
   gst-launch-1.0 videotestsrc ! video/x-raw,format=I420 ! x264enc ! mp4mux ! filesink location=in.mp4

@@ -27,7 +27,7 @@ show_and_run gst-launch-1.0 --quiet \
   camera. ! queue ! rowflow chain='blur | sobel | threshold(40)' ! \
   jpegenc ! multifilesink location=after-element.jpg
 
-show_and_run rowflow run 'gray | blur | sobel' before.jpg after-cli.png --verify --time
+show_and_run rowflow run 'gray | blur | sobel' before.jpg -o after-cli.png --verify --time
 
 # It says whether the GPU or the CPU did the work. Having no GPU does not fail the demo.
 show_and_run rowflow doctor || true

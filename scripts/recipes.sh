@@ -12,7 +12,7 @@ cd "$work"
 cp "$source_dir"/docs/recipes/*.{yaml,chain} .
 for picture in {ideal,visitor,lens,raw,shade,thermal,web}-before web-flat; do
   awk -v camera="${picture%-before}" -f "$source_dir/scripts/recipes/scene.awk" >scene.pnm
-  "$build_dir/bin/rowflow" run copy scene.pnm "$picture.png"
+  "$build_dir/bin/rowflow" run copy scene.pnm -o "$picture.png"
 done
 "$source_dir/scripts/recipes/follow.sh"
 cp ./*.png "$source_dir/docs/recipes/"

@@ -8,7 +8,7 @@ make_frames() {
   gst-launch-1.0 --quiet videotestsrc num-buffers=3 pattern=smpte ! \
     video/x-raw,format=NV12,width=324,height=242 ! filesink location=in.nv12
   { printf 'P5 324 242 255\n' && head -c $((324 * 242)) in.nv12; } >in.pgm
-  "$ROWFLOW_BUILD_DIR/bin/rowflow" run --backend reference "$main_chain" in.pgm right.pgm >/dev/null
+  "$ROWFLOW_BUILD_DIR/bin/rowflow" run --backend reference "$main_chain" in.pgm -o right.pgm >/dev/null
   GST_PLUGIN_PATH=$ROWFLOW_BUILD_DIR/lib/gstreamer-1.0 GST_REGISTRY=$PWD/first-registry.bin \
     filter_frames reference right.nv12 gst-launch-1.0
   ! cmp -s in.nv12 right.nv12 || fail "the main job changes nothing"

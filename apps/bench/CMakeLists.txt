@@ -7,7 +7,9 @@ add_library(rowflow-bench-core STATIC
   report/adaptive_targets.cpp
   report/camera_targets.cpp report/chart.cpp report/cpu_targets.cpp report/markdown.cpp
   report/page.cpp report/row.cpp report/stream_targets.cpp report/table.cpp report/targets.cpp
-  streams/latency.cpp streams/rate.cpp streams/streams.cpp)
+  streams/latency.cpp streams/rate.cpp streams/streams.cpp
+  # Built in, because rowflow::io does not export it.
+  "${PROJECT_SOURCE_DIR}/sdk/src/io/output_file.cpp")
 target_include_directories(rowflow-bench-core PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(rowflow-bench-core
   PUBLIC rowflow-internal

@@ -9,6 +9,7 @@
 
 #include <cstdlib>
 #include <exception>
+#include <filesystem>
 #include <fstream>
 #include <iostream>
 
@@ -41,6 +42,12 @@ Size parse_size(const std::string& text) {
   return size;
 }
 
+void require_distinct(const std::string& output, const std::string& input, const char* role) {
+  if (std::error_code error; std::filesystem::equivalent(output, input, error)) {
+    detail::fail(ErrorCode::file, "will not overwrite ", output, ": it is ", role);
+  }
+}
+
 int list(const Request& request) {
   for (const Case& spec : cases_for(request, Device::open(request.backend).backend())) {
     std::cout << label(spec) << '\n';
@@ -67,6 +74,7 @@ void save_row(std::ofstream& file, const std::string& path, const Row& row) {
 }
 
 int benchmark(const Request& request, const Output& output) {
+  require_distinct(output.save, request.photo, "the photograph");
   std::vector<Row> rows;
   std::ofstream saved;
   run_session(request, [&](const Row& row) {
@@ -94,12 +102,15 @@ int benchmark(const Request& request, const Output& output) {
   return failures == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
-int report(const std::string& run, const std::string& page) {
+int report(const std::string& run, const std::string& page, bool force) {
   const std::vector<Row> rows = read_rows(run);
   if (page.empty()) {
     std::cout << to_markdown(rows);
   } else {
-    update_page(page, rows);
+    require_distinct(page, run, "the saved run");
+    require_distinct(chart_path_for(page), run, "the saved run");
+    require_distinct(chart_path_for(page), page, "the page");
+    update_page(page, rows, force);
   }
   return EXIT_SUCCESS;
 }
@@ -132,17 +143,20 @@ int run(int argc, char** argv) {
   CLI::App* reporting = app.add_subcommand("report", "Turn a saved run into Markdown and a chart");
   std::string saved_run;
   std::string page;
+  bool force = false;
   reporting->add_option("run", saved_run, "The file of --save or --json")->required();
   reporting->add_option("--page", page,
                         "Rewrite the marked part of this Markdown file, and put the chart beside "
                         "it. Without it the Markdown is printed");
+  reporting->add_flag("--force", force,
+                      "Replace a file that has the chart's name and is not the page's chart");
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? EXIT_SUCCESS : kWrongCall;
   }
   if (reporting->parsed()) {
-    return report(saved_run, page);
+    return report(saved_run, page, force);
   }
   return only_list ? list(request) : benchmark(request, output);
 }

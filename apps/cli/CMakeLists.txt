@@ -12,6 +12,7 @@ add_executable(rowflow-cli
   row_reader.cpp
   row_writer.cpp
   run.cpp
+  run_files.cpp
   save.cpp
   standard_io.cpp
   statistics_plot.cpp

@@ -25,8 +25,10 @@ struct DeviceArguments {
 
 struct RunOptions {
   std::string chain;
-  std::vector<std::string> files; ///< With `out_dir`, inputs; else an input and perhaps an output.
+  std::vector<std::string> files; ///< Inputs, or with neither of the next two INPUT [OUTPUT].
+  std::string output;
   std::string out_dir;
+  bool force = false;
   DeviceArguments device;
   std::string plot;
   bool verify = false;

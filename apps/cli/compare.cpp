@@ -90,7 +90,7 @@ int compare_command(const CompareOptions& options) {
   const Differences differences =
       is_16_bit ? subtract<std::uint16_t>(a, b, map) : subtract<std::uint8_t>(a, b, map);
   if (!options.diff.empty()) {
-    save_uninterrupted(map, options.diff);
+    save_uninterrupted(map, options.diff, IfExists::replace);
   }
   print(differences, info);
   return differences.pixels == 0 ? kSuccess : kFailure;

@@ -37,10 +37,21 @@ void require_writable_folder(const std::string& path) {
   }
 }
 
+bool is_taken(const std::string& path) {
+  std::error_code error;
+  return fs::exists(fs::symlink_status(path, error));
+}
+
 void KeptFiles::keep(const std::string& path, const std::string& role) {
   struct stat status {};
   if (stat(path.c_str(), &status) == 0) {
     roles_.try_emplace({status.st_dev, status.st_ino}, role);
+  }
+}
+
+void KeptFiles::keep_files_of(const Chain& chain) {
+  for (const std::string& path : chain.files()) {
+    keep(path, "a file that the chain reads");
   }
 }
 

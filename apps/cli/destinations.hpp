@@ -2,6 +2,8 @@
 
 // Where results go, and what they must not replace.
 
+#include <rowflow/chain.hpp>
+
 #include <sys/types.h>
 
 #include <map>
@@ -19,12 +21,16 @@ std::vector<std::string> outputs_in(const std::string& folder,
 /// Throws unless files can be made beside `path`, so that a wrong path costs no work.
 void require_writable_folder(const std::string& path);
 
+/// Whether anything has this name, even a link that leads nowhere.
+bool is_taken(const std::string& path);
+
 /// Files that a command must not overwrite. They are known by inode, so that neither a link nor a
 /// file system that ignores letter case hides one.
 class KeptFiles {
 public:
   /// `role` completes "it is ...". A file that does not exist needs no keeping.
   void keep(const std::string& path, const std::string& role);
+  void keep_files_of(const Chain& chain);
   /// Throws if writing `path` would replace a kept file.
   void require_free(const std::string& path) const;
 

@@ -40,7 +40,9 @@ void add_device(CLI::App& command, DeviceArguments& device) {
 void add_run(CLI::App& app, RunOptions& options) {
   CLI::App* run = app.add_subcommand("run", "Run a chain on image files");
   run->add_option("CHAIN", options.chain, kChainHelp)->required();
-  run->add_option("FILES", options.files, "INPUT [OUTPUT], or with --out-dir any number of inputs")
+  run->add_option("FILES", options.files,
+                  "The input, or with --out-dir any number of them. Otherwise a second name is a "
+                  "new file for the result")
       ->required()
       ->check(refuse_empty);
   CLI::Option* out_dir =
@@ -48,6 +50,12 @@ void add_run(CLI::App& app, RunOptions& options) {
                       "Write each result in this folder, as PNG, or a tensor as .npy")
           ->type_name("DIR")
           ->check(refuse_empty);
+  run->add_option("-o,--output", options.output, "Write the result to this file, even if it exists")
+      ->type_name("FILE")
+      ->check(refuse_empty)
+      ->excludes(out_dir);
+  run->add_flag("-f,--force", options.force,
+                "Replace existing files that -o does not name, but never one that is read");
   add_device(*run, options.device);
   run->add_flag("--verify", options.verify, "Fail unless the reference back end agrees exactly");
   run->add_flag("--time", options.time, "Show how long each step takes");
@@ -57,9 +65,9 @@ void add_run(CLI::App& app, RunOptions& options) {
       ->check(refuse_empty)
       ->excludes(out_dir);
   run->footer("Examples:\n"
-              "  rowflow run \"gray | blur | sobel | threshold(40)\" photo.jpg edges.png\n"
+              "  rowflow run \"gray | blur | sobel | threshold(40)\" photo.jpg -o edges.png\n"
               "  rowflow run \"gray | histogram\" photo.jpg\n"
-              "  rowflow run \"resize(640, 640, fit=letterbox) | tensor\" photo.jpg input.npy\n"
+              "  rowflow run \"resize(640, 640, fit=letterbox) | tensor\" photo.jpg -o input.npy\n"
               "  rowflow run \"box(5)\" photos/*.jpg --out-dir smooth");
 }
 

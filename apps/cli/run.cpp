@@ -1,7 +1,7 @@
 #include "arguments.hpp"
 #include "commands.hpp"
-#include "destinations.hpp"
 #include "outcome.hpp"
+#include "run_files.hpp"
 #include "save.hpp"
 #include "statistics.hpp"
 #include "text.hpp"
@@ -9,17 +9,12 @@
 
 #include <rowflow/io.hpp>
 
-#include <strings.h>
-
 #include <algorithm>
 #include <chrono>
-#include <filesystem>
 #include <utility>
 
 namespace rowflow::cli {
 namespace {
-
-namespace fs = std::filesystem;
 
 /// --time repeats a run until either is reached, since the first also wakes the GPU and its caches.
 constexpr std::size_t kMostTimedRuns = 21;
@@ -44,8 +39,8 @@ public:
   Runner(const RunOptions& options, const Device& device, Chain chain)
       : options_(options), device_(device), chain_(std::move(chain)) {}
 
-  /// Saves no image if `output` is empty.
-  Outcome process(const std::string& input, const std::string& output) {
+  Outcome process(const Job& job) {
+    const auto& [input, output, if_exists] = job;
     Timing timing;
     Stopwatch watch;
     const Image source = load(device_, input);
@@ -69,19 +64,17 @@ public:
 
     watch.lap();
     if (!output.empty()) {
-      save_uninterrupted(result, output, outcome.tensor);
+      save_uninterrupted(result, output, if_exists, outcome.tensor);
       timing.save = watch.lap();
     }
     if (plot) {
-      save_uninterrupted(*plot, options_.plot);
+      save_uninterrupted(*plot, options_.plot, IfExists::replace);
     }
     if (options_.time) {
       outcome.timing = timing;
     }
     return outcome;
   }
-
-  [[nodiscard]] bool gives_tensors() const { return chain_.has("tensor"); }
 
   void print(const Outcome& outcome) const {
     std::cout << (options_.json ? to_json(outcome, device_) : to_text(outcome, device_))
@@ -143,110 +136,44 @@ private:
   std::unique_ptr<Filter> reference_; ///< For --verify.
 };
 
-int run_one(Runner& runner, const RunOptions& options) {
-  const std::string& input = options.files.front();
-  const std::string output = options.files.size() > 1 ? options.files.back() : "";
-  KeptFiles kept;
-  kept.keep(input, "the input");
-  for (const std::string& path : {output, options.plot}) {
-    if (!path.empty()) {
-      kept.require_free(path);
-      require_writable_folder(path);
-    }
-  }
-  runner.print(runner.process(input, output));
-  return kSuccess;
-}
-
-int run_batch(Runner& runner, const RunOptions& options) {
-  const std::vector<std::string>& inputs = options.files;
-  const std::vector<std::string> outputs =
-      outputs_in(options.out_dir, inputs, runner.gives_tensors() ? ".npy" : ".png");
-  std::error_code error;
-  fs::create_directories(options.out_dir, error);
-  if (error) {
-    throw std::runtime_error(
-        concat("cannot make the folder '", options.out_dir, "': ", error.message()));
-  }
-  require_writable_folder(outputs.front());
-  KeptFiles kept;
-  for (const std::string& input : inputs) {
-    kept.keep(input, "an input");
-  }
-
+int run_batch(Runner& runner, const RunOptions& options, RunFiles& files) {
+  const std::vector<Job>& jobs = files.jobs();
   std::size_t failures = 0;
-  for (std::size_t i = 0; i < inputs.size(); ++i) {
-    std::cerr << concat('[', i + 1, '/', inputs.size(), "] ", inputs[i], '\n');
+  for (std::size_t i = 0; i < jobs.size(); ++i) {
+    const Job& job = jobs[i];
+    std::cerr << concat('[', i + 1, '/', jobs.size(), "] ", job.input, '\n');
     try {
-      kept.require_free(outputs[i]);
-      runner.print(runner.process(inputs[i], outputs[i]));
-      kept.keep(outputs[i], concat("the result of '", inputs[i], '\''));
+      files.require_free(job);
+      runner.print(runner.process(job));
+      files.keep_result(job);
     } catch (const std::exception& failure) {
       ++failures;
       print_to_stderr(failure.what());
       if (options.json) {
-        std::cout << failure_to_json(inputs[i], failure.what()) << std::flush;
+        std::cout << failure_to_json(job.input, failure.what()) << std::flush;
       }
     }
   }
   if (failures > 0) {
-    print_to_stderr(concat(failures, " of ", counted(inputs.size(), "input", "inputs"), " failed"));
+    print_to_stderr(concat(failures, " of ", counted(jobs.size(), "input", "inputs"), " failed"));
   }
   return failures > 0 ? kFailure : kSuccess;
-}
-
-bool has_extension(const std::string& path, const char* extension) {
-  return strcasecmp(fs::path(path).extension().c_str(), extension) == 0;
-}
-
-void check_output_type(const Chain& chain, const RunOptions& options) {
-  if (!options.out_dir.empty() || options.files.size() < 2) {
-    return;
-  }
-  const std::string& output = options.files.back();
-  if (chain.has("tensor") && !has_extension(output, ".npy")) {
-    throw UsageError(concat("the chain gives a tensor, which '", output,
-                            "' cannot hold. Use a name that ends in .npy."));
-  }
-  if (!chain.has("tensor") && has_extension(output, ".npy")) {
-    throw UsageError(concat("'", output,
-                            "' would hold a tensor, and the chain gives a picture. "
-                            "End it with | tensor, or use a name such as .png."));
-  }
-}
-
-void check_files(const RunOptions& options) {
-  if (!options.out_dir.empty()) {
-    return;
-  }
-  if (options.files.size() > 2) {
-    throw UsageError(concat("expected INPUT [OUTPUT], and got ", options.files.size(),
-                            " files. For several inputs add --out-dir DIR; a chain with spaces "
-                            "needs quotes."));
-  }
-  if (options.plot.empty()) {
-    return;
-  }
-  if (!has_extension(options.plot, ".png")) {
-    throw UsageError(concat("--plot needs a name that ends in .png, not '", options.plot, '\''));
-  }
-  const auto resolved = [](const std::string& path) {
-    return fs::weakly_canonical(fs::absolute(path));
-  };
-  if (options.files.size() == 2 && resolved(options.plot) == resolved(options.files.back())) {
-    throw UsageError(concat("the plot and the output are both '", options.plot, '\''));
-  }
 }
 
 } // namespace
 
 int run_command(const RunOptions& options) {
-  check_files(options);
+  check_file_arguments(options);
   Chain chain = chain_from(options.chain);
-  check_output_type(chain, options);
+  RunFiles files(options, chain);
   const Device device = open_device(options.device);
   Runner runner(options, device, std::move(chain));
-  return options.out_dir.empty() ? run_one(runner, options) : run_batch(runner, options);
+  files.prepare();
+  if (!options.out_dir.empty()) {
+    return run_batch(runner, options, files);
+  }
+  runner.print(runner.process(files.jobs().front()));
+  return kSuccess;
 }
 
 } // namespace rowflow::cli

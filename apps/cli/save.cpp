@@ -1,7 +1,5 @@
 #include "save.hpp"
 
-#include <rowflow/io.hpp>
-
 #include <atomic>
 #include <csignal>
 
@@ -32,12 +30,12 @@ private:
 
 } // namespace
 
-void save_uninterrupted(const ConstImageView& image, const std::string& path,
+void save_uninterrupted(const ConstImageView& image, const std::string& path, IfExists if_exists,
                         const std::optional<TensorInfo>& tensor) {
   const SignalHold interrupt(SIGINT);
   const SignalHold terminate(SIGTERM);
   const SignalHold hang_up(SIGHUP);
-  tensor ? save_tensor(*tensor, image, path) : save(image, path);
+  tensor ? save_tensor(*tensor, image, path, if_exists) : save(image, path, if_exists);
 }
 
 } // namespace rowflow::cli

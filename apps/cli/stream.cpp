@@ -118,7 +118,7 @@ int stream_command(const StreamOptions& options) {
 
   const Device device = open_device(options.device);
   RowStream stream = plan(device, chain, info, ring);
-  StreamLog log(options, device);
+  StreamLog log(options, chain, device);
   const StandardInput input;
   const Interruption interruption(input);
   const InputEnd end = pump(input, stream, padding, log);

@@ -5,6 +5,7 @@
 #include "text.hpp"
 
 #include <cerrno>
+#include <filesystem>
 #include <system_error>
 
 namespace rowflow::cli {
@@ -18,7 +19,7 @@ namespace {
 
 } // namespace
 
-StreamLog::StreamLog(const StreamOptions& options, const Device& device)
+StreamLog::StreamLog(const StreamOptions& options, const Chain& chain, const Device& device)
     : options_(options), device_(device) {
   if (options.stats.empty()) {
     return;
@@ -26,8 +27,12 @@ StreamLog::StreamLog(const StreamOptions& options, const Device& device)
   KeptFiles kept;
   kept.keep("/dev/stdin", "standard input");
   kept.keep("/dev/stdout", "standard output");
+  kept.keep_files_of(chain);
   kept.require_free(options.stats);
-  file_.open(options.stats);
+  // /dev/stderr may lead to a log that the shell appends to.
+  std::error_code error;
+  const bool is_log = std::filesystem::equivalent(options.stats, "/dev/stderr", error);
+  file_.open(options.stats, is_log ? std::ios::app : std::ios::trunc);
   if (!file_) {
     fail_to_write(options.stats);
   }

@@ -12,8 +12,8 @@ namespace rowflow::cli {
 /// Reports the statistics of each frame of a stream, away from its pixels.
 class StreamLog {
 public:
-  /// Throws if the file cannot be made, or is the stream's input or output.
-  StreamLog(const StreamOptions& options, const Device& device);
+  /// Throws if the file cannot be made, or is the stream's input or output or one of the chain's.
+  StreamLog(const StreamOptions& options, const Chain& chain, const Device& device);
 
   /// For the rows that end a frame.
   void add(const FinishedRows& last, const Statistics& statistics);

@@ -45,6 +45,7 @@ add_library(rowflow-example-parts STATIC EXCLUDE_FROM_ALL
   line_scan/defect_finder.cpp
   line_scan/web.cpp
   rtp/assembler.cpp
+  rtp/output.cpp
   rtp/packet.cpp
   rtp/pixel_groups.cpp
   rtp/raw_writer.cpp

@@ -253,6 +253,21 @@ TEST_CASE("only the marked part of a page is rewritten, and the chart goes besid
   CHECK(folder.read("unmarked.md") == after + before);
 }
 
+TEST_CASE("a report replaces no file beside its page but the page's own chart") {
+  const test::Scratch folder;
+  const std::string empty = std::string(kBeginMarker) + kEndMarker + "![Mine](<figures.svg>)";
+  const std::string page = written(folder, "figures.md", empty);
+  folder.write("figures.svg", "a drawing");
+  folder.write("figures.md.draft", "a draft");
+  CHECK_THROWS_WITH(update_page(page, sample_rows()), test::mentions("--force"));
+  CHECK(folder.read("figures.svg") == "a drawing");
+  CHECK(folder.read("figures.md") == empty);
+
+  update_page(page, sample_rows(), true);
+  CHECK(folder.read("figures.svg") == to_chart(sample_rows()));
+  CHECK(folder.read("figures.md.draft") == "a draft");
+}
+
 TEST_CASE("a file that is not one run is refused, with its line") {
   const test::Scratch folder;
   Row row = sample_rows().front();

@@ -7,6 +7,7 @@ rowflow_add_tests(cli
     compile_test.cpp
     inspection_test.cpp
     limits_test.cpp
+    overwrite_test.cpp
     run_test.cpp
     statistics_test.cpp
     stream_endings_test.cpp

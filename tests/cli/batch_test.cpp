@@ -73,13 +73,13 @@ TEST_CASE("two inputs of a batch never share an output") {
   CHECK(levels_of(folder.load("out/x.pnm.png")) == Levels{2});
 }
 
-TEST_CASE("a batch replaces an earlier batch's results but never an input") {
+TEST_CASE("with --force a batch replaces an earlier batch's results but never an input") {
   const Scratch folder;
   folder.write("a.pgm", "P2 1 1 255 1");
   folder.write("a.png", "an earlier result");
   folder.write("b.png", encode(decode(kSmallPgm), ".png"));
   const std::string input = folder.read("b.png");
-  const Result result = shell(folder, "rowflow run invert a.pgm b.png --out-dir .");
+  const Result result = shell(folder, "rowflow run invert a.pgm b.png --out-dir . --force");
   CHECK(result.status == 1);
   CHECK_THAT(result.err, mentions("b.png': it is an input"));
   CHECK(folder.read("b.png") == input);

@@ -41,7 +41,7 @@ void check_tensors(const std::string& backend) {
   folder.write("bits.pgm", "P2 3 1 255 0 255 51");
   const auto run = [&](const std::string& chain, const std::string& input) {
     const Result result = shell(folder, "rowflow run '" + chain + "' " + input +
-                                            " out.NPY --verify --backend " + backend);
+                                            " -o out.NPY --verify --backend " + backend);
     CAPTURE(result.err);
     REQUIRE(result.status == 0);
     return folder.read("out.NPY");
@@ -120,7 +120,7 @@ TEST_CASE("a .npy file appears whole or not at all") {
   const Scratch folder;
   folder.write("in.pgm", kSmallPgm);
   folder.write("out.npy", "older");
-  const std::string command = "rowflow run 'resize(256, 256) | tensor' in.pgm --backend cpu ";
+  const std::string command = "rowflow run 'resize(256, 256) | tensor' in.pgm --backend cpu -o ";
 
   SECTION("when there is no room for it") {
     const Result result = shell(folder, "trap '' XFSZ; ulimit -f 8; " + command + "out.npy");

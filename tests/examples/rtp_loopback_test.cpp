@@ -50,6 +50,28 @@ TEST_CASE("cuda: video from rtpvrawpay comes out as the reference's frames", "[g
   }
 }
 
+TEST_CASE("The receiver replaces a file only with --force, and never the chain's") {
+  const Scratch folder;
+  folder.write("edges.chain", "sobel");
+  folder.write("old.raw", "footage");
+  // A receiver that is not refused is stopped as soon as it listens.
+  const auto receive_into = [&](const std::string& output) {
+    return shell(folder, "rm -f log; rowflow-example-rtp @edges.chain " + output +
+                             " --format rgb --width 64 --height 48 --port 0 --backend cpu 2>log & "
+                             "until grep -qs -e listening -e error log; do sleep 0.02; done; "
+                             "grep -q error log || kill $!; wait $!")
+        .status;
+  };
+  CHECK(receive_into("old.raw") == 1);
+  CHECK_THAT(folder.read("log"), mentions("without --force"));
+  CHECK(folder.read("old.raw") == "footage");
+  CHECK(receive_into("edges.chain --force") == 1);
+  CHECK(folder.read("edges.chain") == "sobel");
+  CHECK(receive_into("/dev/null") == 0);
+  CHECK(receive_into("old.raw --force") == 0);
+  CHECK(folder.read("old.raw").empty());
+}
+
 TEST_CASE("The receiver refuses what RFC 4175 cannot carry") {
   const auto [arguments, reason] = GENERATE(table<std::string, std::string>(
       {{"--format nv12 --width 64 --height 48", "uyvy, i420 or rgb"},

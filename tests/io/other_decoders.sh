@@ -56,7 +56,7 @@ same_samples() {
 
 wrong=()
 for picture in "${pictures[@]}"; do
-  "$rowflow" run copy "$picture" "$work/copy.png" --backend reference >/dev/null
+  "$rowflow" run copy "$picture" -o "$work/copy.png" --backend reference >/dev/null
   same_samples "$picture" decode
   [[ ${picture,,} != *.png ]] || same_samples "$picture" pngtopam -quiet -alpha
 done

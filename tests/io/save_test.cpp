@@ -108,6 +108,24 @@ TEST_CASE("saving over a file keeps its permissions and links to it") {
   CHECK(fs::status(scratch.path("real.pgm")).permissions() == private_to_owner);
 }
 
+TEST_CASE("saving can be told to leave a name that is taken") {
+  const Scratch scratch;
+  const Image image = image_of({Format::gray16, 1, 1}, {0x4141});
+  const TensorInfo tensor{TensorLayout::hwc, TensorType::f16, 1, 1, 1};
+  scratch.write("old.pgm", "older");
+  fs::create_symlink("old.pgm", scratch.path("link.pgm"));
+  fs::create_symlink("none.pgm", scratch.path("dangling.pgm"));
+  for (const char* name : {"old.pgm", "link.pgm", "dangling.pgm"}) {
+    CHECK_THROWS_WITH(save(image, scratch.path(name), IfExists::fail), mentions("File exists"));
+    CHECK_THROWS_WITH(save_tensor(tensor, image, scratch.path(name), IfExists::fail),
+                      mentions("File exists"));
+  }
+  save(image, scratch.path("new.pgm"), IfExists::fail);
+  CHECK(scratch.read("new.pgm") == "P5\n1 1\n65535\nAA");
+  CHECK(scratch.read("old.pgm") == "older");
+  CHECK(scratch.names() == Names{"dangling.pgm", "link.pgm", "new.pgm", "old.pgm"});
+}
+
 TEST_CASE("a path that cannot be used is named with the reason") {
   const Scratch scratch;
   scratch.write("folder.png/empty.jpg", "");

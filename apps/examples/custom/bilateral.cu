@@ -1,7 +1,7 @@
 // Smooths noise and keeps edges: a neighbour counts for less the more it differs. `range` is the
 // difference, as a share of white, at which its weight has fallen to 0.6.
 //
-//   rowflow run "custom(bilateral.cu, range=0.05)" noisy.png smooth.png
+//   rowflow run "custom(bilateral.cu, range=0.05)" noisy.png -o smooth.png
 
 float filter(Window<3> in, float range = 0.1, float spread = 2) {
   const float per_level = 1 / (range * in.white);

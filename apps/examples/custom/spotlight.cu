@@ -1,7 +1,7 @@
 // Keeps a circle in colour, and fades the rest to a dim gray. Its centre and radius are shares of
 // the frame, and can move from frame to frame.
 //
-//   rowflow run "custom(spotlight.cu, x=0.3, radius=0.2)" photo.png lit.png
+//   rowflow run "custom(spotlight.cu, x=0.3, radius=0.2)" photo.png -o lit.png
 
 float filter(Pixel in, float x = 0.5, float y = 0.5, float radius = 0.3) {
   const float distance = hypotf(in.x - x * in.width, in.y - y * in.height) / in.height;

@@ -1,6 +1,6 @@
 // Sharpens by adding back what a blur would take away.
 //
-//   rowflow run "custom(unsharp.cu, strength=2)" photo.png sharp.png
+//   rowflow run "custom(unsharp.cu, strength=2)" photo.png -o sharp.png
 
 float filter(Window<1> in, float strength = 1) {
   float sum = 0;

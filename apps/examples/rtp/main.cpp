@@ -2,6 +2,7 @@
 
 #include "command_line.hpp"
 #include "rtp/assembler.hpp"
+#include "rtp/output.hpp"
 #include "rtp/raw_writer.hpp"
 #include "rtp/udp_socket.hpp"
 
@@ -9,7 +10,6 @@
 
 #include <atomic>
 #include <csignal>
-#include <fstream>
 #include <future>
 #include <limits>
 
@@ -28,6 +28,7 @@ std::atomic<bool> interrupted{false};
 struct Arguments : StreamArguments {
   std::string chain;
   std::string output;
+  bool force = false;
   std::string format;
   int width = 0;
   int height = 0;
@@ -90,16 +91,14 @@ void receive(const Arguments& arguments) {
   rf::RowStreamOptions options;
   options.mode = rf::parse_stream_mode(arguments.mode);
   const rf::Device device = rf::Device::open(rf::parse_backend(arguments.backend));
-  rf::RowStream stream(device, rf::Chain::parse(arguments.chain), input, options);
+  const rf::Chain chain = rf::Chain::parse(arguments.chain);
+  rf::RowStream stream(device, chain, input, options);
   Assembler assembler(stream);
   UdpSocket socket(arguments.address, arguments.port, kTick);
 
   std::ofstream file;
   if (arguments.output != "-") {
-    file.open(arguments.output, std::ios::binary);
-    if (!file) {
-      throw std::system_error(errno, std::generic_category(), "cannot write " + arguments.output);
-    }
+    file = open_output(arguments.output, chain, arguments.force);
   }
   std::ostream& out = file.is_open() ? file : std::cout;
   std::cerr.tie(nullptr); // Or each message would flush the consumer's stream from this thread.
@@ -124,8 +123,9 @@ void program(int argc, char** argv) {
   Arguments arguments;
   CLI::App app("Filters RFC 4175 raw video from RTP, each row as its packets arrive.");
   app.add_option("CHAIN", arguments.chain, "Operators joined by |, in quotes")->required();
-  app.add_option("OUTPUT", arguments.output, "The file for raw frames, or - for standard output")
+  app.add_option("OUTPUT", arguments.output, "A new file for raw frames, or - for standard output")
       ->required();
+  app.add_flag("--force", arguments.force, "Replace OUTPUT if it exists");
   app.add_option("--format", arguments.format, "The sender's: uyvy, i420 or rgb")->required();
   app.add_option("--width", arguments.width, "The sender's, in pixels")->required();
   app.add_option("--height", arguments.height, "The sender's, in pixels")->required();

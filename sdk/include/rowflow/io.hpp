@@ -18,12 +18,23 @@ namespace rowflow {
 /// applied. A truncated or damaged file throws `ErrorCode::file`, never gives part of an image.
 ROWFLOW_API Image load(const Device& device, const std::string& path);
 
+/// What saving does when the name is taken.
+enum class IfExists {
+  replace, ///< A symbolic link stays, and the file that it leads to is replaced.
+  fail     ///< Throws `ErrorCode::file`, even for a file that appears while this one is written.
+};
+
 /// Writes an integer gray or RGB image that the CPU can reach, as the extension says: `.png`,
 /// `.jpg`, `.jpeg`, `.pgm`, `.ppm` or `.pnm`. A type that cannot hold the image's depth, colour or
 /// transparency is refused. The file appears whole or not at all; a failure leaves an older one.
+ROWFLOW_API void save(const ConstImageView& image, const std::string& path, IfExists if_exists);
+/// With `IfExists::replace`.
 ROWFLOW_API void save(const ConstImageView& image, const std::string& path);
 
 /// Writes a filter's output as a NumPy file with a batch of one, likewise whole or not at all.
+ROWFLOW_API void save_tensor(const TensorInfo& tensor, const ConstImageView& elements,
+                             const std::string& path, IfExists if_exists);
+/// With `IfExists::replace`.
 ROWFLOW_API void save_tensor(const TensorInfo& tensor, const ConstImageView& elements,
                              const std::string& path);
 

@@ -66,16 +66,20 @@ Image load(const Device& device, const std::string& path) {
   }
 }
 
-void save(const ConstImageView& image, const std::string& path) {
+void save(const ConstImageView& image, const std::string& path, IfExists if_exists) {
   try {
     const detail::io::Writer write = detail::io::writer_for(path);
     detail::io::Raster raster(image);
-    detail::io::OutputFile file(path);
+    detail::io::OutputFile file(path, if_exists);
     write(raster, file);
     file.commit();
   } catch (const Error& error) {
     detail::fail(error.code(), "cannot write '", path, "': ", error.what());
   }
+}
+
+void save(const ConstImageView& image, const std::string& path) {
+  save(image, path, IfExists::replace);
 }
 
 } // namespace rowflow

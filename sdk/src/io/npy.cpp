@@ -43,11 +43,11 @@ void require_elements_of(const TensorInfo& tensor, const ConstImageView& element
 
 } // namespace
 
-void save_tensor(const TensorInfo& tensor, const ConstImageView& elements,
-                 const std::string& path) {
+void save_tensor(const TensorInfo& tensor, const ConstImageView& elements, const std::string& path,
+                 IfExists if_exists) {
   try {
     require_elements_of(tensor, elements);
-    detail::io::OutputFile file(path);
+    detail::io::OutputFile file(path, if_exists);
     const std::string header = npy_header(tensor);
     file.write(header.data(), header.size());
     for (int y = 0; y < elements.info.height; ++y) {
@@ -57,6 +57,11 @@ void save_tensor(const TensorInfo& tensor, const ConstImageView& elements,
   } catch (const Error& error) {
     detail::fail(error.code(), "cannot write '", path, "': ", error.what());
   }
+}
+
+void save_tensor(const TensorInfo& tensor, const ConstImageView& elements,
+                 const std::string& path) {
+  save_tensor(tensor, elements, path, IfExists::replace);
 }
 
 } // namespace rowflow

@@ -2,6 +2,7 @@
 
 #include "common/text.hpp"
 
+#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -13,20 +14,36 @@ namespace {
 namespace fs = std::filesystem;
 
 /// The file that `path` leads to, so that a symbolic link stays one. A rename would replace a
-/// pipe or a read-only file without complaint, so those are refused here.
-fs::path writable_target(const std::string& path) {
+/// pipe, a read-only file or a link to nothing without complaint, so those are refused here.
+fs::path replaceable_target(const std::string& path) {
   std::error_code error;
+  const fs::file_status status = fs::status(path, error);
+  if (fs::exists(status) && !fs::is_regular_file(status)) {
+    fail(ErrorCode::file, "it exists and is not a regular file");
+  }
   fs::path target = fs::canonical(path, error);
   if (error) {
+    if (fs::is_symlink(path, error)) {
+      fail(ErrorCode::file, "it is a symbolic link that leads to no file");
+    }
     return path;
-  }
-  if (!fs::is_regular_file(target, error)) {
-    fail(ErrorCode::file, "it exists and is not a regular file");
   }
   if (access(target.c_str(), W_OK) != 0) {
     fail_with_errno();
   }
   return target;
+}
+
+/// As `rename`, but fails with EEXIST if the name is taken.
+int rename_to_new(const char* from, const char* to) {
+  if (renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_NOREPLACE) == 0) {
+    return 0;
+  }
+  // NFS and FUSE lack the flag, and FAT has no hard links, so an empty file claims the name.
+  if (errno == EEXIST || !OpenFile(std::fopen(to, "wxe"))) {
+    return -1;
+  }
+  return std::rename(from, to);
 }
 
 // mkstemp would make the file private, whatever the user's umask.
@@ -37,8 +54,10 @@ std::string temporary_name() {
 
 } // namespace
 
-OutputFile::OutputFile(const std::string& path)
-    : target_(writable_target(path)), temporary_(target_.parent_path() / temporary_name()),
+OutputFile::OutputFile(const std::string& path, IfExists if_exists)
+    : if_exists_(if_exists),
+      target_(if_exists == IfExists::replace ? replaceable_target(path) : fs::path(path)),
+      temporary_(target_.parent_path() / temporary_name()),
       stream_(std::fopen(temporary_.c_str(), "wbxe")) {
   if (!stream_) {
     fail_with_errno();
@@ -63,9 +82,9 @@ void OutputFile::write(const void* data, std::size_t size) {
 }
 
 void OutputFile::commit() {
+  const auto move = if_exists_ == IfExists::replace ? std::rename : rename_to_new;
   if (std::fflush(stream()) != 0 || fsync(fileno(stream())) != 0 ||
-      std::fclose(stream_.release()) != 0 ||
-      std::rename(temporary_.c_str(), target_.c_str()) != 0) {
+      std::fclose(stream_.release()) != 0 || move(temporary_.c_str(), target_.c_str()) != 0) {
     fail_with_errno();
   }
   temporary_.clear();

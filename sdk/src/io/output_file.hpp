@@ -2,6 +2,8 @@
 
 #include "io/stream.hpp"
 
+#include <rowflow/io.hpp>
+
 #include <filesystem>
 #include <string>
 
@@ -11,7 +13,7 @@ namespace rowflow::detail::io {
 /// which `commit` renames and the destructor otherwise removes.
 class OutputFile {
 public:
-  explicit OutputFile(const std::string& path);
+  OutputFile(const std::string& path, IfExists if_exists);
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
   ~OutputFile();
@@ -21,6 +23,7 @@ public:
   void commit();
 
 private:
+  IfExists if_exists_;
   std::filesystem::path target_;
   std::filesystem::path temporary_;
   OpenFile stream_;
