@@ -111,11 +111,13 @@ Rect Scalers::corrected(const Rect& box) const {
       scalings.emplace_back(*scaling).undo(edges);
     }
   }
-  std::for_each(scalings.rbegin(), scalings.rend(),
-                [&](const Scaling& scaling) { scaling.apply(edges); });
-  // Or scaling there and back could add a pixel.
-  constexpr double kNoise = 1e-6;
-  return box_around(edges[0] + kNoise, edges[1] + kNoise, edges[2] - kNoise, edges[3] - kNoise);
+  double margin = 0;
+  for (auto scaling = scalings.rbegin(); scaling != scalings.rend(); ++scaling) {
+    scaling->apply(edges);
+    margin = margin * scaling->zoom + scaling->error;
+  }
+  margin -= 1e-6; // Or the rounding of scaling there and back could add a pixel.
+  return box_around(edges[0] - margin, edges[1] - margin, edges[2] + margin, edges[3] + margin);
 }
 
 } // namespace rowflow::gst

@@ -25,6 +25,14 @@ bool is_set(GstElement* element, const char* property) {
 bool is_videoscale(GstElement* element) { return has_property(element, "add-borders"); }
 bool is_nvvidconv(GstElement* element) { return has_property(element, "bl-output"); }
 
+/// From 1.28, videoscale heeds its borders and videoflip keeps boxes, but both round them
+/// inexactly.
+bool moves_boxes_by_matrix(GstElement* element) {
+  guint version[4] = {};
+  gst_version(&version[0], &version[1], &version[2], &version[3]);
+  return version[1] >= 28 && (is_videoscale(element) || has_property(element, "video-direction"));
+}
+
 std::optional<GstVideoInfo> video_on(GstPad* pad) {
   const Owned<GstCaps> caps(gst_pad_get_current_caps(pad));
   GstVideoInfo video;
@@ -45,15 +53,16 @@ void Scaling::undo(Edges& box) const {
 void Scaling::apply(Edges& box) const {
   for (std::size_t i = 0; i < box.size(); ++i) {
     const double border = borders[i % 2];
-    const double rounding = border == 0 ? 0 : i < 2 ? -1 : 1;
-    box[i] = border / 2 + box[i] * (output[i % 2] - border) / input[i % 2] + rounding;
+    box[i] = border / 2 + box[i] * (output[i % 2] - border) / input[i % 2];
   }
   if (loses_places) {
     box = {0, 0, output[0], output[1]};
   }
 }
 
-bool is_scaler(GstElement* element) { return is_videoscale(element) || is_nvvidconv(element); }
+bool is_scaler(GstElement* element) {
+  return is_videoscale(element) || is_nvvidconv(element) || moves_boxes_by_matrix(element);
+}
 
 std::optional<Scaling> scaling_of(GstElement* scaler, GstPad* sink, GstPad* source) {
   const std::optional<GstVideoInfo> in = video_on(sink);
@@ -70,12 +79,24 @@ std::optional<Scaling> scaling_of(GstElement* scaler, GstPad* sink, GstPad* sour
     scaling.borders = {out->width * std::max(1 - wider, 0.0),
                        out->height * std::max(1 - 1 / wider, 0.0)};
   }
+  scaling.zoom = std::max(1.0 * out->width / in->width, 1.0 * out->height / in->height);
+  // A border is rounded to a pixel, and then to a sample of chroma.
+  constexpr double kBorderError = 2;
+  scaling.error = scaling.borders != std::array<double, 2>{} ? kBorderError : 0;
   for (const char* property : {"flip-method", "left", "right", "top", "bottom"}) {
     scaling.loses_places |= is_nvvidconv(scaler) && is_set(scaler, property);
   }
-  const bool is_harmless = scaling.input == scaling.output &&
-                           scaling.borders == std::array<double, 2>{} && !scaling.loses_places;
-  return is_harmless ? std::nullopt : std::optional(scaling);
+  if (scaling.input == scaling.output && scaling.error == 0 && !scaling.loses_places &&
+      !is_set(scaler, "video-direction")) {
+    return std::nullopt;
+  }
+  constexpr double kMatrixError = 2;
+  return moves_boxes_by_matrix(scaler) ? Scaling{scaling.output,
+                                                 scaling.output,
+                                                 {},
+                                                 scaling.zoom,
+                                                 scaling.error + kMatrixError}
+                                       : scaling;
 }
 
 } // namespace rowflow::gst

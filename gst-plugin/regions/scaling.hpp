@@ -15,6 +15,8 @@ struct Scaling {
   std::array<double, 2> input{};
   std::array<double, 2> output{};
   std::array<double, 2> borders{}; ///< Both together, across and down.
+  double zoom = 1;                 ///< The greater of its two scales.
+  double error = 0; ///< By how many pixels any edge of a box may still be off after `apply`.
   bool scales_boxes = false;
   bool loses_places = false; ///< It also crops or turns, and leaves the boxes as they were.
 
@@ -24,7 +26,7 @@ struct Scaling {
   void apply(Edges& box) const;
 };
 
-/// Whether it is `videoscale` or one like it, or `nvvidconv`.
+/// Whether it is `videoscale` or one like it, `nvvidconv`, or a `videoflip` that moves boxes.
 bool is_scaler(GstElement* element);
 
 /// Nothing until both pads have caps, or if it leaves every pixel in its place.

@@ -150,7 +150,7 @@ bool has_element(const std::string& description) {
 
 } // namespace
 
-BACKEND_CASE("No pixel of a region comes out unhidden, through any geometry") {
+BACKEND_CASE("No pixel of a region comes out unhidden through any geometry") {
   const Scratch folder;
   folder.write("lens.yaml", "camera_matrix: [110, 0, 50, 0, 110, 45, 0, 0, 1]\n"
                             "distortion_coefficients: [-0.3, 0.1, 0.01, 0, 0]\n");
