@@ -40,6 +40,7 @@ add_subdirectory(io)
 add_subdirectory(cli)
 add_subdirectory(examples)
 add_subdirectory(gst-plugin)
+add_subdirectory(python)
 add_subdirectory(v4l2)
 
 # Test images, padded frames, random chains and the comparison with the reference.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <rowflow/export.hpp>
+#include <rowflow/unwinder.hpp>
 
 #include <cstdint>
 #include <stdexcept>
