@@ -16,3 +16,13 @@ if [[ ! -d $root ]]; then
     gstreamer1.0-plugins-base libtbb2 libexif12
   mv "$root.partial" "$root"
 fi
+
+cmake --build "$folder" --target rowflow-test-binding --parallel "$(build_jobs)" >&2
+
+# Nothing has run update-alternatives or ldconfig in that root. Emulated programs cannot start one
+# another, so GStreamer has to scan its plugins itself.
+GST_REGISTRY_FORK=no GST_PLUGIN_SYSTEM_PATH=$root$libraries/gstreamer-1.0 \
+  python3 "$source_dir/tests/python/load_order_test.py" \
+  "$folder/lib/gstreamer-1.0" "$folder/lib/librowflow-test-binding.so" \
+  qemu-aarch64 -cpu cortex-a57 -L "$root" \
+  -E LD_LIBRARY_PATH="$root$libraries/blas:$root$libraries/lapack" "$root/usr/bin/python3" -I

@@ -1,4 +1,5 @@
-// What a binding for Python is to the SDK: a library that Python loads, and that catches its errors.
+// What a binding for Python is to the SDK: a library that Python loads, and that catches its
+// errors.
 
 #include <rowflow/rowflow.hpp>
 

@@ -54,9 +54,9 @@ def write_inputs(folder):
 
 
 def faults_of(order, command, folder):
-    steps = order.split()
+    arguments = [*command, *order.split(), "--", *CHAINS]
     result = subprocess.run(
-        [*command, *steps, "--", *CHAINS], cwd=folder, capture_output=True, text=True, timeout=600
+        arguments, check=False, cwd=folder, capture_output=True, text=True, timeout=600
     )
     if result.returncode != 0:
         return [f"ended with status {result.returncode}: {result.stderr}"]
@@ -73,7 +73,7 @@ def faults_of(order, command, folder):
 def main():
     plugin_folder, binding = map(os.path.abspath, sys.argv[1:3])
     python = sys.argv[3:] or [sys.executable]
-    if subprocess.run([*python, "-c", FIND_MODULES]).returncode != 0:
+    if subprocess.call([*python, "-c", FIND_MODULES]) != 0:
         print("Needs python3-gi, gir1.2-gstreamer-1.0, python3-opencv, python3-scipy, python3-pil")
         return SKIPPED
 

@@ -15,6 +15,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <new>
 #include <string_view>
 #include <vector>
 
@@ -149,7 +150,16 @@ using LoadedObjects = std::vector<LoadedObject>;
 
 /// They stay, since the loader unloads nothing while it runs a library's initialisers.
 LoadedObjects list_loaded_objects() {
+  // Counted first, so that nothing is thrown through the loader.
+  std::size_t count = 0;
+  dl_iterate_phdr(
+      [](dl_phdr_info* /*info*/, std::size_t /*size*/, void* total) {
+        ++*static_cast<std::size_t*>(total);
+        return 0;
+      },
+      &count);
   LoadedObjects objects;
+  objects.reserve(count);
   dl_iterate_phdr(
       [](dl_phdr_info* info, std::size_t /*size*/, void* list) {
         static_cast<LoadedObjects*>(list)->emplace_back(*info);
@@ -192,7 +202,7 @@ void bind_to_unwinder(const LoadedObject& object, void* scope) {
 
 } // namespace
 
-bool bind_unwinder(const void* address) noexcept {
+bool bind_unwinder(const void* address) noexcept try {
   const LoadedObjects objects = list_loaded_objects();
   const LoadedObject* root = holder_of(objects, address);
   const LoadedObject* sdk = holder_of(objects, kPersonality);
@@ -226,6 +236,8 @@ bool bind_unwinder(const void* address) noexcept {
     }
   }
   return true;
+} catch (const std::bad_alloc&) {
+  return false;
 }
 
 } // namespace rowflow::detail
