@@ -45,6 +45,18 @@ rowflow_deb(runtime librowflow${ROWFLOW_SOVERSION} "The libraries.")
 file(WRITE "${PROJECT_BINARY_DIR}/triggers" "activate-noawait ldconfig\n")
 set(CPACK_DEBIAN_RUNTIME_PACKAGE_CONTROL_EXTRA "${PROJECT_BINARY_DIR}/triggers")
 
+# NVIDIA's packages of NVRTC have CUDA's release in their names. Where the target does not tell the
+# release, apt must not choose one, which could be newer than the driver.
+set(rowflow_nvrtc_jetpack5 "cuda-nvrtc-11-4")
+set(rowflow_nvrtc_jetpack6 "cuda-nvrtc-12-6 | cuda-nvrtc-12-2")
+set(rowflow_nvrtc_jetpack7 "cuda-nvrtc-13-0 | cuda-nvrtc-13-2")
+if(DEFINED rowflow_nvrtc_${ROWFLOW_TARGET})
+  set(CPACK_DEBIAN_RUNTIME_PACKAGE_RECOMMENDS "${rowflow_nvrtc_${ROWFLOW_TARGET}}")
+else()
+  set(CPACK_DEBIAN_RUNTIME_PACKAGE_SUGGESTS
+      "${rowflow_nvrtc_jetpack7} | ${rowflow_nvrtc_jetpack6} | ${rowflow_nvrtc_jetpack5}")
+endif()
+
 # The licences of what a cross build links in.
 if(ROWFLOW_TARGET)
   set(notices "${CMAKE_INSTALL_DATAROOTDIR}/doc/${CPACK_DEBIAN_RUNTIME_PACKAGE_NAME}")
@@ -67,7 +79,9 @@ rowflow_deb(development librowflow-dev "Headers, and files for CMake and pkg-con
 if(TARGET gstrowflow)
   rowflow_deb(plugin gstreamer1.0-rowflow "The GStreamer element, and a service for a pipeline."
               OURS runtime)
-  set(CPACK_DEBIAN_PLUGIN_PACKAGE_RECOMMENDS "gstreamer1.0-tools, gstreamer1.0-plugins-good")
+  # What the service's sample pipelines need. h264parse is in plugins-bad.
+  set(CPACK_DEBIAN_PLUGIN_PACKAGE_RECOMMENDS
+      "gstreamer1.0-tools, gstreamer1.0-plugins-good, gstreamer1.0-plugins-bad")
   # Debian's GStreamer looks only in its architecture's folder.
   if(CMAKE_INSTALL_LIBDIR STREQUAL lib AND CMAKE_LIBRARY_ARCHITECTURE)
     file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/multiarch")

@@ -6,7 +6,7 @@ endif()
 
 set(scripts deploy selftest)
 if(TARGET gstrowflow)
-  list(APPEND scripts installed pipeline)
+  list(APPEND scripts installed packages pipeline)
 endif()
 
 # Each function of a script whose name begins with case_ is a test.

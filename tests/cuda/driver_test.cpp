@@ -160,7 +160,7 @@ TEST_CASE("No NVRTC and a driver older than NVRTC each get their own message") {
   const std::size_t name = installed.find('(') + 1;
 
   const ScopedVariable unnamed("ROWFLOW_NVRTC", std::nullopt);
-  CHECK_REFUSED(Compiler(kBeforeAny), unavailable, "Install the cuda-nvrtc package");
+  CHECK_REFUSED(Compiler(kBeforeAny), unavailable, "such as cuda-nvrtc-11-4, or set");
   const ScopedVariable named("ROWFLOW_NVRTC", installed.substr(name, installed.size() - name - 1));
   CHECK_REFUSED(Compiler(kBeforeAny).require_support(kFakeArchitecture), unavailable,
                 "is newer than the driver, which runs CUDA 10. Update the driver");

@@ -243,9 +243,20 @@ FakeDriver::FakeDriver() { fake = this; }
 FakeDriver::~FakeDriver() { fake = nullptr; }
 
 Device FakeDriver::open(const DeviceOptions& options) {
-  return detail::Access::device(detail::cuda::open_engine(fake_symbols(), options));
+  std::string why_not;
+  if (auto engine = detail::cuda::try_open_engine(fake_symbols(), options, why_not)) {
+    return detail::Access::device(std::move(engine));
+  }
+  throw Error(ErrorCode::unavailable, why_not);
 }
 
-std::vector<Finding> FakeDriver::diagnose() { return detail::cuda::diagnose_driver(fake_symbols); }
+std::string FakeDriver::why_not_open() {
+  std::string why_not;
+  return detail::cuda::try_open_engine(fake_symbols(), {}, why_not) ? "" : why_not;
+}
+
+std::vector<Finding> FakeDriver::diagnose() {
+  return detail::cuda::diagnose_driver(fake_symbols());
+}
 
 } // namespace rowflow::test

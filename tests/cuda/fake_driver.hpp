@@ -20,6 +20,8 @@ struct FakeDriver {
   ~FakeDriver();
 
   [[nodiscard]] Device open(const DeviceOptions& options = {});
+  /// Why the automatic choice would pass over this driver.
+  [[nodiscard]] std::string why_not_open();
   [[nodiscard]] std::vector<Finding> diagnose();
 
   struct Block {

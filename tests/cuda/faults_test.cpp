@@ -173,6 +173,7 @@ TEST_CASE("Whichever call of NVRTC fails, the error names it, and a new filter w
     try {
       plan();
       CHECK((failing > 0 && nvrtc.calls == failing));
+      nvrtc.failing_call = -1;
       break;
     } catch (const Error& error) {
       REQUIRE_THAT(error.what(), mentions("NVRTC") && mentions("a made-up fault"));

@@ -59,15 +59,24 @@ std::string check_cache() {
   return folder;
 }
 
+Finding look_at_nvrtc() {
+  if (std::string why_not; !try_load_nvrtc(newest_usable_major(), why_not)) {
+    return {"NVRTC", false, why_not};
+  }
+  return look_at("NVRTC", [] { return Compiler(newest_usable_major()).describe(); });
+}
+
 } // namespace
 
-std::vector<Finding> diagnose_driver(const std::function<SymbolFinder()>& load_driver) {
+std::vector<Finding> diagnose_driver(const SymbolFinder& symbols, const std::string& why_none) {
   std::optional<Driver> driver;
   int count = 0;
-  std::vector<Finding> findings{look_at("CUDA driver", [&] {
-    count = start_driver(driver.emplace(load_driver()));
+  const auto start = [&] {
+    count = start_driver(driver.emplace(symbols));
     return "runs CUDA " + version_text(cuda_version(*driver));
-  })};
+  };
+  std::vector<Finding> findings{symbols ? look_at("CUDA driver", start)
+                                        : Finding{"CUDA driver", false, why_none}};
   const std::optional<KernelFolder> folder = KernelFolder::from_environment();
   std::vector<GpuInfo> gpus;
   for (int index = 0; index < count; ++index) {
@@ -88,7 +97,7 @@ std::vector<Finding> diagnose_driver(const std::function<SymbolFinder()>& load_d
     }
   }
 
-  const Finding nvrtc = look_at("NVRTC", [] { return Compiler(newest_usable_major()).describe(); });
+  const Finding nvrtc = look_at_nvrtc();
   if (!nvrtc.ok && is_supplied) {
     // Such a machine is meant to be so, and has nothing to cache.
     findings.push_back({nvrtc.subject, true, "none, so only kernels made ahead of time can run"});
@@ -101,6 +110,10 @@ std::vector<Finding> diagnose_driver(const std::function<SymbolFinder()>& load_d
 
 } // namespace cuda
 
-std::vector<Finding> diagnose_cuda() { return cuda::diagnose_driver(cuda::installed_driver); }
+std::vector<Finding> diagnose_cuda() {
+  std::string why_none;
+  const cuda::SymbolFinder driver = cuda::try_installed_driver(why_none);
+  return cuda::diagnose_driver(driver, why_none);
+}
 
 } // namespace rowflow::detail

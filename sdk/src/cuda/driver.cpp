@@ -7,15 +7,23 @@
 
 namespace rowflow::detail::cuda {
 
-SymbolFinder installed_driver() {
+SymbolFinder try_installed_driver(std::string& why_not) {
   const char* named = std::getenv("ROWFLOW_CUDA_DRIVER");
-  try {
-    const SharedLibrary library({named != nullptr && *named != '\0' ? named : "libcuda.so.1"});
-    return [library](const char* symbol) { return library.find(symbol); };
-  } catch (const Error& error) {
-    fail(ErrorCode::unavailable, "there is no NVIDIA driver (", error.what(),
-         "). Install one, or in a container start it with the NVIDIA runtime.");
+  const std::string name = named != nullptr && *named != '\0' ? named : "libcuda.so.1";
+  if (const std::optional<SharedLibrary> library = SharedLibrary::try_load({name}, why_not)) {
+    return [loaded = *library](const char* symbol) { return loaded.find(symbol); };
   }
+  why_not = concat("there is no NVIDIA driver (", why_not,
+                   "). Install one, or in a container start it with the NVIDIA runtime.");
+  return nullptr;
+}
+
+SymbolFinder installed_driver() {
+  std::string why_not;
+  if (SymbolFinder driver = try_installed_driver(why_not)) {
+    return driver;
+  }
+  throw Error(ErrorCode::unavailable, why_not);
 }
 
 void throw_driver_error(const SymbolFinder& find, const char* symbol, CUresult status) {

@@ -11,8 +11,10 @@ namespace rowflow::detail::cuda {
 /// The address of one of the driver's symbols. Tests give their own, to stand in for a GPU.
 using SymbolFinder = std::function<void*(const char* symbol)>;
 
-/// libcuda, or the library that ROWFLOW_CUDA_DRIVER names. Throws `ErrorCode::unavailable` if there
-/// is none.
+/// libcuda, or the library that ROWFLOW_CUDA_DRIVER names. Empty if there is none, and `why_not`
+/// then has the cause and the cure.
+SymbolFinder try_installed_driver(std::string& why_not);
+/// Throws `ErrorCode::unavailable` instead.
 SymbolFinder installed_driver();
 
 [[noreturn]] void throw_driver_error(const SymbolFinder& find, const char* symbol, CUresult status);

@@ -51,19 +51,21 @@ private:
 
 } // namespace
 
-std::shared_ptr<Engine> open_engine(SymbolFinder driver, const DeviceOptions& options) {
+std::shared_ptr<Engine> try_open_engine(SymbolFinder driver, const DeviceOptions& options,
+                                        std::string& why_not) {
   auto context = std::make_shared<const Context>(std::move(driver), options);
-  if (options.backend == Backend::automatic) {
-    // This is the last chance to fall back. Asked for by name, a warm cache is enough.
-    require_kernel_supply(context->gpu());
+  // This is the last chance to fall back. Asked for by name, a warm cache is enough.
+  if (options.backend == Backend::automatic && !has_kernel_supply(context->gpu(), why_not)) {
+    return nullptr;
   }
   return std::make_shared<GpuEngine>(std::move(context));
 }
 
 } // namespace cuda
 
-std::shared_ptr<Engine> open_cuda(const DeviceOptions& options) {
-  return cuda::open_engine(cuda::installed_driver(), options);
+std::shared_ptr<Engine> try_open_cuda(const DeviceOptions& options, std::string& why_not) {
+  cuda::SymbolFinder driver = cuda::try_installed_driver(why_not);
+  return driver ? cuda::try_open_engine(std::move(driver), options, why_not) : nullptr;
 }
 
 } // namespace rowflow::detail

@@ -5,10 +5,11 @@
 
 namespace rowflow::detail::cuda {
 
-/// The cuda back end on any driver. `open_cuda` gives it the installed one.
-std::shared_ptr<Engine> open_engine(SymbolFinder driver, const DeviceOptions& options);
+/// `try_open_cuda`, on any driver.
+std::shared_ptr<Engine> try_open_engine(SymbolFinder driver, const DeviceOptions& options,
+                                        std::string& why_not);
 
-/// What `diagnose_cuda` finds, with any driver. `load_driver` may throw.
-std::vector<Finding> diagnose_driver(const std::function<SymbolFinder()>& load_driver);
+/// What `diagnose_cuda` finds with any driver, or with an empty one and the reason for that.
+std::vector<Finding> diagnose_driver(const SymbolFinder& symbols, const std::string& why_none = {});
 
 } // namespace rowflow::detail::cuda

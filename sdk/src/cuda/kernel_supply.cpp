@@ -74,21 +74,25 @@ Cubins obtain_kernels(const std::vector<std::string>& sources, const GpuInfo& gp
   return cubins;
 }
 
-void require_kernel_supply(const GpuInfo& gpu) {
+bool has_kernel_supply(const GpuInfo& gpu, std::string& why_not) {
   const std::optional<KernelFolder> folder = KernelFolder::from_environment();
   const KernelFolder::Survey survey = folder ? folder->survey(gpu) : KernelFolder::Survey();
   if (survey.usable > 0) {
-    return;
+    return true;
   }
-  try {
-    Compiler(newest_usable_major()).require_support(gpu.architecture);
-  } catch (const Error& error) {
-    if (!folder) {
-      throw;
+  if (try_load_nvrtc(newest_usable_major(), why_not)) {
+    try {
+      Compiler(newest_usable_major()).require_support(gpu.architecture);
+      return true;
+    } catch (const Error& error) {
+      why_not = error.what();
     }
-    fail(error.code(), error.what(), " Nor does ", KernelFolder::kVariable, " help: ", survey.fault,
-         ". Fill it with `rowflow compile ", target_arguments(gpu), "`.");
   }
+  if (folder) {
+    why_not += concat(" Nor does ", KernelFolder::kVariable, " help: ", survey.fault,
+                      ". Fill it with `rowflow compile ", target_arguments(gpu), "`.");
+  }
+  return false;
 }
 
 } // namespace rowflow::detail::cuda

@@ -14,8 +14,8 @@ namespace rowflow::detail::cuda {
 Cubins obtain_kernels(const std::vector<std::string>& sources, const GpuInfo& gpu,
                       const Steps& steps);
 
-/// Throws `ErrorCode::unavailable` unless NVRTC suits this GPU, or the folder has kernels that do.
-void require_kernel_supply(const GpuInfo& gpu);
+/// Whether NVRTC suits this GPU, or the folder has kernels that do. If not, `why_not` has the cure.
+bool has_kernel_supply(const GpuInfo& gpu, std::string& why_not);
 
 /// Such as "--arch sm_87 --cuda 12".
 std::string target_arguments(const GpuInfo& gpu);

@@ -1,6 +1,5 @@
 #include "cuda/nvrtc.hpp"
 
-#include "common/library.hpp"
 #include "common/text.hpp"
 #include "cuda/driver.hpp"
 #include "cuda/kernel_headers.hpp"
@@ -8,33 +7,16 @@
 #include <nvrtc.h>
 
 #include <algorithm>
-#include <cstdlib>
 
 namespace rowflow::detail::cuda {
 namespace {
 
-SharedLibrary load_nvrtc(int newest) {
-  if (const char* named = std::getenv("ROWFLOW_NVRTC"); named != nullptr && *named != '\0') {
-    try {
-      return SharedLibrary({named});
-    } catch (const Error& error) {
-      fail(ErrorCode::unavailable, "ROWFLOW_NVRTC names a library that does not load (",
-           error.what(), "). Correct it or unset it.");
-    }
+SharedLibrary load_nvrtc(int driver_major) {
+  std::string why_not;
+  if (std::optional<SharedLibrary> library = try_load_nvrtc(driver_major, why_not)) {
+    return *library;
   }
-  std::vector<std::string> candidates;
-  for (int major = newest; major >= kOldestCudaMajor; --major) {
-    for (const char* folder : {"", ROWFLOW_NVRTC_FOLDER, "/usr/local/cuda/lib64/"}) {
-      candidates.push_back(concat(folder, "libnvrtc.so.", major, major == 11 ? ".2" : ""));
-    }
-  }
-  try {
-    return SharedLibrary(candidates);
-  } catch (const Error& error) {
-    fail(ErrorCode::unavailable, "there is no NVRTC of CUDA ", newest,
-         " or older, which compiles the kernels (", error.what(),
-         "). Install the cuda-nvrtc package, or set ROWFLOW_NVRTC to the library's path.");
-  }
+  throw Error(ErrorCode::unavailable, why_not);
 }
 
 } // namespace
@@ -119,8 +101,10 @@ private:
 
 int newest_usable_major() {
   static const int major = [] {
+    std::string ignored;
+    const SymbolFinder driver = try_installed_driver(ignored);
     try {
-      return cuda_version(Driver(installed_driver())) / 1000;
+      return driver ? cuda_version(Driver(driver)) / 1000 : kNewestCudaMajor;
     } catch (const Error&) {
       return kNewestCudaMajor;
     }
@@ -134,6 +118,7 @@ Compiler::Compiler(int driver_major)
   int minor = 0;
   api_->check(api_->version(&major, &minor));
   version_ = 1000 * major + 10 * minor;
+  preload_builtins(api_->library, version_);
 }
 
 std::string Compiler::describe() const {

@@ -1,14 +1,12 @@
 #pragma once
 
+#include "cuda/nvrtc_library.hpp"
+
 #include <memory>
 #include <string>
 #include <vector>
 
 namespace rowflow::detail::cuda {
-
-/// The releases of CUDA whose NVRTC is looked for, unless a driver runs a newer one.
-inline constexpr int kOldestCudaMajor = 11;
-inline constexpr int kNewestCudaMajor = 13;
 
 /// The driver's major version of CUDA. It loads machine code from no newer NVRTC.
 int newest_usable_major();
@@ -21,8 +19,7 @@ struct NvrtcCalls;
 /// it.
 class Compiler {
 public:
-  /// Loads the library that ROWFLOW_NVRTC names, or else the newest that suits a driver of CUDA
-  /// `driver_major`. Throws `ErrorCode::unavailable` if there is none.
+  /// With the library of `try_load_nvrtc`. Throws `ErrorCode::unavailable` if there is none.
   explicit Compiler(int driver_major);
 
   /// Such as 12060 for 12.6.

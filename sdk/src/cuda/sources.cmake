@@ -16,7 +16,7 @@ file(GLOB_RECURSE cuda_sources CONFIGURE_DEPENDS src/cuda/*.cpp)
 set_source_files_properties(${cuda_sources} PROPERTIES UNITY_GROUP cuda)
 target_sources(rowflow-objects PRIVATE ${cuda_sources}
                                        "${CMAKE_CURRENT_BINARY_DIR}/kernel_headers.cpp")
-set_source_files_properties(src/cuda/nvrtc.cpp PROPERTIES COMPILE_DEFINITIONS
+set_source_files_properties(src/cuda/nvrtc_library.cpp PROPERTIES COMPILE_DEFINITIONS
   ROWFLOW_NVRTC_FOLDER="$<$<BOOL:${ROWFLOW_NVRTC_HINT}>:${ROWFLOW_NVRTC_HINT}/>")
 target_link_libraries(rowflow-objects PUBLIC rowflow-cuda-headers)
 target_compile_definitions(rowflow-objects INTERFACE ROWFLOW_HAS_CUDA)

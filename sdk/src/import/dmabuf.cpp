@@ -169,6 +169,9 @@ Imported import_dmabuf(const Importer* gpu, const ImageInfo& info,
   const Dmabuf buffer(info, planes);
   if (gpu != nullptr && gpu->is_tegra()) {
     for (const auto route : {by_cuda, by_egl}) {
+      if (route == by_egl && !has_egl()) {
+        break;
+      }
       try {
         return route(*gpu, buffer);
       } catch (const Error&) {

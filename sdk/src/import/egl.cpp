@@ -6,6 +6,8 @@
 namespace rowflow::detail {
 namespace {
 
+constexpr const char* kEglLibrary = "libEGL.so.1";
+
 // From the Khronos registry: EGL_EXT_platform_device and EGL_EXT_image_dma_buf_import.
 enum Token : std::int32_t {
   kNone = 0x3038,
@@ -49,7 +51,7 @@ struct Display {
     }
   }
 
-  SharedLibrary library{{"libEGL.so.1"}};
+  SharedLibrary library{{kEglLibrary}};
   void* (*find)(const char*) = nullptr;
   void* (*create_image)(void*, void*, unsigned, void*, const std::int32_t*) = nullptr;
   unsigned (*destroy_image)(void*, void*) = nullptr;
@@ -57,6 +59,11 @@ struct Display {
 };
 
 } // namespace
+
+bool has_egl() {
+  std::string ignored;
+  return SharedLibrary::try_load({kEglLibrary}, ignored).has_value();
+}
 
 void* make_egl_image(const DmabufPlane& plane, std::size_t row_bytes, int rows, Holds& holds) {
   static const Display display;

@@ -10,6 +10,14 @@ namespace {
 
 constexpr detail::EnumNames<Backend, 4> kBackends{"Backend", {"auto", "cuda", "reference", "cpu"}};
 
+std::shared_ptr<detail::Engine> open_cuda(const DeviceOptions& options) {
+  std::string why_not;
+  if (std::shared_ptr<detail::Engine> engine = detail::try_open_cuda(options, why_not)) {
+    return engine;
+  }
+  throw Error(ErrorCode::unavailable, why_not);
+}
+
 /// Names the back end in what `open` throws.
 template <class Open>
 std::shared_ptr<detail::Engine> open_by_name(const DeviceOptions& options, Open open) {
@@ -64,13 +72,15 @@ Device Device::open(const DeviceOptions& options) {
   case Backend::cpu:
     return detail::Access::device(open_by_name(options, detail::open_cpu));
   case Backend::cuda:
-    return detail::Access::device(open_by_name(options, detail::open_cuda));
+    return detail::Access::device(open_by_name(options, open_cuda));
   case Backend::automatic:
     break;
   }
   std::string reason;
   try {
-    return detail::Access::device(detail::open_cuda(options));
+    if (std::shared_ptr<detail::Engine> engine = detail::try_open_cuda(options, reason)) {
+      return detail::Access::device(std::move(engine));
+    }
   } catch (const Error& error) {
     reason = error.what();
   }

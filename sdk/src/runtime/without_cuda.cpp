@@ -12,8 +12,9 @@ constexpr const char* kReason = "this build of Rowflow has no CUDA back end. Bui
 
 } // namespace
 
-std::shared_ptr<Engine> open_cuda(const DeviceOptions& /*options*/) {
-  throw Error(ErrorCode::unavailable, kReason);
+std::shared_ptr<Engine> try_open_cuda(const DeviceOptions& /*options*/, std::string& why_not) {
+  why_not = kReason;
+  return nullptr;
 }
 
 std::vector<Finding> diagnose_cuda() { return {{"CUDA", false, kReason}}; }
