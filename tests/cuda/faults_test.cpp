@@ -177,6 +177,7 @@ TEST_CASE("Whichever call of NVRTC fails, the error names it, and a new filter w
       break;
     } catch (const Error& error) {
       REQUIRE_THAT(error.what(), mentions("NVRTC") && mentions("a made-up fault"));
+      CHECK(error.code() == ErrorCode::out_of_memory);
     }
     CHECK(nvrtc.programs == 0);
     CHECK_NOTHROW(plan());

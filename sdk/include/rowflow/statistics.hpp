@@ -56,6 +56,13 @@ private:
 /// A frame's statistics, in chain order. Reuse one object and no run after the first allocates.
 class ROWFLOW_API Statistics {
 public:
+  Statistics() = default;
+  Statistics(const Statistics& other);
+  Statistics(Statistics&& other) noexcept = default;
+  Statistics& operator=(const Statistics& other);
+  Statistics& operator=(Statistics&& other) noexcept = default;
+  ~Statistics() = default;
+
   [[nodiscard]] bool empty() const { return entries_.empty(); }
   [[nodiscard]] std::size_t size() const { return entries_.size(); }
   [[nodiscard]] auto begin() const { return entries_.begin(); }

@@ -1,5 +1,6 @@
 #include "arrays/executor.hpp"
 #include "common/access.hpp"
+#include "common/edge.hpp"
 #include "common/text.hpp"
 #include "image/allocation.hpp"
 #include "image/views.hpp"
@@ -91,58 +92,79 @@ struct Arrays::Impl {
 
 ArrayExecutor& detail::Access::executor(Arrays& arrays) { return *arrays.impl_->executor; }
 
-Arrays::Arrays(const Device& device, const SubmitOptions& options)
+Arrays::Arrays(const Device& device, const SubmitOptions& options) try
     : impl_(std::make_unique<Impl>(
-          Impl{detail::Access::engine(device)->prepare_arrays(detail::Access::stream(options))})) {}
+          Impl{detail::Access::engine(device)->prepare_arrays(detail::Access::stream(options))})) {
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
+}
 
 Arrays::Arrays(Arrays&& other) noexcept = default;
 Arrays& Arrays::operator=(Arrays&& other) noexcept = default;
 Arrays::~Arrays() = default;
 
 std::uint64_t Arrays::histogram(const ArrayView<const std::uint32_t>& ids,
-                                const ArrayView<std::uint32_t>& counts) {
+                                const ArrayView<std::uint32_t>& counts) try {
   return count_ids(*impl_->executor, ids, counts);
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
 }
 
 std::uint64_t Arrays::histogram(const ArrayView<const std::uint32_t>& ids,
-                                const ArrayView<std::uint8_t>& counts) {
+                                const ArrayView<std::uint8_t>& counts) try {
   return count_ids(*impl_->executor, ids, counts);
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
 }
 
 void Arrays::joint_histogram(const ArrayView<const std::uint8_t>& x,
                              const ArrayView<const std::uint8_t>& y,
-                             const ArrayView<std::uint32_t>& counts) {
+                             const ArrayView<std::uint32_t>& counts) try {
   count_pairs(*impl_->executor, x, y, counts);
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
 }
 
 void Arrays::joint_histogram(const ArrayView<const std::uint16_t>& x,
                              const ArrayView<const std::uint16_t>& y,
-                             const ArrayView<std::uint32_t>& counts) {
+                             const ArrayView<std::uint32_t>& counts) try {
   count_pairs(*impl_->executor, x, y, counts);
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
 }
 
-std::int64_t Arrays::sum(const ArrayView<const std::int32_t>& values) {
+std::int64_t Arrays::sum(const ArrayView<const std::int32_t>& values) try {
   return sum_of(*impl_->executor, values).integer;
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
 }
 
-double Arrays::sum(const ArrayView<const float>& values) {
+double Arrays::sum(const ArrayView<const float>& values) try {
   return sum_of(*impl_->executor, values).real;
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
 }
 
-double Arrays::sum(const ArrayView<const double>& values) {
+double Arrays::sum(const ArrayView<const double>& values) try {
   return sum_of(*impl_->executor, values).real;
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
 }
 
-double Arrays::dot(const ArrayView<const float>& a, const ArrayView<const float>& b) {
+double Arrays::dot(const ArrayView<const float>& a, const ArrayView<const float>& b) try {
   return dot_product(*impl_->executor, a, b);
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
 }
 
-double Arrays::dot(const ArrayView<const double>& a, const ArrayView<const double>& b) {
+double Arrays::dot(const ArrayView<const double>& a, const ArrayView<const double>& b) try {
   return dot_product(*impl_->executor, a, b);
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
 }
 
 void Arrays::transpose(const ArrayView<const void>& from, const ArrayView<void>& to,
-                       std::size_t element_size) {
+                       std::size_t element_size) try {
   const Array input = detail::as_array(from, element_size);
   const Array output = detail::as_array(to, element_size);
   detail::check_array(input, 1, "from");
@@ -151,9 +173,11 @@ void Arrays::transpose(const ArrayView<const void>& from, const ArrayView<void>&
   require_apart(input, output);
   impl_->executor->transpose(input, output);
   impl_->executor->finish();
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
 }
 
-Difference Arrays::compare(const ConstImageView& a, const ConstImageView& b) {
+Difference Arrays::compare(const ConstImageView& a, const ConstImageView& b) try {
   validate(a.info);
   detail::check_view(a, a.info, "first image");
   detail::check_view(b, a.info, "second image");
@@ -161,6 +185,8 @@ Difference Arrays::compare(const ConstImageView& a, const ConstImageView& b) {
   detail::require_addressable(b.memory, "the second image");
   impl_->executor->compare(a, b);
   return impl_->executor->finish().difference;
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
 }
 
 } // namespace rowflow

@@ -1,5 +1,6 @@
 #include "chain/parse.hpp"
 #include "common/access.hpp"
+#include "common/edge.hpp"
 #include "common/text.hpp"
 #include "plan/steps.hpp"
 
@@ -36,17 +37,23 @@ const std::vector<detail::Stage>& detail::Access::stages(const Chain& chain) {
 
 std::vector<detail::Stage>& detail::Access::stages(Chain& chain) { return chain.impl_->stages; }
 
-Chain Chain::parse(std::string_view text) { return parse(text, nullptr); }
+Chain Chain::parse(std::string_view text) try {
+  return parse(text, nullptr);
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
+}
 
-Chain Chain::parse(std::string_view text, const Resolver& resolver) {
+Chain Chain::parse(std::string_view text, const Resolver& resolver) try {
   Chain chain(std::make_unique<Impl>(Impl{detail::parse_stages(text, resolver)}));
   if (const std::optional<std::string> path = detail::chain_file_in(text)) {
     chain.impl_->chain_files.push_back(*path);
   }
   return chain;
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
 }
 
-Chain Chain::then(const Chain& next) const {
+Chain Chain::then(const Chain& next) const try {
   Chain both = *this;
   std::vector<detail::Stage>& stages = both.impl_->stages;
   stages.insert(stages.end(), next.impl_->stages.begin(), next.impl_->stages.end());
@@ -54,9 +61,11 @@ Chain Chain::then(const Chain& next) const {
   files.insert(files.end(), next.impl_->chain_files.begin(), next.impl_->chain_files.end());
   parse(both.to_string()); // It has the rules for a whole chain.
   return both;
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
 }
 
-bool Chain::set_levels(const Chain& other) {
+bool Chain::set_levels(const Chain& other) try {
   std::vector<detail::Stage>& ours = impl_->stages;
   const std::vector<detail::Stage>& theirs = other.impl_->stages;
   if (!std::equal(ours.begin(), ours.end(), theirs.begin(), theirs.end(),
@@ -69,9 +78,11 @@ bool Chain::set_levels(const Chain& other) {
     ours[i].anchor = theirs[i].anchor;
   }
   return true;
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
 }
 
-Chain Chain::anchored(const ImageInfo& input, const Chain* earlier) const {
+Chain Chain::anchored(const ImageInfo& input, const Chain* earlier) const try {
   Chain result = *this;
   for (detail::Stage& stage : result.impl_->stages) {
     for (std::size_t i = 0; earlier != nullptr && !stage.anchor && i < earlier->size(); ++i) {
@@ -84,13 +95,17 @@ Chain Chain::anchored(const ImageInfo& input, const Chain* earlier) const {
     }
   }
   return result;
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
 }
 
-bool Chain::has(std::string_view name) const {
+bool Chain::has(std::string_view name) const try {
   return std::any_of(impl_->stages.begin(), impl_->stages.end(),
                      [wanted = detail::canonical_name(name)](const detail::Stage& stage) {
                        return stage.op->name == wanted;
                      });
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
 }
 
 bool Chain::needs_every_frame() const {
@@ -107,7 +122,7 @@ bool Chain::expects_regions() const {
   });
 }
 
-std::vector<std::string> Chain::files() const {
+std::vector<std::string> Chain::files() const try {
   std::vector<std::string> paths = impl_->chain_files;
   for (const detail::Stage& stage : impl_->stages) {
     for (const auto& [parameter, resource] : stage.resources) {
@@ -117,21 +132,36 @@ std::vector<std::string> Chain::files() const {
     }
   }
   return paths;
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
 }
 
 Chain::Chain(std::unique_ptr<Impl> impl) : impl_(std::move(impl)) {}
-Chain::Chain(const Chain& other) : impl_(std::make_unique<Impl>(*other.impl_)) {}
+
+Chain::Chain(const Chain& other) try : impl_(std::make_unique<Impl>(*other.impl_)) {
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
+}
+
 Chain::Chain(Chain&& other) noexcept = default;
-Chain& Chain::operator=(const Chain& other) { return *this = Chain(other); }
+
+Chain& Chain::operator=(const Chain& other) try {
+  return *this = Chain(other);
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
+}
+
 Chain& Chain::operator=(Chain&& other) noexcept = default;
 Chain::~Chain() = default;
 
-std::string Chain::to_string() const {
+std::string Chain::to_string() const try {
   std::vector<std::string> stages;
   for (const detail::Stage& stage : impl_->stages) {
     stages.push_back(stage.to_string());
   }
   return detail::join(stages, " | ");
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
 }
 
 std::size_t Chain::size() const { return impl_->stages.size(); }
@@ -144,14 +174,16 @@ Effect Chain::effect() const {
   return most;
 }
 
-bool Chain::swaps_axes() const {
+bool Chain::swaps_axes() const try {
   const auto swaps = [](const detail::Stage& stage) {
     return stage.op->swaps_axes != nullptr && stage.op->swaps_axes(stage);
   };
   return std::count_if(impl_->stages.begin(), impl_->stages.end(), swaps) % 2 != 0;
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
 }
 
-std::optional<Format> Chain::output_format(Format input) const {
+std::optional<Format> Chain::output_format(Format input) const try {
   std::optional<Format> format = input;
   for (const detail::Stage& stage : impl_->stages) {
     if (format && stage.op->output_format != nullptr) {
@@ -159,25 +191,33 @@ std::optional<Format> Chain::output_format(Format input) const {
     }
   }
   return format;
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
 }
 
-bool Chain::is_exact(Format input) const {
+bool Chain::is_exact(Format input) const try {
   for (const detail::Stage& stage : impl_->stages) {
     if (input != Format::grayf32 && stage.op->output_format != nullptr) {
       input = stage.op->output_format(stage, input).value_or(input);
     }
   }
   return input != Format::grayf32;
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
 }
 
-ImageInfo Chain::output_info(const ImageInfo& input) const {
+ImageInfo Chain::output_info(const ImageInfo& input) const try {
   return detail::bind_steps(impl_->stages, input).back().output;
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
 }
 
-std::optional<TensorInfo> Chain::tensor_info(const ImageInfo& input) const {
+std::optional<TensorInfo> Chain::tensor_info(const ImageInfo& input) const try {
   const detail::Steps steps = detail::bind_steps(impl_->stages, input);
   const auto* tensor = steps.back().as<detail::TensorOperation>();
   return tensor != nullptr ? std::optional(tensor->shape) : std::nullopt;
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
 }
 
 } // namespace rowflow

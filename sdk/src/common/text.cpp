@@ -31,6 +31,13 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 } // namespace
 
+std::istringstream text_stream(const std::string& text) {
+  std::istringstream stream(text);
+  stream.exceptions(std::ios::badbit);
+  stream.imbue(std::locale::classic());
+  return stream;
+}
+
 std::string canonical_name(std::string_view name) {
   std::string canonical(name);
   for (char& c : canonical) {

@@ -16,6 +16,7 @@ inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 /// Joins values into text, whatever the process's locale.
 template <class... Parts> std::string concat(const Parts&... parts) {
   std::ostringstream text;
+  text.exceptions(std::ios::badbit); // Or a lack of memory would only cut the text short.
   text.imbue(std::locale::classic());
   text << std::boolalpha;
   (text << ... << parts);
@@ -38,6 +39,9 @@ template <class Range> std::string join(const Range& items, std::string_view sep
 
 /// Unlike `std::isdigit`, it takes a negative `char` too.
 constexpr bool is_digit(int c) { return c >= '0' && c <= '9'; }
+
+/// Reads `text` whatever the locale, and does not take a lack of memory for its end.
+std::istringstream text_stream(const std::string& text);
 
 /// Lower case, with `_` for `-`: the form in which names are compared.
 std::string canonical_name(std::string_view name);

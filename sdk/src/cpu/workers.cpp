@@ -1,10 +1,13 @@
 #include "cpu/workers.hpp"
 
+#include <pthread.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
 #include <algorithm>
+#include <atomic>
 #include <mutex>
+#include <system_error>
 #include <vector>
 
 #ifdef ROWFLOW_THREAD_SANITIZER
@@ -24,6 +27,44 @@ struct HandOver {
   void take() {}
 #endif
 };
+
+struct ThreadTrial {
+  int remaining;
+  int status = 0;
+};
+
+/// Each thread starts the next and waits for it, so that all are alive at once.
+void* try_threads(void* argument) {
+  constexpr std::size_t kWorkerStack = 4 << 20; // As oneTBB's.
+  ThreadTrial& trial = *static_cast<ThreadTrial*>(argument);
+  if (trial.remaining-- > 0) {
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, kWorkerStack);
+    pthread_t next{};
+    if (const int status = pthread_create(&next, &attributes, try_threads, &trial); status != 0) {
+      trial.status = status;
+    } else {
+      pthread_join(next, nullptr);
+    }
+    pthread_attr_destroy(&attributes);
+  }
+  return nullptr;
+}
+
+/// oneTBB's workers start one another, and one that cannot ends the process. So just before more
+/// of them are first needed, as many threads are tried.
+void require_room_for_workers(int count) {
+  static std::atomic<int> tried = 0;
+  if (const int known = tried; count > known) {
+    ThreadTrial trial{count - known};
+    try_threads(&trial);
+    if (trial.status != 0) {
+      throw std::system_error(trial.status, std::generic_category());
+    }
+    tried = count;
+  }
+}
 
 } // namespace
 
@@ -75,6 +116,7 @@ Workers::~Workers() {
 }
 
 void Workers::run(int count, const std::function<void(int)>& task) {
+  require_room_for_workers(arena_->max_concurrency() - 1);
   HandOver start;
   HandOver end;
   const auto handed_over = [&](int index) {

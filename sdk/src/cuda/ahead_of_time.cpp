@@ -1,4 +1,5 @@
 #include "common/access.hpp"
+#include "common/edge.hpp"
 #include "common/text.hpp"
 #include "cuda/arrays/inventory.hpp"
 #include "cuda/inventory.hpp"
@@ -52,7 +53,7 @@ template <class Work> void on_every_core(const std::vector<std::string>& sources
 } // namespace detail::cuda
 
 CompileReport compile_kernels(const Chain& chain, Format input, const std::string& folder,
-                              const CompileOptions& options) {
+                              const CompileOptions& options) try {
   namespace cuda = detail::cuda;
   cuda::check_target(options);
   const std::vector<detail::Stage>& stages = detail::Access::stages(chain);
@@ -83,6 +84,8 @@ CompileReport compile_kernels(const Chain& chain, Format input, const std::strin
     cuda::blame_user_code(error, cuda::steps_of_chain(stages, frame));
   }
   return {static_cast<int>(sources.size()), compiled, compiler.version() / 1000};
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
 }
 
 } // namespace rowflow

@@ -31,7 +31,7 @@ template <class Names> void Deliveries::make_through_last(Names names) {
       driver_.wait_for_event(due.done);
       copy_now(driver_, due.from, due.to, copy_stream_.get());
     });
-  } catch (const Error&) {
+  } catch (const std::exception&) {
     // After a GPU fault they are forgotten, since the caller may then free their images.
     owed_.erase(owed_.begin(), owed_.begin() + count);
     throw;

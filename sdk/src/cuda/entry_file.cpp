@@ -3,6 +3,7 @@
 #include "common/open_file.hpp"
 #include "common/text.hpp"
 
+#include <dirent.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -11,6 +12,7 @@
 #include <cstdint>
 #include <cstdlib>
 #include <iomanip>
+#include <memory>
 #include <random>
 
 namespace rowflow::detail::cuda {
@@ -50,6 +52,24 @@ std::string digest(std::string_view bytes) {
 std::filesystem::path path_in_variable(const char* name) {
   const char* value = std::getenv(name);
   return value != nullptr ? value : "";
+}
+
+std::vector<std::filesystem::path> list_folder(const std::filesystem::path& folder,
+                                               std::error_code& error) {
+  const std::unique_ptr<DIR, int (*)(DIR*)> stream(opendir(folder.c_str()), closedir);
+  std::vector<std::filesystem::path> files;
+  while (stream) {
+    errno = 0;
+    const dirent* entry = readdir(stream.get());
+    if (entry == nullptr) {
+      break;
+    }
+    if (const std::string_view name = entry->d_name; name != "." && name != "..") {
+      files.push_back(folder / name);
+    }
+  }
+  error.assign(errno, std::generic_category());
+  return files;
 }
 
 std::string read_entry(const std::filesystem::path& file) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 #include <system_error>
+#include <vector>
 
 // What the cache and the folder of kernels made ahead of time do alike with their files.
 
@@ -17,6 +18,10 @@ std::string digest(std::string_view bytes);
 
 /// Empty if the variable is not set.
 std::filesystem::path path_in_variable(const char* name);
+
+/// Not `directory_iterator`, which in libstdc++ 12 ends the process if it cannot allocate.
+std::vector<std::filesystem::path> list_folder(const std::filesystem::path& folder,
+                                               std::error_code& error);
 
 /// Empty if the file cannot be read.
 std::string read_entry(const std::filesystem::path& file);

@@ -75,7 +75,7 @@ public:
   ~GpuExecutor() override {
     try {
       GpuExecutor::drain();
-    } catch (const Error&) {
+    } catch (const std::exception&) {
       // After a GPU fault nothing is running, and the call that met it has reported it.
     }
   }

@@ -83,12 +83,10 @@ void KernelCache::trim_around(const fs::path& kept) const {
   std::multimap<fs::file_time_type, fs::path, std::greater<>> newest_first;
   std::error_code error;
   std::error_code ignored; // Other processes may be trimming too.
-  for (fs::directory_iterator file(folder_, error), end; !error && file != end;
-       file.increment(error)) {
-    if (is_cache_file(file->path().filename())) {
-      newest_first.emplace(file->path() == kept ? fs::file_time_type::max()
-                                                : file->last_write_time(ignored),
-                           file->path());
+  for (const fs::path& file : list_folder(folder_, error)) {
+    if (is_cache_file(file.filename())) {
+      newest_first.emplace(
+          file == kept ? fs::file_time_type::max() : fs::last_write_time(file, ignored), file);
     }
   }
   std::uintmax_t bytes = 0;

@@ -36,8 +36,7 @@ std::optional<MadeKernel> read_made_kernel(const std::filesystem::path& file) {
       entry.compare(0, kDigestLength, digest(std::string_view(entry).substr(kDigestLength))) != 0) {
     return std::nullopt;
   }
-  std::istringstream line(entry.substr(kDigestLength, line_end - kDigestLength));
-  line.imbue(std::locale::classic());
+  std::istringstream line = text_stream(entry.substr(kDigestLength, line_end - kDigestLength));
   MadeKernel kernel;
   std::size_t key_length = 0;
   if (!(line >> kernel.release >> kernel.cuda >> key_length) ||
@@ -105,9 +104,7 @@ KernelFolder::Survey KernelFolder::survey(const GpuInfo& gpu) const {
   Survey found;
   std::set<std::string> others;
   std::error_code error;
-  for (std::filesystem::directory_iterator entry(path_, error), end; !error && entry != end;
-       entry.increment(error)) {
-    const std::filesystem::path& file = entry->path();
+  for (const std::filesystem::path& file : list_folder(path_, error)) {
     const std::string name = file.filename();
     if (file.extension() != kEntryExtension || name.rfind("sm_", 0) != 0) {
       continue;

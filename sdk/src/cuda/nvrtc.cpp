@@ -19,6 +19,10 @@ SharedLibrary load_nvrtc(int driver_major) {
   throw Error(ErrorCode::unavailable, why_not);
 }
 
+ErrorCode code_for(nvrtcResult status, ErrorCode otherwise) {
+  return status == NVRTC_ERROR_OUT_OF_MEMORY ? ErrorCode::out_of_memory : otherwise;
+}
+
 } // namespace
 
 struct NvrtcCalls {
@@ -30,7 +34,7 @@ struct NvrtcCalls {
 
   void check(nvrtcResult status) const {
     if (status != NVRTC_SUCCESS) {
-      fail(ErrorCode::device_failure, "NVRTC failed: ", error_string(status));
+      fail(code_for(status, ErrorCode::device_failure), "NVRTC failed: ", error_string(status));
     }
   }
 
@@ -156,8 +160,9 @@ std::string Compiler::compile(const std::string& source, int architecture,
   Compilation program(*api_, source);
   const nvrtcResult status = program.compile(options);
   if (status != NVRTC_SUCCESS) {
-    fail(status == NVRTC_ERROR_COMPILATION ? ErrorCode::internal : ErrorCode::unavailable, "NVRTC ",
-         describe(), " failed with ", api_->error_string(status), ":\n", program.log());
+    fail(status == NVRTC_ERROR_COMPILATION ? ErrorCode::internal
+                                           : code_for(status, ErrorCode::unavailable),
+         "NVRTC ", describe(), " failed with ", api_->error_string(status), ":\n", program.log());
   }
   return program.cubin();
 }

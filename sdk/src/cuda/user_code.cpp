@@ -38,7 +38,7 @@ std::string samples_of(const Step& step, int lane_pixels) {
 std::string errors_in(const std::string& log, const std::string& alias, const std::string& name) {
   std::string errors;
   bool is_kept = false;
-  std::istringstream lines(log);
+  std::istringstream lines = text_stream(log);
   for (std::string line; std::getline(lines, line);) {
     if (!line.empty() && line[0] != ' ') {
       is_kept = starts_with(line, alias) && line.find("): warning") == std::string::npos;

@@ -1,5 +1,6 @@
 #include "image/layout.hpp"
 
+#include "common/edge.hpp"
 #include "common/enum_names.hpp"
 #include "common/text.hpp"
 
@@ -128,19 +129,29 @@ void require_chroma_origin(const Rect& rect, const ImageInfo& info, std::string_
 
 } // namespace detail
 
-std::vector<Format> all_formats() {
+std::vector<Format> all_formats() try {
   std::vector<Format> formats;
   for (const detail::Layout& layout : detail::layouts()) {
     formats.push_back(layout.format);
   }
   return formats;
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
 }
 
-std::string_view to_string(Format format) { return detail::layout_of(format).name; }
+std::string_view to_string(Format format) try {
+  return detail::layout_of(format).name;
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
+}
 
-std::string_view to_string(Mosaic mosaic) { return detail::kMosaics.name_of(mosaic); }
+std::string_view to_string(Mosaic mosaic) try {
+  return detail::kMosaics.name_of(mosaic);
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
+}
 
-Format parse_format(std::string_view name) {
+Format parse_format(std::string_view name) try {
   const std::string wanted = detail::canonical_name(name);
   std::vector<std::string_view> names;
   for (const detail::Layout& layout : detail::layouts()) {
@@ -153,29 +164,41 @@ Format parse_format(std::string_view name) {
   detail::fail(ErrorCode::invalid_argument, "unknown format '", name, "'.",
                detail::suggestion(name, names), " The formats are ", detail::join(names, ", "),
                '.');
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
 }
 
-int sample_size(Format format) { return detail::sample_size(detail::layout_of(format).type); }
+int sample_size(Format format) try {
+  return detail::sample_size(detail::layout_of(format).type);
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
+}
 
-int plane_count(Format format) {
+int plane_count(Format format) try {
   int count = 0;
   for (const detail::Component& component : detail::layout_of(format).components) {
     count = std::max(count, component.plane + 1);
   }
   return count;
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
 }
 
-std::size_t row_bytes(const ImageInfo& info, int plane) {
+std::size_t row_bytes(const ImageInfo& info, int plane) try {
   const detail::Component& component = detail::component_in(info.format, plane);
   return static_cast<std::size_t>(detail::subsampled(info.width, component.shift_x)) *
          component.step * sample_size(info.format);
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
 }
 
-int plane_height(const ImageInfo& info, int plane) {
+int plane_height(const ImageInfo& info, int plane) try {
   return detail::subsampled(info.height, detail::component_in(info.format, plane).shift_y);
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
 }
 
-void validate(const ImageInfo& info) {
+void validate(const ImageInfo& info) try {
   detail::layout_of(info.format);
   detail::kMatrices.validate(info.matrix);
   detail::kRanges.validate(info.range);
@@ -190,6 +213,8 @@ void validate(const ImageInfo& info) {
                  " is too large; the limits are ", kMaxSide, " pixels a side and ", kMaxPixels,
                  " pixels a frame");
   }
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
 }
 
 } // namespace rowflow

@@ -1,4 +1,5 @@
 #include "common/access.hpp"
+#include "common/edge.hpp"
 #include "common/enum_names.hpp"
 #include "common/text.hpp"
 #include "image/allocation.hpp"
@@ -54,17 +55,23 @@ void detail::require_addressable(Memory memory, std::string_view what) {
   }
 }
 
-std::string_view to_string(Memory memory) { return kMemories.name_of(memory); }
+std::string_view to_string(Memory memory) try {
+  return kMemories.name_of(memory);
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
+}
 
 struct Buffer::Impl {
   detail::Allocation allocation;
   std::size_t size;
 };
 
-Buffer::Buffer(const Device& device, std::size_t size, Memory memory) {
+Buffer::Buffer(const Device& device, std::size_t size, Memory memory) try {
   detail::require_addressable(memory, "a buffer");
   impl_ = std::make_unique<Impl>(
       Impl{detail::Access::engine(device)->allocate(std::max<std::size_t>(size, 1), memory), size});
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
 }
 
 Buffer::Buffer(Buffer&& other) noexcept = default;

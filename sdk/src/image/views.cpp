@@ -2,6 +2,7 @@
 
 #include "common/arithmetic.hpp"
 #include "common/byte_rows.hpp"
+#include "common/edge.hpp"
 #include "common/text.hpp"
 #include "image/allocation.hpp"
 #include "image/layout.hpp"
@@ -145,7 +146,7 @@ void copy_on_cpu(const ConstImageView& from, const ImageView& to) {
 
 } // namespace detail
 
-ImageView region(const ImageView& view, const Rect& rect) {
+ImageView region(const ImageView& view, const Rect& rect) try {
   const ImageView part = detail::part_of(view, rect);
   if (detail::layout_of(view.info.format).packs_chroma() && rect.width % 2 != 0 &&
       rect.x + rect.width < view.info.width) {
@@ -153,10 +154,14 @@ ImageView region(const ImageView& view, const Rect& rect) {
                  " needs an even width, since its last pixel is stored with the next one");
   }
   return part;
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
 }
 
-ConstImageView region(const ConstImageView& view, const Rect& rect) {
+ConstImageView region(const ConstImageView& view, const Rect& rect) try {
   return detail::part_of(view, rect);
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
 }
 
 } // namespace rowflow

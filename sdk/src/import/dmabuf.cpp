@@ -142,7 +142,7 @@ Imported by_mapping(const Importer* gpu, const Dmabuf& buffer) {
     void* start = mmap(nullptr, file.size, PROT_READ | (file.is_writable ? PROT_WRITE : 0),
                        MAP_SHARED, file.fd, 0);
     if (start == MAP_FAILED) {
-      fail(ErrorCode::invalid_argument,
+      fail(errno == ENOMEM ? ErrorCode::out_of_memory : ErrorCode::invalid_argument,
            "the dma-buf can be neither imported nor mapped: ", std::strerror(errno));
     }
     imported.holds.add(on_release([start, size = file.size] { munmap(start, size); }));

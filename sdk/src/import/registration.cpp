@@ -1,4 +1,5 @@
 #include "common/access.hpp"
+#include "common/edge.hpp"
 #include "import/imported.hpp"
 #include "runtime/engine.hpp"
 
@@ -9,11 +10,13 @@ struct Registration::Impl {
   Memory memory = Memory::host;
 };
 
-Registration::Registration(const Device& device, void* data, std::size_t size)
+Registration::Registration(const Device& device, void* data, std::size_t size) try
     : impl_(std::make_unique<Impl>()) {
   if (const detail::Importer* gpu = detail::Access::engine(device)->importer()) {
     impl_->memory = gpu->pin(data, size, impl_->holds);
   }
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
 }
 
 Registration::Registration(Registration&& other) noexcept = default;

@@ -1,3 +1,4 @@
+#include "common/edge.hpp"
 #include "common/text.hpp"
 #include "io/codecs.hpp"
 #include "resources/picture.hpp"
@@ -44,7 +45,7 @@ Writer writer_for(const std::string& path) {
 } // namespace
 } // namespace detail::io
 
-void detail::rowflow_io_decode(OpenFile* file, Picture* picture) {
+void detail::rowflow_io_decode(OpenFile* file, Picture* picture) try {
   io::InputFile input(std::move(*file));
   const Image image = io::decode(Device::open(Backend::reference), input);
   picture->info = image.info();
@@ -53,9 +54,11 @@ void detail::rowflow_io_decode(OpenFile* file, Picture* picture) {
     const std::uint8_t* row = image.view().planes[0].row(y);
     picture->bytes.insert(picture->bytes.end(), row, row + row_bytes(image.info()));
   }
+} catch (const std::exception&) {
+  rethrow_at_edge();
 }
 
-Image load(const Device& device, const std::string& path) {
+Image load(const Device& device, const std::string& path) try {
   try {
     detail::io::InputFile file(path);
     return detail::io::decode(device, file);
@@ -64,9 +67,11 @@ Image load(const Device& device, const std::string& path) {
     detail::fail(error.code() == ErrorCode::invalid_argument ? ErrorCode::file : error.code(),
                  "cannot read '", path, "': ", error.what());
   }
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
 }
 
-void save(const ConstImageView& image, const std::string& path, IfExists if_exists) {
+void save(const ConstImageView& image, const std::string& path, IfExists if_exists) try {
   try {
     const detail::io::Writer write = detail::io::writer_for(path);
     detail::io::Raster raster(image);
@@ -76,10 +81,14 @@ void save(const ConstImageView& image, const std::string& path, IfExists if_exis
   } catch (const Error& error) {
     detail::fail(error.code(), "cannot write '", path, "': ", error.what());
   }
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
 }
 
-void save(const ConstImageView& image, const std::string& path) {
+void save(const ConstImageView& image, const std::string& path) try {
   save(image, path, IfExists::replace);
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
 }
 
 } // namespace rowflow

@@ -1,3 +1,4 @@
+#include "common/edge.hpp"
 #include "common/text.hpp"
 #include "image/allocation.hpp"
 #include "io/output_file.hpp"
@@ -44,7 +45,7 @@ void require_elements_of(const TensorInfo& tensor, const ConstImageView& element
 } // namespace
 
 void save_tensor(const TensorInfo& tensor, const ConstImageView& elements, const std::string& path,
-                 IfExists if_exists) {
+                 IfExists if_exists) try {
   try {
     require_elements_of(tensor, elements);
     detail::io::OutputFile file(path, if_exists);
@@ -57,11 +58,15 @@ void save_tensor(const TensorInfo& tensor, const ConstImageView& elements, const
   } catch (const Error& error) {
     detail::fail(error.code(), "cannot write '", path, "': ", error.what());
   }
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
 }
 
 void save_tensor(const TensorInfo& tensor, const ConstImageView& elements,
-                 const std::string& path) {
+                 const std::string& path) try {
   save_tensor(tensor, elements, path, IfExists::replace);
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
 }
 
 } // namespace rowflow

@@ -52,6 +52,10 @@ private:
   }
 
   [[noreturn]] void throw_error() const {
+    // Only its words tell: "Out of memory", or zlib's "insufficient memory".
+    if (std::string_view(message_.data()).find(" memory") != std::string_view::npos) {
+      fail(ErrorCode::out_of_memory, "libpng is out of memory");
+    }
     require_no_error(stream_);
     if (std::feof(stream_) != 0) {
       fail_truncated();

@@ -1,5 +1,6 @@
 #include "operators/table.hpp"
 
+#include "common/edge.hpp"
 #include "common/text.hpp"
 
 #include <rowflow/describe.hpp>
@@ -69,20 +70,24 @@ std::string unknown_operator(std::string_view name) {
 
 } // namespace detail
 
-std::vector<OperatorInfo> all_operators() {
+std::vector<OperatorInfo> all_operators() try {
   std::vector<OperatorInfo> infos;
   for (const detail::Operator& op : detail::operator_table()) {
     infos.push_back(detail::info_of(op));
   }
   return infos;
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
 }
 
-OperatorInfo describe_operator(std::string_view name) {
+OperatorInfo describe_operator(std::string_view name) try {
   const detail::Operator* op = detail::find_operator(name);
   if (op == nullptr) {
     detail::fail(ErrorCode::invalid_argument, detail::unknown_operator(name));
   }
   return detail::info_of(*op);
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
 }
 
 } // namespace rowflow

@@ -1,4 +1,5 @@
 #include "common/access.hpp"
+#include "common/edge.hpp"
 #include "common/text.hpp"
 #include "operators/table.hpp"
 #include "plan/conversion.hpp"
@@ -36,7 +37,7 @@ std::uint64_t bytes_read(const Pass& pass, bool writes) {
 } // namespace
 } // namespace detail
 
-std::vector<PassInfo> explain(const Chain& chain, const ImageInfo& input) {
+std::vector<PassInfo> explain(const Chain& chain, const ImageInfo& input) try {
   const std::vector<detail::Pass> passes =
       detail::split_into_passes(detail::bind_steps(detail::Access::stages(chain), input));
   std::vector<PassInfo> infos;
@@ -57,6 +58,8 @@ std::vector<PassInfo> explain(const Chain& chain, const ImageInfo& input) {
                          detail::place_steps(pass).front().orientation.flip_y});
   }
   return infos;
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
 }
 
 } // namespace rowflow

@@ -126,7 +126,7 @@ private:
 } // namespace
 
 std::vector<double> parse_table(std::string_view text) {
-  std::istringstream lines(plain_text(text));
+  std::istringstream lines = text_stream(plain_text(text));
   TableReader reader;
   for (std::string line; std::getline(lines, line);) {
     reader.read_line(line);

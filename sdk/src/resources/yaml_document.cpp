@@ -35,7 +35,7 @@ std::string standard_yaml(const std::string& text) {
   const bool is_json = start != std::string::npos && (text[start] == '{' || text[start] == '/');
   bool is_from_opencv = false;
   std::string result;
-  std::istringstream lines(text);
+  std::istringstream lines = text_stream(text);
   for (std::string line; std::getline(lines, line); result += '\n') {
     const std::string_view content =
         std::string_view(line).substr(std::min(line.find_first_not_of(' '), line.size()));

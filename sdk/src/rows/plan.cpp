@@ -1,6 +1,7 @@
 #include "rows/plan.hpp"
 
 #include "common/arithmetic.hpp"
+#include "common/edge.hpp"
 #include "common/enum_names.hpp"
 #include "common/text.hpp"
 
@@ -13,14 +14,20 @@ constexpr detail::EnumNames<StreamMode, 2> kModes{"StreamMode", {"strips", "resi
 
 } // namespace
 
-std::string_view to_string(StreamMode mode) { return kModes.name_of(mode); }
+std::string_view to_string(StreamMode mode) try {
+  return kModes.name_of(mode);
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
+}
 
-StreamMode parse_stream_mode(std::string_view name) {
+StreamMode parse_stream_mode(std::string_view name) try {
   if (const std::optional<StreamMode> mode = kModes.find(name)) {
     return *mode;
   }
   detail::fail(ErrorCode::invalid_argument, "there is no stream mode '", name,
                "'. Use strips to share the GPU, or resident for the lowest latency.");
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
 }
 
 namespace detail {

@@ -63,7 +63,7 @@ void Producer::flush() {
   cursor_.end_image(plan_.ends);
   acquired_ = 0;
   // First, so that a consumer who sees the rows also sees where they end.
-  exchange_.add_flush(end);
+  exchange_.guarded([&](RowExecutor& /*executor*/) { exchange_.add_flush(end); });
   promise();
 }
 

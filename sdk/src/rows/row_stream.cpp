@@ -1,4 +1,5 @@
 #include "common/access.hpp"
+#include "common/edge.hpp"
 #include "rows/consumer.hpp"
 #include "rows/producer.hpp"
 
@@ -22,8 +23,11 @@ struct RowStream::Impl {
 };
 
 RowStream::RowStream(const Device& device, const Chain& chain, const ImageInfo& input,
-                     const RowStreamOptions& options)
-    : impl_(std::make_unique<Impl>(device, chain, input, options)) {}
+                     const RowStreamOptions& options) try
+    : impl_(std::make_unique<Impl>(device, chain, input, options)) {
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
+}
 
 RowStream::RowStream(RowStream&& other) noexcept = default;
 RowStream& RowStream::operator=(RowStream&& other) noexcept = default;
@@ -33,18 +37,35 @@ const ImageInfo& RowStream::input_info() const { return impl_->plan().steps.fron
 const ImageInfo& RowStream::output_info() const { return impl_->plan().steps.back().output; }
 int RowStream::depth() const { return impl_->plan().ends.depth; }
 int RowStream::radius() const { return impl_->plan().radius; }
-int RowStream::rows_needed(int rows) const { return impl_->plan().rows_needed(rows); }
-int RowStream::compiles() const { return impl_->exchange.executor->compiles(); }
 
-ImageView RowStream::acquire(int most, std::chrono::nanoseconds timeout) {
-  return impl_->producer.acquire(most, timeout);
+int RowStream::rows_needed(int rows) const try {
+  return impl_->plan().rows_needed(rows);
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
 }
 
-void RowStream::commit(int rows) { impl_->producer.commit(rows); }
-void RowStream::flush() { impl_->producer.flush(); }
+int RowStream::compiles() const { return impl_->exchange.executor->compiles(); }
 
-FinishedRows RowStream::take(int most, std::chrono::nanoseconds timeout) {
+ImageView RowStream::acquire(int most, std::chrono::nanoseconds timeout) try {
+  return impl_->producer.acquire(most, timeout);
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
+}
+
+void RowStream::commit(int rows) try {
+  impl_->producer.commit(rows);
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
+}
+
+void RowStream::flush() try { impl_->producer.flush(); } catch (const std::exception&) {
+  detail::rethrow_at_edge();
+}
+
+FinishedRows RowStream::take(int most, std::chrono::nanoseconds timeout) try {
   return impl_->consumer.take(most, timeout);
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
 }
 
 void RowStream::release() { impl_->consumer.release(); }
@@ -53,10 +74,12 @@ const Statistics& RowStream::statistics() const { return impl_->consumer.statist
 void RowStream::cancel() { impl_->exchange.stop(); }
 bool RowStream::cancelled() const { return impl_->exchange.is_stopped(); }
 
-void RowStream::reset() {
+void RowStream::reset() try {
   impl_->exchange.resume();
   impl_->producer.flush();
   impl_->consumer.discard();
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
 }
 
 } // namespace rowflow

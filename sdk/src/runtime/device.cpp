@@ -1,4 +1,5 @@
 #include "common/access.hpp"
+#include "common/edge.hpp"
 #include "common/enum_names.hpp"
 #include "common/text.hpp"
 #include "runtime/backends.hpp"
@@ -31,14 +32,20 @@ std::shared_ptr<detail::Engine> open_by_name(const DeviceOptions& options, Open 
 
 } // namespace
 
-std::string_view to_string(Backend backend) { return kBackends.name_of(backend); }
+std::string_view to_string(Backend backend) try {
+  return kBackends.name_of(backend);
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
+}
 
-Backend parse_backend(std::string_view name) {
+Backend parse_backend(std::string_view name) try {
   if (const std::optional<Backend> backend = kBackends.find(name)) {
     return *backend;
   }
   detail::fail(ErrorCode::invalid_argument, "there is no back end '", name,
                "'. Use auto, cuda for the GPU, cpu, or reference for the plain definition.");
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
 }
 
 struct Device::Impl {
@@ -54,13 +61,15 @@ Device detail::Access::device(std::shared_ptr<Engine> engine) {
   return Device(std::make_unique<Device::Impl>(Device::Impl{std::move(engine)}));
 }
 
-Device Device::open(Backend backend) {
+Device Device::open(Backend backend) try {
   DeviceOptions options;
   options.backend = backend;
   return open(options);
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
 }
 
-Device Device::open(const DeviceOptions& options) {
+Device Device::open(const DeviceOptions& options) try {
   kBackends.validate(options.backend);
   if (options.threads < 0 || options.threads > kMaxThreads) {
     detail::fail(ErrorCode::invalid_argument, "cannot use ", options.threads,
@@ -90,6 +99,8 @@ Device Device::open(const DeviceOptions& options) {
     reason += detail::concat(" The cpu back end cannot run either: ", error.what());
   }
   return Device(std::make_unique<Impl>(Impl{detail::open_reference(), reason}));
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
 }
 
 Device::Device(std::unique_ptr<Impl> impl) : impl_(std::move(impl)) {}
@@ -101,11 +112,13 @@ Backend Device::backend() const { return impl_->engine->backend(); }
 const std::string& Device::name() const { return impl_->engine->name(); }
 const std::string& Device::fallback_reason() const { return impl_->fallback_reason; }
 
-std::vector<Finding> diagnose() {
+std::vector<Finding> diagnose() try {
   std::vector<Finding> findings = detail::diagnose_cuda();
   const std::vector<Finding> nvmm = detail::diagnose_nvmm();
   findings.insert(findings.end(), nvmm.begin(), nvmm.end());
   return findings;
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
 }
 
 std::string_view version() { return ROWFLOW_VERSION; }

@@ -1,4 +1,5 @@
 #include "common/access.hpp"
+#include "common/edge.hpp"
 #include "common/text.hpp"
 #include "image/views.hpp"
 #include "runtime/engine.hpp"
@@ -75,8 +76,11 @@ struct Filter::Impl {
   std::unique_ptr<detail::Executor> executor;
 };
 
-Filter::Filter(const Device& device, const Chain& chain, const ImageInfo& input)
-    : impl_(std::make_unique<Impl>(device, chain, input)) {}
+Filter::Filter(const Device& device, const Chain& chain, const ImageInfo& input) try
+    : impl_(std::make_unique<Impl>(device, chain, input)) {
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
+}
 
 Filter::Filter(Filter&& other) noexcept = default;
 Filter& Filter::operator=(Filter&& other) noexcept = default;
@@ -87,9 +91,11 @@ const ImageInfo& Filter::input_info() const { return impl_->input; }
 const ImageInfo& Filter::output_info() const { return impl_->output; }
 int Filter::compiles() const { return impl_->executor->compiles(); }
 
-void Filter::expect(Memory input) {
+void Filter::expect(Memory input) try {
   detail::validate(input);
   impl_->executor->expect(input);
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
 }
 
 RunReport Filter::run(const ConstImageView& input, const ImageView& output) {
@@ -106,15 +112,19 @@ RunReport Filter::run(const ConstImageView& input, Statistics& statistics) {
 }
 
 Ticket Filter::submit(const ConstImageView& input, const ImageView& output,
-                      const SubmitOptions& options) {
+                      const SubmitOptions& options) try {
   return Ticket(impl_->submit({input, output, Access::stream(options), Access::regions(options)}));
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
 }
 
-Ticket Filter::submit(const ConstImageView& input, const SubmitOptions& options) {
+Ticket Filter::submit(const ConstImageView& input, const SubmitOptions& options) try {
   return Ticket(impl_->submit({input, std::nullopt, Access::stream(options)}));
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
 }
 
-void Filter::set(std::size_t stage, std::string_view parameter, double value) {
+void Filter::set(std::size_t stage, std::string_view parameter, double value) try {
   Chain changed = impl_->chain;
   std::vector<detail::Stage>& stages = Access::stages(changed);
   if (stage >= stages.size()) {
@@ -123,9 +133,11 @@ void Filter::set(std::size_t stage, std::string_view parameter, double value) {
   }
   stages[stage].set_level(parameter, value);
   impl_->take_levels(std::move(changed));
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
 }
 
-void Filter::set(std::string_view stage, std::string_view parameter, double value) {
+void Filter::set(std::string_view stage, std::string_view parameter, double value) try {
   const std::vector<detail::Stage>& stages = Access::stages(impl_->chain);
   const auto is_named = [name = detail::canonical_name(stage)](const detail::Stage& candidate) {
     return candidate.op->name == name;
@@ -136,20 +148,26 @@ void Filter::set(std::string_view stage, std::string_view parameter, double valu
          stage, count > 1 ? "'; give the stage's number" : "'");
   }
   set(std::find_if(stages.begin(), stages.end(), is_named) - stages.begin(), parameter, value);
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
 }
 
-bool Filter::set_levels(const Chain& chain) {
+bool Filter::set_levels(const Chain& chain) try {
   Chain changed = impl_->chain;
   if (!changed.set_levels(chain)) {
     return false;
   }
   impl_->take_levels(std::move(changed));
   return true;
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
 }
 
-void Filter::reset() {
+void Filter::reset() try {
   impl_->executor->drain();
   impl_->executor->forget();
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
 }
 
 } // namespace rowflow

@@ -1,6 +1,7 @@
 #include "runtime/statistics.hpp"
 
 #include "common/access.hpp"
+#include "common/edge.hpp"
 #include "common/text.hpp"
 
 #include <algorithm>
@@ -86,9 +87,20 @@ void detail::read_totals(const Steps& steps, const std::uint64_t* totals, Statis
 }
 
 Statistic::Statistic(std::unique_ptr<Impl> impl) : impl_(std::move(impl)) {}
-Statistic::Statistic(const Statistic& other) : impl_(std::make_unique<Impl>(*other.impl_)) {}
+
+Statistic::Statistic(const Statistic& other) try : impl_(std::make_unique<Impl>(*other.impl_)) {
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
+}
+
 Statistic::Statistic(Statistic&& other) noexcept = default;
-Statistic& Statistic::operator=(const Statistic& other) { return *this = Statistic(other); }
+
+Statistic& Statistic::operator=(const Statistic& other) try {
+  return *this = Statistic(other);
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
+}
+
 Statistic& Statistic::operator=(Statistic&& other) noexcept = default;
 Statistic::~Statistic() = default;
 
@@ -98,11 +110,13 @@ int Statistic::channels() const { return static_cast<int>(impl_->channels.size()
 const std::vector<std::string>& Statistic::fields() const { return impl_->fields; }
 bool Statistic::is_exact() const { return impl_->is_exact; }
 
-const std::vector<double>& Statistic::values(int channel) const {
+const std::vector<double>& Statistic::values(int channel) const try {
   return impl_->channel(channel).values;
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
 }
 
-double Statistic::value(std::string_view field, int channel) const {
+double Statistic::value(std::string_view field, int channel) const try {
   const auto found = std::find(fields().begin(), fields().end(), field);
   if (found == fields().end()) {
     detail::fail(ErrorCode::invalid_argument, "the statistic '", name(), "' has no field '", field,
@@ -111,15 +125,19 @@ double Statistic::value(std::string_view field, int channel) const {
                                   : "has " + detail::join(fields(), ", "));
   }
   return values(channel)[found - fields().begin()];
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
 }
 
-const std::vector<std::uint64_t>& Statistic::integers(int channel) const {
+const std::vector<std::uint64_t>& Statistic::integers(int channel) const try {
   const std::vector<std::uint64_t>& integers = impl_->channel(channel).integers;
   if (integers.empty()) {
     detail::fail(ErrorCode::invalid_argument, "the statistic '", name(),
                  "' is not a histogram; read it with values()");
   }
   return integers;
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
 }
 
 bool Statistic::operator==(const Statistic& other) const {
@@ -136,7 +154,19 @@ bool Statistic::operator==(const Statistic& other) const {
          std::equal(ours.begin(), ours.end(), theirs.begin(), theirs.end(), same_channel);
 }
 
-const Statistic& Statistics::at(std::string_view name) const {
+// NOLINTNEXTLINE(modernize-use-equals-default): that would let std::bad_alloc out.
+Statistics::Statistics(const Statistics& other) try : entries_(other.entries_) {
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
+}
+
+Statistics& Statistics::operator=(const Statistics& other) try {
+  return *this = Statistics(other);
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
+}
+
+const Statistic& Statistics::at(std::string_view name) const try {
   for (const Statistic& entry : entries_) {
     if (entry.name() == name) {
       return entry;
@@ -148,6 +178,8 @@ const Statistic& Statistics::at(std::string_view name) const {
   }
   detail::fail(ErrorCode::invalid_argument, "there is no statistic named '", name, "'; there ",
                names.empty() ? "are none" : "is " + detail::join(names, ", "));
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
 }
 
 } // namespace rowflow

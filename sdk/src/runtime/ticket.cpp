@@ -1,3 +1,4 @@
+#include "common/edge.hpp"
 #include "runtime/engine.hpp"
 #include "runtime/statistics.hpp"
 
@@ -33,17 +34,23 @@ Ticket::~Ticket() {
   frame_->held.store(false, std::memory_order_release);
 }
 
-bool Ticket::ready() const { return frame_->ready(); }
-
-RunReport Ticket::wait() {
-  frame_->finish();
-  return frame_->report;
+bool Ticket::ready() const try { return frame_->ready(); } catch (const std::exception&) {
+  detail::rethrow_at_edge();
 }
 
-RunReport Ticket::wait(Statistics& statistics) {
+RunReport Ticket::wait() try {
+  frame_->finish();
+  return frame_->report;
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
+}
+
+RunReport Ticket::wait(Statistics& statistics) try {
   frame_->finish();
   detail::read_totals(*frame_->steps, frame_->totals(), statistics);
   return frame_->report;
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
 }
 
 } // namespace rowflow

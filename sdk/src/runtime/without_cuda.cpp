@@ -1,5 +1,6 @@
 // Stands in for sdk/src/cuda in a CPU-only build.
 
+#include "common/edge.hpp"
 #include "runtime/backends.hpp"
 
 #include <rowflow/compile.hpp>
@@ -23,6 +24,8 @@ std::vector<Finding> diagnose_cuda() { return {{"CUDA", false, kReason}}; }
 
 rowflow::CompileReport rowflow::compile_kernels(const Chain& /*chain*/, Format /*input*/,
                                                 const std::string& /*folder*/,
-                                                const CompileOptions& /*options*/) {
+                                                const CompileOptions& /*options*/) try {
   throw Error(ErrorCode::unavailable, detail::kReason);
+} catch (const std::exception&) {
+  rowflow::detail::rethrow_at_edge();
 }

@@ -20,7 +20,7 @@ public:
     try {
       const Context::Scope scope(*context_);
       wait_for_kernels();
-    } catch (const Error&) {
+    } catch (const std::exception&) {
       // After a GPU fault nothing is running.
     }
   }
