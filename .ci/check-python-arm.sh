@@ -13,11 +13,14 @@ if [[ ! -d $root ]]; then
   rm -rf "$root.partial"
   # The release of the sysroot. Each of these modules is C++, or loads a library that is.
   unpack_debian "$root.partial" bullseye arm64 python3-{gi,opencv,pil,scipy} gir1.2-gstreamer-1.0 \
-    gstreamer1.0-plugins-base libtbb2 libexif12
+    gstreamer1.0-plugins-base libtbb2 libexif12 libunwind-13
   mv "$root.partial" "$root"
 fi
 
 cmake --build "$folder" --target rowflow-test-binding --parallel "$(build_jobs)" >&2
+
+# Debian's libunwind for Arm handles no exceptions, so LLVM's is the second unwinder.
+export ROWFLOW_TEST_UNWINDER=$root/usr/lib/llvm-13/lib/libunwind.so.1
 
 # Nothing has run update-alternatives or ldconfig in that root. Emulated programs cannot start one
 # another, so GStreamer has to scan its plugins itself.

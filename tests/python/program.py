@@ -16,6 +16,9 @@ steps, chains = sys.argv[2:divider], sys.argv[divider + 1 :]
 
 
 def load_gstreamer():
+    # For a machine whose GStreamer brings no unwinder of its own.
+    if unwinder := os.environ.get("ROWFLOW_TEST_UNWINDER"):
+        ctypes.CDLL(unwinder, os.RTLD_GLOBAL)
     importlib.import_module("gi").require_version("Gst", "1.0")
     gst = importlib.import_module("gi.repository.Gst")
     gst.init(None)

@@ -78,7 +78,8 @@ public:
   [[nodiscard]] void* binding_of(std::string_view symbol) const {
     void* address = nullptr;
     for_each_slot([&](const char* name, void** slot) {
-      if (name == symbol) {
+      // The first, since on aarch64 a lazy slot follows the personality routine's eager one.
+      if (address == nullptr && name == symbol) {
         address = __atomic_load_n(slot, __ATOMIC_RELAXED);
       }
     });
