@@ -11,57 +11,152 @@ done
 export GST_REGISTRY=$work/registry.bin
 
 chain='chain=flip(horizontal) | blur' # It moves every byte of every plane.
-frames=30                             # More than a pool holds, so that surfaces come round again.
-nv12=format=NV12,width=640,height=480
-frame_bytes=$((640 * 480 * 3 / 2))
+frames=12                             # More than a pool holds, so that surfaces come round again.
+nvmm='video/x-raw(memory:NVMM)'
+# The test picture. Above 576 rows GStreamer assumes BT.709, and NVIDIA's elements still BT.601.
+format=NV12 width=1280 height=720
 
-# play FILE ELEMENT...: saves what the elements make of a moving test picture.
-play() {
-  timeout --kill-after 5 300 gst-launch-1.0 --quiet --no-fault \
-    videotestsrc num-buffers=$frames horizontal-speed=7 ! "video/x-raw,$nv12" ! "${@:2}" ! \
-    "video/x-raw,$nv12" ! filesink location="$work/$1" || {
+# launch FILE ELEMENT...: saves what the elements give, in whichever format they agree on.
+launch() {
+  timeout --kill-after 5 300 gst-launch-1.0 --quiet --no-fault "${@:2}" ! \
+    capsfilter caps=video/x-raw ! filesink location="$work/$1" || {
     echo "Exit status $? of: ${*:2}"
     return 1
   }
-  [[ $(stat -c %s "$work/$1") == $((frames * frame_bytes)) ]] || {
+}
+
+# play FILE ELEMENT...: saves what the elements make of a moving test picture.
+play() {
+  launch "$1" videotestsrc num-buffers=$frames horizontal-speed=7 ! \
+    "video/x-raw,format=$format,width=$width,height=$height" ! "${@:2}" || return
+  (($(stat -c %s "$work/$1") >= frames * width * height)) || {
     echo "Not $frames frames from: ${*:2}"
     return 1
   }
 }
 
-gives_reference() {
-  play result.raw "$@" && { cmp "$work"/{result,reference}.raw || ! echo "Wrong bytes from: $*"; }
+# It is made once for each picture.
+make_reference() {
+  reference=reference-$format-$height.raw
+  [[ -e $work/$reference ]] ||
+    { play result.raw rowflow backend=reference "$chain" && mv "$work"/{result.raw,"$reference"}; }
 }
 
-# Gives the step's verdict if it cannot.
-make_reference() {
+gives_reference() {
+  make_reference && play result.raw "$@" &&
+    { cmp "$work"/{result.raw,"$reference"} || ! echo "Wrong bytes in $format from: $*"; }
+}
+
+# These two give the step's verdict if it cannot run.
+can_play() {
   ${has_element:-false} || verdict "not run" "the element is not installed" || return
   command -v gst-launch-1.0 >/dev/null || verdict "not run" "no gst-launch-1.0" || return
-  play reference.raw rowflow backend=reference "$chain" ||
-    verdict failed "even with the reference back end"
+  make_reference || verdict failed "even with the reference back end"
+}
+
+can_play_nvmm() {
+  # Not --exists, which also wants the plugin's version to be GStreamer's.
+  gst-inspect-1.0 nvvidconv >/dev/null 2>&1 ||
+    verdict "not run" "no nvvidconv (a Jetson has it in nvidia-l4t-gstreamer)" || return
+  can_play
 }
 
 check_system_pipeline() {
-  make_reference || return
+  can_play || return
   gives_reference rowflow backend="$backend" "$chain" || verdict failed "on $backend" || return
   verdict passed "$frames frames on $backend equal the reference"
 }
 
-# check_nvmm_pipeline IS_BLOCK_LINEAR: first NVIDIA's surfaces in, then the element's own out too.
+# trades_surfaces IS_BLOCK_LINEAR: first NVIDIA's surfaces in, then the element's own out too.
+trades_surfaces() {
+  local head=(nvvidconv "bl-output=$1" ! "$nvmm,format=$format" ! rowflow backend="$backend" "$chain")
+  gives_reference "${head[@]}" &&
+    gives_reference "${head[@]}" ! "$nvmm" ! nvvidconv ! "video/x-raw,format=$format"
+}
+
+# check_nvmm_pipeline IS_BLOCK_LINEAR
 check_nvmm_pipeline() {
-  local nvmm="video/x-raw(memory:NVMM),$nv12"
-  local upload=(nvvidconv "bl-output=$1" ! "$nvmm") filter=(rowflow backend="$backend" "$chain")
-  # Not --exists, which also wants the plugin's version to be GStreamer's.
-  gst-inspect-1.0 nvvidconv >/dev/null 2>&1 ||
-    verdict "not run" "no nvvidconv (a Jetson has it in nvidia-l4t-gstreamer)" || return
-  make_reference || return
-  if gives_reference "${upload[@]}" ! "${filter[@]}" &&
-    gives_reference "${upload[@]}" ! "${filter[@]}" ! "$nvmm" ! nvvidconv; then
+  can_play_nvmm || return
+  if trades_surfaces "$1"; then
     verdict passed "$frames frames on $backend equal the reference"
-  elif gives_reference "${upload[@]}" ! nvvidconv ! "video/x-raw,$nv12" ! \
-    rowflow backend=reference "$chain"; then
+  elif gives_reference nvvidconv "bl-output=$1" ! "$nvmm,format=$format" ! nvvidconv ! \
+    "video/x-raw,format=$format" ! rowflow backend=reference "$chain"; then
     verdict failed "on $backend, though nvvidconv alone keeps every byte"
   else
     verdict failed "nvvidconv alone fails too, or changes bytes"
   fi
+}
+
+# The first nvvidconv stands for a camera. The second chooses among what the element offers.
+check_unnamed_format() {
+  can_play_nvmm || return
+  gives_reference nvvidconv ! "$nvmm,format=$format" ! nvvidconv ! rowflow backend="$backend" "$chain" ||
+    verdict failed "the frames are not the reference's $format" || return
+  verdict passed "it stays $format on $backend"
+}
+
+# stays_green ELEMENT...: they get BT.601 surfaces under caps that do not say so, as from a CSI camera,
+# and give RGBA. The wrong matrix makes green 216.
+stays_green() {
+  launch result.raw videotestsrc num-buffers=1 pattern=green ! \
+    "video/x-raw,format=NV12,width=$width,height=$height,colorimetry=bt601" ! \
+    nvvidconv bl-output=false ! "$nvmm,format=NV12" ! "$@" || return
+  od --address-radix=n --format=u1 --width=4 "$work/result.raw" |
+    awk -v elements="$*" 'NF == 4 {seen = 1}
+      NF == 4 && ($1 > 16 || $2 < 239 || $3 > 16) {wrong = $1 ", " $2 ", " $3; exit}
+      END {if (wrong || !seen) {print "Green is " (wrong ? wrong : "missing") " from: " elements; exit 1}}'
+}
+
+check_colour() {
+  can_play_nvmm || return
+  stays_green rowflow backend="$backend" 'chain=convert(rgba)' ||
+    verdict failed "the element misreads NVIDIA's surfaces" || return
+  stays_green rowflow backend="$backend" "$chain" ! "$nvmm" ! nvvidconv ! video/x-raw,format=RGBA ||
+    verdict failed "nvvidconv misreads the element's surfaces" || return
+  verdict passed "green stays green on $backend"
+}
+
+# formats_of ELEMENT CAPS: the formats that are in every list of its pads under a line with CAPS.
+formats_of() {
+  GST_INSPECT_NO_COLORS=1 gst-inspect-1.0 "$1" | awk -v caps="$2" '
+    $1 == "format:" && index(above, caps) {
+      ++lists
+      gsub(/\(string\)|[{},]/, " ")
+      for (i = 2; i <= NF; ++i) ++count[$i]
+    }
+    {above = $0}
+    END {for (name in count) if (count[name] == lists) print name}' | sort
+}
+
+# The element lists formats that only later JetPacks have, and links with those of this one.
+offered_formats() {
+  local name
+  for name in $(formats_of rowflow "$nvmm"); do
+    if launch result.raw fakesrc num-buffers=0 ! "$nvmm,format=$name" ! \
+      rowflow backend="$backend" >/dev/null 2>&1; then
+      echo "$name"
+    fi
+  done
+}
+
+# Each goes between two of our elements, and to and from nvvidconv if that has it.
+check_nvmm_formats() {
+  can_play_nvmm || return
+  # Not every format has a surface for BT.709, and one that is converted has other bytes.
+  local format width=640 height=480 offered shared tried=0 failed=()
+  mapfile -t offered < <(offered_formats)
+  ((${#offered[@]} > 0)) || verdict failed "the element offers no NVMM" || return
+  shared=$(formats_of nvvidconv video/x-raw)
+  for format in "${offered[@]}"; do
+    if ! gives_reference rowflow backend="$backend" chain=copy ! "$nvmm,format=$format" ! \
+      rowflow backend="$backend" "$chain"; then
+      failed+=("$format")
+    elif grep -qx "$format" <<<"$shared"; then
+      ((++tried))
+      trades_surfaces false || failed+=("$format")
+    fi
+    rm -f "$work/$reference"
+  done
+  ((${#failed[@]} == 0)) || verdict failed "on $backend: ${failed[*]}" || return
+  verdict passed "${#offered[@]} on $backend, $tried of them with nvvidconv"
 }

@@ -17,7 +17,7 @@ foreach(script IN LISTS scripts)
   list(TRANSFORM cases REPLACE "^case_([a-z0-9_]+).*" "\\1")
   foreach(case IN LISTS cases)
     add_test(NAME board-${script}-${case} COMMAND "${file}" ${case})
-    set_tests_properties(board-${script}-${case} PROPERTIES TIMEOUT 300
+    set_tests_properties(board-${script}-${case} PROPERTIES TIMEOUT 300 SKIP_RETURN_CODE 77
                          ENVIRONMENT "ROWFLOW_BUILD_DIR=${PROJECT_BINARY_DIR}")
   endforeach()
 endforeach()

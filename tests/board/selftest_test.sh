@@ -34,14 +34,22 @@ esac
 SCRIPT
 done
 stand_in bin/gst-inspect-1.0 <<'SCRIPT'
-[[ -e $sandbox/root/etc/nv_tegra_release ]]
+[[ -e $sandbox/root/etc/nv_tegra_release ]] || exit 1
+[[ $1 == rowflow ]] && other=BGRA || other=YVYU
+printf '%s\n' '  video/x-raw(memory:NVMM)' "    format: { (string)NV12, (string)RGBA, (string)$other }"
 SCRIPT
-# It writes 30 black frames, with a wrong byte if the pipeline matches SPOILT.
+# It writes a green pixel or 12 black frames, with a wrong byte if the pipeline matches SPOILT.
+# It fails if the pipeline matches UNLINKED.
 stand_in bin/gst-launch-1.0 <<'SCRIPT'
 [[ $1 != --version ]] || exit 0
+[[ $* != ${UNLINKED:-} ]] || exit 1
 sink=${*: -1}
 [[ $* == ${SPOILT:-} ]] && printf x >"${sink#*=}" || : >"${sink#*=}"
-truncate --size "${BYTES:-13824000}" "${sink#*=}"
+if [[ $* == *pattern=green* ]]; then
+  printf '\0\377\0\377' >>"${sink#*=}"
+else
+  truncate --size "${BYTES:-16588800}" "${sink#*=}"
+fi
 SCRIPT
 
 board_file() { install -D -m 644 <(echo "$2") "root/$1"; }
@@ -62,7 +70,7 @@ case_all_steps_run_on_a_jetson() {
   be_a_jetson
   exits_with 0 $selftest
   cmp out $report
-  has $report '^Steps: 11 passed, 0 failed, 0 not run$'
+  has $report '^Steps: 14 passed, 0 failed, 0 not run$'
   has $report 'Board +A made-up Orin$'
   has $report 'L4T +R36.4.3$'
   has $report 'Power mode +15W$'
@@ -91,7 +99,7 @@ case_managed_memory_waits_for_a_jetson_or_a_request() {
 case_a_failed_case_is_abridged_and_the_rest_still_runs() {
   be_a_jetson
   FAILING=rowflow-test-rows exits_with 1 $selftest
-  has $report '^Steps: 10 passed, 1 failed'
+  has $report '^Steps: 13 passed, 1 failed'
   has $report '^  FAILED +Row streams on the GPU +0 passed, 1 failed'
   has $report 'fault 1$'
   lacks $report 'fault 250$'
@@ -130,6 +138,71 @@ case_wrong_bytes_from_a_pipeline_are_traced() {
   has $report '^  FAILED +Pipeline, nvvidconv pitch-linear .*alone fails too'
   BYTES=0 exits_with 1 $selftest
   has $report '^  FAILED +Pipeline, system memory'
+}
+
+case_a_format_that_fails_is_named() {
+  be_a_jetson
+  exits_with 0 $selftest
+  has $report '^  passed +Pipeline, each NVMM format +3 on cuda, 2 of them with nvvidconv$'
+  UNLINKED='*format=BGRA*' exits_with 0 $selftest
+  has $report '^  passed +Pipeline, each NVMM format +2 on cuda'
+  UNLINKED='*fakesrc*' exits_with 1 $selftest
+  has $report '^  FAILED +Pipeline, each NVMM format +the element offers no NVMM'
+  SPOILT='*NVMM),format=BGRA*' exits_with 1 $selftest
+  has $report '^  FAILED +Pipeline, each NVMM format +on cuda: BGRA$'
+  SPOILT='*NVMM) ! nvvidconv ! video/x-raw,format=RGBA*' exits_with 1 $selftest
+  has $report '^  FAILED +Pipeline, each NVMM format +on cuda: RGBA$'
+  has $report "^  FAILED +Pipeline, colour +nvvidconv misreads the element's"
+}
+
+# The real GStreamer and element on the CPU, with the stand-in converter as nvvidconv.
+use_real_pipelines() {
+  local stand_ins=$build_dir/lib/stand-ins
+  if [[ ! -e $stand_ins/gstreamer-1.0/libgststandins.so ]]; then
+    echo "SKIPPED: this build has no stand-ins for NVIDIA's elements"
+    exit 77
+  fi
+  rm bin/gst-{inspect,launch}-1.0
+  ln -sf "$build_dir/lib/gstreamer-1.0/libgstrowflow.so" prefix/lib/aarch64-linux-gnu/gstreamer-1.0
+  export BACKEND=cpu FINDINGS='' STAND_IN_AS_NVVIDCONV=1 GST_PLUGIN_PATH=$stand_ins/gstreamer-1.0 \
+    LD_LIBRARY_PATH=$stand_ins/jetpack5:$build_dir/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+}
+
+case_real_pipelines_pass_with_the_stand_in_converter() {
+  use_real_pipelines
+  exits_with 0 $selftest
+  has $report '^  passed +Pipeline, nvvidconv pitch-linear'
+  has $report '^  passed +Pipeline, no format named'
+  has $report '^  passed +Pipeline, colour'
+  has $report '^  passed +Pipeline, each NVMM format +[0-9]{2} on cpu, ([89]|[0-9]{2}) of them'
+}
+
+case_real_pipelines_show_an_element_that_gets_gray_or_assumes_bt709() {
+  use_real_pipelines
+  # Caps before the element give it both faults.
+  real_launch=$(command -v gst-launch-1.0)
+  export real_launch
+  stand_in bin/gst-launch-1.0 <<'SCRIPT'
+nvmm='video/x-raw(memory:NVMM)'
+case $* in
+*fakesrc*) exit 1 ;; # The other case has tried each format.
+*'nvvidconv ! rowflow'*) caps="$nvmm,format=NV12; $nvmm,format=GRAY8" ;;
+*pattern=green*) caps=$nvmm,colorimetry=bt709 ;;
+*) exec "$real_launch" "$@" ;;
+esac
+words=()
+for word; do
+  [[ $word != rowflow ]] || words+=(capsfilter "caps=$caps" !)
+  words+=("$word")
+done
+exec "$real_launch" "${words[@]}"
+SCRIPT
+  exits_with 1 $selftest
+  has $report '^  passed +Pipeline, nvvidconv pitch-linear'
+  has $report '^  FAILED +Pipeline, no format named'
+  has $report 'Wrong bytes in NV12'
+  has $report "^  FAILED +Pipeline, colour +the element misreads"
+  has $report 'Green is 0, 21[0-9], 0'
 }
 
 case_the_report_names_nobody() {

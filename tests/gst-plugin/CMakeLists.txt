@@ -45,8 +45,9 @@ rowflow_add_tests(element-alone SOME_ALONE
   LIBRARIES rowflow-test-rig)
 
 if(TARGET rowflow-test-jetson)
-  add_library(rowflow-jetson-cases OBJECT dmabuf_test.cpp fault_test.cpp
-    nvidia_elements.cpp nvidia_elements_test.cpp nvmm.cpp nvmm_test.cpp)
+  add_library(rowflow-jetson-cases OBJECT deepstream_test.cpp dmabuf_test.cpp fault_test.cpp
+    nvidia_elements.cpp nvidia_elements_test.cpp nvmm.cpp nvmm_caps_test.cpp nvmm_color_test.cpp
+    nvmm_source_test.cpp nvmm_test.cpp)
   target_link_libraries(rowflow-jetson-cases
     PUBLIC rowflow-test-rig rowflow-test-jetson rowflow-deepstream-meta)
   foreach(jetpack 5 7)

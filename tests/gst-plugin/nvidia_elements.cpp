@@ -21,6 +21,12 @@ Pipeline board_pipeline(const std::string& description) {
   return Pipeline(description);
 }
 
+void play_to_end(Pipeline& pipeline) {
+  const std::vector<std::string> errors = pipeline.play().errors;
+  CAPTURE(errors);
+  REQUIRE(errors.empty());
+}
+
 std::string board_source(const std::string& element, Backend backend, const ImageInfo& info,
                          int frames) {
   return element + " num-buffers=" + std::to_string(frames) +

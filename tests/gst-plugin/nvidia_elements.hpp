@@ -11,6 +11,9 @@ namespace rowflow::test {
 /// A pipeline that may name the elements of tests/stand_ins/elements.
 Pipeline board_pipeline(const std::string& description);
 
+/// Requires there to be no error.
+void play_to_end(Pipeline& pipeline);
+
 /// `standincamera` or `standindecoder`, and its caps, ready for the next element. Its surfaces are
 /// block-linear where the back end can read that.
 std::string board_source(const std::string& element, Backend backend, const ImageInfo& info,

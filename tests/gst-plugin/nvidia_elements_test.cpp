@@ -21,7 +21,7 @@ TEST_CASE("The stand-in converter takes the last NVMM structure, or its input's 
   Ref<GstCaps> caps;
   const Probe out(pipeline.element("sink").get(), "sink",
                   [&](GstBuffer*, const GstCaps* current) { caps.reset(gst_caps_copy(current)); });
-  REQUIRE(pipeline.play().errors == std::vector<std::string>{});
+  play_to_end(pipeline);
   CHECK(has_nvmm(caps.get()));
   CHECK(text_in(gst_caps_get_structure(caps.get(), 0), "format") == chosen);
   CHECK(text_in(gst_caps_get_structure(caps.get(), 0), "colorimetry").empty());

@@ -74,9 +74,10 @@ JETSON_CASE("NVMM may come out as system memory, and the other way round") {
   Harness download(backend, chain);
   gst_harness_set_sink_caps_str(download.get(), "video/x-raw");
   download.send_caps(nvmm_caps(kInfo) + ",nvbuf-memory-type=nvbuf-mem-surface-array");
+  const int made_before = board().surfaces_made;
   Camera().check_frames(download, chain);
   CHECK(download.stat("copies") == 0);
-  CHECK(board().surfaces_made == 3);
+  CHECK(board().surfaces_made - made_before == 3);
 
   Harness upload(backend, chain);
   gst_harness_set_sink_caps_str(upload.get(), kAnyNvmm);

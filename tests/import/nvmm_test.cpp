@@ -151,6 +151,7 @@ TEST_CASE("Our own surfaces are what a Jetson's encoder takes") {
   const NvmmBuffer buffer({Format::nv12, 64, 48, matrix, range});
   const stand_in::SurfaceShape shape = stand_in::shape_of(buffer.get());
   CHECK(shape.color_format == color_format);
+  CHECK(shape.memory == MemoryType::usual);
   CHECK(stand_in::memory_of(buffer.get()) == MemoryType::surface_array);
   CHECK_FALSE(shape.is_block_linear);
   CHECK(static_cast<detail::nvmm::Batch*>(buffer.get())->filled == 1);
@@ -159,12 +160,10 @@ TEST_CASE("Our own surfaces are what a Jetson's encoder takes") {
 }
 
 TEST_CASE("With the open driver of JetPack 7, our own surfaces are CUDA memory") {
+  const Jetson jetson(Backend::cpu);
   board().has_open_driver = true;
-  const detail::nvmm::Library library;
-  board().has_open_driver = false;
-  using detail::nvmm::Storage;
-  CHECK(library.usual_storage ==
-        (stand_in::jetpack() == 7 ? Storage::cuda_device : Storage::surface_array));
+  CHECK(stand_in::memory_of(NvmmBuffer(kInfo).get()) ==
+        (stand_in::jetpack() == 7 ? MemoryType::cuda_device : MemoryType::surface_array));
 }
 
 TEST_CASE("A surface that Rowflow cannot use is refused with the reason") {
@@ -179,8 +178,41 @@ TEST_CASE("A surface that Rowflow cannot use is refused with the reason") {
   static_cast<detail::nvmm::Batch*>(batch.get())->filled = 4;
   CHECK_THROWS_WITH(import(batch.get()), mentions("batch of 4"));
   CHECK_THROWS_WITH(NvmmBuffer({Format::grayf32, 4, 4}), mentions("cannot hold grayf32"));
-  if (stand_in::jetpack() == 5) {
-    CHECK_THROWS_WITH(NvmmBuffer({Format::gray16, 4, 4}), mentions("gray16"));
+}
+
+TEST_CASE("A format of later releases is probed for once, and refused where it is lacking") {
+  const Jetson jetson(Backend::cpu);
+  const bool has_gray16 = stand_in::jetpack() == 7;
+  CHECK(NvmmBuffer::can_hold(Format::gray16) == has_gray16);
+  CHECK(NvmmBuffer::can_hold(Format::gray16) == has_gray16);
+  CHECK(NvmmBuffer::can_hold(Format::nv12));
+  CHECK(board().surfaces_made + board().surfaces_refused <= 1);
+  const ImageInfo info{Format::gray16, 64, 48};
+  if (has_gray16) {
+    CHECK(stand_in::shape_of(NvmmBuffer(info).get()).color_format == 92);
+  } else {
+    CHECK_THROWS_WITH(NvmmBuffer(info), mentions("gray16"));
+  }
+}
+
+JETSON_CASE("A surface of the default memory type is reached, whether it says 0 or what that is") {
+  board().keeps_default_type = GENERATE(false, true);
+  check_frames(jetson.device(), make(kInfo, false, MemoryType::usual).get(), kInfo);
+}
+
+TEST_CASE("A discrete GPU, whose library has no surface arrays, makes our surfaces too") {
+  const Jetson jetson(Backend::cpu, Jetson::Gpu::discrete);
+  board().keeps_default_type = GENERATE(false, true);
+  const NvmmBuffer buffer(kInfo);
+  CHECK(stand_in::memory_of(buffer.get()) == MemoryType::cuda_device);
+  CHECK_THROWS_WITH(Surface::from_nvmm(jetson.device(), buffer.get()), mentions("only the cuda"));
+}
+
+TEST_CASE("A discrete GPU reaches surfaces of the default memory type by their pointer", "[gpu]") {
+  if (const Jetson jetson{Backend::cuda, Jetson::Gpu::discrete}) {
+    board().keeps_default_type = GENERATE(false, true);
+    check_frames(jetson.device(), make(kInfo, false, MemoryType::usual).get(), kInfo);
+    CHECK(board().registrations_made == 0);
   }
 }
 

@@ -20,7 +20,7 @@ Jetson::Jetson(Backend backend, Gpu gpu) {
   board().has_gpu = backend == Backend::cuda;
   board().cuda_imports_dmabuf = board().egl_imports_dmabuf = false;
   board().is_discrete = gpu == Gpu::discrete;
-  board().keeps_default_type = false;
+  board().has_open_driver = board().keeps_default_type = false;
   board().pins = true;
   board().fault = CUDA_SUCCESS;
   board().surfaces_made = board().surfaces_refused = board().registrations_made = board().misuses =

@@ -376,7 +376,8 @@ int NvBufSurfaceSyncForCpu(BufSurface* surface, int index, int plane) {
 }
 
 int NvBufSurfaceSyncForDevice(BufSurface* surface, int index, int plane) {
-  return sync(surface, index, plane, true);
+  // Some releases are reported to refuse all planes at once.
+  return !kIsJetPack7 && plane < 0 ? -1 : sync(surface, index, plane, true);
 }
 
 int NvBufSurfaceMapEglImage(BufSurface* surface, int index) {
