@@ -24,6 +24,7 @@ wrong_call() {
 mode=quick
 with_managed=false
 report=rowflow-selftest.txt
+backup=numbered # Nobody named the default, and it may show a fault that is now gone.
 while (($#)); do
   case $1 in
   --full) mode=full ;;
@@ -31,6 +32,7 @@ while (($#)); do
   --report)
     (($# > 1)) || wrong_call "--report needs a file"
     report=$2
+    backup=none
     shift
     ;;
   -h | --help) usage && exit ;;
@@ -42,6 +44,8 @@ done
 prefix=$(realpath "$(dirname "$(realpath "$0")")/..")
 parts=$prefix/lib/rowflow/selftest
 [[ -d $parts ]] || wrong_call "$parts is missing: this script runs only where it is installed"
+[[ $backup == none || ! -s $report ]] || cp --force --backup=$backup -- "$report" "$report" ||
+  wrong_call "cannot keep the older report: name another file with --report"
 : >"$report" || wrong_call "cannot write the report: name another file with --report"
 
 work=$(mktemp -d)

@@ -217,6 +217,16 @@ SCRIPT
   has $report 'Kernel +5.15.148-tegra'
 }
 
+case_an_older_report_is_kept() {
+  be_a_jetson
+  echo older >$report
+  exits_with 0 $selftest
+  has $report '^Steps: '
+  has $report.~1~ '^older$'
+  exits_with 0 $selftest --report $report
+  [[ ! -e $report.~2~ ]] || fail "a report that was named got a number"
+}
+
 case_wrong_calls() {
   exits_with 2 $selftest --fast
   exits_with 2 $selftest --report
