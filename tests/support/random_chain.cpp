@@ -65,8 +65,8 @@ public:
     }
     std::vector<std::string> arguments;
     for (const Parameter& parameter : op.parameters) {
-      if (parameter.name == "divisor") {
-        continue; // It comes with the mask.
+      if (parameter.name == "divisor" || (op.name == "pixelate" && parameter.name == "size")) {
+        continue; // One comes with the mask, and regions are drawn to fit the frame as it is.
       }
       if (parameter.name == "name") {
         arguments.push_back(concat("name=s", index));
