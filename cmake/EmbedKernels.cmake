@@ -1,5 +1,5 @@
 # cmake -DROOT=kernels -DNAMES=a.cuh,b.cuh -DOUTPUT=file.cpp -P EmbedKernels.cmake
-# Writes the definitions for sdk/src/cuda/kernel_headers.hpp.
+# Writes the definitions for sdk/src/backends/cuda/cache/kernel_headers.hpp.
 
 string(REPLACE "," ";" names "${NAMES}")
 set(entries "")
@@ -9,7 +9,7 @@ foreach(name IN LISTS names)
 endforeach()
 string(SHA256 digest "${entries}")
 
-file(WRITE "${OUTPUT}" "#include \"cuda/kernel_headers.hpp\"
+file(WRITE "${OUTPUT}" "#include \"backends/cuda/cache/kernel_headers.hpp\"
 
 namespace rowflow::detail::cuda {
 

@@ -6,46 +6,9 @@ if(NOT ROWFLOW_GSTREAMER_FOUND)
   return()
 endif()
 
-add_library(gstrowflow MODULE
-  alias.cpp
-  allocator.cpp
-  backlog.cpp
-  bayer.cpp
-  bus.cpp
-  caps.cpp
-  chain_slot.cpp
-  colorimetry.cpp
-  continuous.cpp
-  conversion.cpp
-  counters.cpp
-  element.cpp
-  formats.cpp
-  frame_access.cpp
-  frame_layout.cpp
-  imports.cpp
-  memory_kind.cpp
-  nvmm_pool.cpp
-  output.cpp
-  pixel_shape.cpp
-  plan.cpp
-  planner.cpp
-  plugin.cpp
-  pools.cpp
-  properties.cpp
-  regions/analytics.cpp
-  regions/deepstream.cpp
-  regions/incoming.cpp
-  regions/metas.cpp
-  regions/scalers.cpp
-  regions/scaling.cpp
-  statistics_message.cpp
-  statistics_meta.cpp
-  statistics_report.cpp
-  stream.cpp
-  strip_filter.cpp
-  tensor_caps.cpp
-  unread_messages.cpp
-  video_pool.cpp)
+file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+list(FILTER sources EXCLUDE REGEX "cuda_memory\\.cpp$")
+add_library(gstrowflow MODULE ${sources})
 target_include_directories(gstrowflow PRIVATE . include)
 target_link_libraries(gstrowflow PRIVATE rowflow::rowflow PkgConfig::ROWFLOW_GSTREAMER
                                          Threads::Threads ${CMAKE_DL_LIBS})
@@ -57,11 +20,11 @@ if(ROWFLOW_HAS_CUDA AND ROWFLOW_CUDA_MEMORY)
   pkg_check_modules(ROWFLOW_GSTREAMER_CUDA QUIET IMPORTED_TARGET GLOBAL gstreamer-cuda-1.0>=1.22)
 endif()
 if(TARGET PkgConfig::ROWFLOW_GSTREAMER_CUDA)
-  target_sources(gstrowflow PRIVATE cuda_memory.cpp)
+  target_sources(gstrowflow PRIVATE common/cuda_memory.cpp)
   target_link_libraries(gstrowflow PRIVATE PkgConfig::ROWFLOW_GSTREAMER_CUDA)
   message(STATUS "Rowflow: element with CUDAMemory of GStreamer ${ROWFLOW_GSTREAMER_CUDA_VERSION}")
 else()
-  target_sources(gstrowflow PRIVATE without_cuda_memory.cpp)
+  target_sources(gstrowflow PRIVATE common/without_cuda_memory.cpp)
   message(STATUS "Rowflow: element without CUDAMemory, which needs ROWFLOW_CUDA_MEMORY, CUDA's "
                  "headers and GStreamer 1.22 or later (install libgstreamer-plugins-bad1.0-dev)")
 endif()

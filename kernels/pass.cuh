@@ -1,26 +1,26 @@
 #pragma once
 
-#include "demosaic.cuh"
-#include "edges/ridges.cuh"
-#include "edges/source.cuh"
-#include "gather/source.cuh"
-#include "inspection/flat_field.cuh"
-#include "inspection/palette.cuh"
-#include "motion/difference.cuh"
-#include "point.cuh"
-#include "recolor.cuh"
-#include "sink.cuh"
-#include "source.cuh"
+#include "sinks/plane.cuh"
+#include "sinks/tensor.cuh"
+#include "sources/bitmap.cuh"
+#include "sources/gather.cuh"
+#include "sources/plane.cuh"
+#include "stages/color_map.cuh"
+#include "stages/demosaic.cuh"
+#include "stages/gain_map.cuh"
 #include "stages/gradient.cuh"
 #include "stages/histogram.cuh"
+#include "stages/look_up.cuh"
 #include "stages/mask.cuh"
+#include "stages/non_maxima.cuh"
 #include "stages/point.cuh"
 #include "stages/rank.cuh"
-#include "tensor_sink.cuh"
-#include "tones/census.cuh"
-#include "tones/look_up.cuh"
-#include "walk.cuh"
-#include "window.cuh"
+#include "stages/recolor.cuh"
+#include "stages/running_average.cuh"
+#include "stages/tile_histogram.cuh"
+#include "walk/point.cuh"
+#include "walk/walk.cuh"
+#include "walk/window.cuh"
 
 // All that a generated kernel includes. It names its templates and calls `run_block`.
 
@@ -35,12 +35,12 @@ struct NoChroma {};
 /// kernel has them, and an odd chroma pitch does not slow the luma.
 template <int kPixels, class Source, class Sink> struct ChromaPlanes {
   template <bool kStreamed> static __forceinline__ void run(const Launch& launch, u32 block) {
-    const bool second = block >= launch.tracks[2].first_block;
-    const Track track = second ? launch.tracks[2] : launch.tracks[1];
-    if (track.aligned) {
-      Walk<Shape<kPixels, true, 4, kStreamed>, Source, Sink>::run(launch, track, block, 0, nullptr);
+    const bool second = block >= launch.planes[2].first_block;
+    const PlaneArguments plane = second ? launch.planes[2] : launch.planes[1];
+    if (plane.aligned) {
+      Walk<Shape<kPixels, true, 4, kStreamed>, Source, Sink>::run(launch, plane, block, 0, nullptr);
     } else {
-      Walk<Shape<kPixels, false, 2, kStreamed>, Source, Sink>::run(launch, track, block, 0,
+      Walk<Shape<kPixels, false, 2, kStreamed>, Source, Sink>::run(launch, plane, block, 0,
                                                                    nullptr);
     }
   }
@@ -48,14 +48,14 @@ template <int kPixels, class Source, class Sink> struct ChromaPlanes {
 
 template <class Main, class Chroma>
 __forceinline__ void run_block(const Launch& launch, u32 block, const StageArguments* arguments) {
-  const u32 main_blocks = launch.tracks[1].first_block;
+  const u32 main_blocks = launch.planes[1].first_block;
   if constexpr (!kSame<Chroma, NoChroma>) {
     if (block >= main_blocks) {
       Chroma::template run<Main::kStreamed>(launch, block);
       return;
     }
   }
-  Main::run(launch, launch.tracks[0], block, main_blocks, arguments);
+  Main::run(launch, launch.planes[0], block, main_blocks, arguments);
 }
 
 } // namespace rowflow::kernels

@@ -1,8 +1,8 @@
 #pragma once
 
-// Every kind of tap.
+// Every kind of statistic.
 
-#include "tap.cuh"
-#include "taps/focus.cuh"
-#include "taps/measure.cuh"
-#include "taps/profile.cuh"
+#include "stages/focus.cuh"
+#include "stages/measure.cuh"
+#include "stages/profile.cuh"
+#include "walk/counters.cuh"

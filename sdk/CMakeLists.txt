@@ -1,12 +1,12 @@
 # The SDK is compiled once. rowflow::rowflow is the shared library that users link, and
 # rowflow-internal the same code with its private headers, for the tests and the benchmark.
 
-file(GLOB sources CONFIGURE_DEPENDS src/*/*.cpp src/cpu/simd/*.cpp)
-list(FILTER sources EXCLUDE REGEX "/src/(cuda|io)/[^/]*$|/without_cuda\\.cpp$")
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
+list(FILTER sources EXCLUDE REGEX "/src/io/[^/]*$|/backends/cuda/[^/]+/[^/]*$|/without_cuda\\.cpp$")
 add_library(rowflow-objects OBJECT ${sources})
 target_include_directories(rowflow-objects PUBLIC include src "${PROJECT_SOURCE_DIR}/kernels")
 target_link_libraries(rowflow-objects PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
-set_source_files_properties(src/runtime/device.cpp
+set_source_files_properties(src/api/device.cpp
   PROPERTIES COMPILE_DEFINITIONS ROWFLOW_VERSION="${PROJECT_VERSION}")
 set_source_files_properties(src/resources/picture.cpp
   PROPERTIES COMPILE_DEFINITIONS ROWFLOW_IO_LIBRARY="librowflow-io.so.${ROWFLOW_SOVERSION}")
@@ -16,7 +16,7 @@ pkg_check_modules(YAML_CPP REQUIRED IMPORTED_TARGET GLOBAL yaml-cpp)
 target_link_libraries(rowflow-objects PUBLIC hwy::hwy PkgConfig::TBB PkgConfig::YAML_CPP)
 # The kernels keep arrays of vectors in registers only once their short loops are unrolled. Their
 # lists of rows must not be read as vectors, which would wait for the stores that made them.
-set_source_files_properties(src/cpu/simd/kernels.cpp
+set_source_files_properties(src/backends/cpu/simd/kernels.cpp
   PROPERTIES COMPILE_OPTIONS "$<$<NOT:$<CONFIG:Debug>>:-O3>;-fno-tree-vectorize")
 if(ROWFLOW_SANITIZE)
   # The presets' -Og builds in half the time, but this is where the tests spend theirs.
@@ -24,7 +24,7 @@ if(ROWFLOW_SANITIZE)
 endif()
 if(ROWFLOW_SANITIZE MATCHES thread)
   # It would see only the half of oneTBB that is in its headers.
-  set_source_files_properties(src/cpu/workers.cpp
+  set_source_files_properties(src/backends/cpu/workers.cpp
     PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread COMPILE_DEFINITIONS ROWFLOW_THREAD_SANITIZER)
 endif()
 
@@ -32,9 +32,9 @@ endif()
 set_target_properties(rowflow-objects PROPERTIES UNITY_BUILD_MODE GROUP)
 set_source_files_properties(${sources} PROPERTIES UNITY_GROUP core)
 if(ROWFLOW_HAS_CUDA)
-  include(src/cuda/sources.cmake)
+  include(src/backends/cuda/sources.cmake)
 else()
-  target_sources(rowflow-objects PRIVATE src/runtime/without_cuda.cpp)
+  target_sources(rowflow-objects PRIVATE src/backends/cuda/without_cuda.cpp)
 endif()
 
 add_library(rowflow-internal STATIC EXCLUDE_FROM_ALL)

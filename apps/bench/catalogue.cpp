@@ -1,7 +1,7 @@
 #include "catalogue.hpp"
 
+#include "backends/cpu/workers.hpp"
 #include "common/text.hpp"
-#include "cpu/workers.hpp"
 
 #include <algorithm>
 #include <cmath>

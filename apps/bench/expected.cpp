@@ -1,7 +1,7 @@
 #include "expected.hpp"
 
 #include "common/access.hpp"
-#include "plan/steps.hpp"
+#include "graph/graph.hpp"
 
 #include <algorithm>
 #include <functional>

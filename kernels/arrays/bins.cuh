@@ -1,6 +1,6 @@
 #pragma once
 
-#include "arrays/launches.cuh"
+#include "shared/array_launches.cuh"
 
 // What comes before or after counting.
 

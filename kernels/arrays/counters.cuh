@@ -1,6 +1,6 @@
 #pragma once
 
-#include "arrays/launches.cuh"
+#include "shared/array_launches.cuh"
 
 // Ways for a block to count in shared memory, from the fastest to the one with the most bins. Each
 // starts from words that are zero. `add` takes a bin, or `launch.bins` for an id that has none.

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "arrays/launches.cuh"
-#include "lanes.cuh"
+#include "shared/array_launches.cuh"
+#include "walk/lanes.cuh"
 
 // Hands every element of a sweep to exactly one thread. Which thread, and in what order, follows
 // from the sweep and the grid alone, so float sums repeat.

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "arrays/launches.cuh"
-#include "lanes.cuh"
+#include "shared/array_launches.cuh"
+#include "walk/lanes.cuh"
 
 namespace rowflow::kernels::arrays {
 

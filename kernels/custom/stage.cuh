@@ -1,8 +1,8 @@
 #pragma once
 
 #include "custom/interface.cuh"
-#include "samples.cuh"
-#include "window.cuh"
+#include "walk/samples.cuh"
+#include "walk/window.cuh"
 
 // Traversals for a user's function. `Call` is generated beside that function, and has its
 // `Samples`, its `kValues` and `call(view, values)`.
@@ -29,8 +29,9 @@ template <class Call, class Sample, class Shape>
 __forceinline__ auto call_user(const typename Call::Samples& samples, int x, int y, int channel,
                                const StageArguments& arguments) {
   const auto values = line_of<Call::kValues + 1>([&](int i) {
-    return i < Call::kValues ? from_bits<float>((&arguments)[i / kMaxLevels].levels[i % kMaxLevels])
-                             : 0;
+    return i < Call::kValues
+               ? from_bits<float>((&arguments)[i / kMaxParameters].parameters[i % kMaxParameters])
+               : 0;
   });
   const Bounds& whole = arguments.region;
   const float result =

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "rows/errand.cuh"
-#include "taps/reduce.cuh"
+#include "shared/row_launch.cuh"
+#include "walk/reduce.cuh"
 
 // A block's side of the hand-off. It takes only loads and stores, which unlike read-modify-writes
 // are atomic between any CPU and GPU.
@@ -26,9 +26,9 @@ __forceinline__ u32 nanoseconds() {
 }
 
 /// For one warp: where the input ends once it holds a batch, or the cursor if it is time to leave.
-__forceinline__ u32 poll(const Errand& errand, const Cursor& cursor, u32 arrival) {
+__forceinline__ u32 poll(const RowLaunch& row_launch, const Cursor& cursor, u32 arrival) {
   const int lane = threadIdx.x;
-  const u32* word = lane == 0 ? &errand.input->visit : errand.input->rows + lane - 1;
+  const u32* word = lane == 0 ? &row_launch.input->visit : row_launch.input->rows + lane - 1;
   const u32 horizon = cursor.position + (1U << 30);
   const u32 idle_since = nanoseconds();
   if (__any_sync(kAllLanes, idle_since - arrival > kBusyNanoseconds)) {
@@ -36,21 +36,21 @@ __forceinline__ u32 poll(const Errand& errand, const Cursor& cursor, u32 arrival
   }
   while (true) {
     const bool is_idle = nanoseconds() - idle_since > kIdleNanoseconds;
-    const u32 value = lane <= errand.input_writers ? load_acquire(word) : horizon;
+    const u32 value = lane <= row_launch.input_writers ? load_acquire(word) : horizon;
     const u32 available = horizon - warp_max(lane == 0 ? 0 : horizon - value);
     // Rows come before a dismissal, or a block that always starts late would never get any done.
-    if (cursor.next_batch(errand.course, available, false, errand.most_rows).rows > 0 ||
-        __any_sync(kAllLanes, lane == 0 && (is_idle || value != errand.order.visit))) {
+    if (cursor.next_batch(row_launch.geometry, available, false, row_launch.most_rows).rows > 0 ||
+        __any_sync(kAllLanes, lane == 0 && (is_idle || value != row_launch.order.visit))) {
       return available;
     }
   }
 }
 
 /// The same for the whole block, which may then read those rows.
-__forceinline__ u32 await_rows(const Errand& errand, const Cursor& cursor, u32 arrival) {
+__forceinline__ u32 await_rows(const RowLaunch& row_launch, const Cursor& cursor, u32 arrival) {
   __shared__ u32 available;
   if (threadIdx.x < kWarpLanes) {
-    const u32 polled = poll(errand, cursor, arrival);
+    const u32 polled = poll(row_launch, cursor, arrival);
     if (threadIdx.x == 0) {
       available = polled;
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lanes.cuh"
+#include "walk/lanes.cuh"
 
 namespace rowflow::kernels {
 
@@ -26,7 +26,7 @@ template <class Sample> struct Sobel {
 
 template <class Sample> struct SobelL1 : Sobel<Sample> {
   template <class Window>
-  static __forceinline__ auto apply(const Window& in, const u32* /*levels*/) {
+  static __forceinline__ auto apply(const Window& in, const u32* /*parameters*/) {
     const auto gradient = Sobel<Sample>::gradient(in);
     const auto sum = magnitude(gradient.x) + magnitude(gradient.y);
     if constexpr (kSame<Sample, u8>) {
@@ -57,7 +57,7 @@ __forceinline__ float rough_root(float value) {
 
 template <class Sample> struct SobelL2 : Sobel<Sample> {
   template <class Window>
-  static __forceinline__ auto apply(const Window& in, const u32* /*levels*/) {
+  static __forceinline__ auto apply(const Window& in, const u32* /*parameters*/) {
     if constexpr (kSame<Sample, u8>) {
       return length_from_diagonals(diagonal_gradient(in));
     } else {
@@ -102,10 +102,11 @@ private:
   }
 };
 
-/// 8-bit `sobel` and a threshold, with no root. levels[0] is the least square above the level.
+/// 8-bit `sobel` and a threshold, with no root. parameters[0] is the least square above the level.
 template <bool kInvert> struct SobelAbove : Sobel<u8> {
-  template <class Window> static __forceinline__ Pair apply(const Window& in, const u32* levels) {
-    const float limit = (from_bits<float>(levels[0]) - 0.5F) * (0.5F * kHalfUnit * kHalfUnit);
+  template <class Window>
+  static __forceinline__ Pair apply(const Window& in, const u32* parameters) {
+    const float limit = (from_bits<float>(parameters[0]) - 0.5F) * (0.5F * kHalfUnit * kHalfUnit);
     const auto margin = [limit](float x, float y) {
       return bits_of(fmaf(-x, x, fmaf(-y, y, limit)));
     };

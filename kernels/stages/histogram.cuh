@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lanes.cuh"
+#include "walk/lanes.cuh"
 
 namespace rowflow::kernels {
 
@@ -12,7 +12,7 @@ template <class Sample, int kBins, int kLow, int kHigh> struct IntegerBins {
   static constexpr bool kOnePerByte =
       kSame<Sample, u8> && kBins == 256 && kLow == 0 && kHigh == 256;
 
-  static __forceinline__ bool find(int sample, const u32* /*levels*/, u32& bin) {
+  static __forceinline__ bool find(int sample, const u32* /*parameters*/, u32& bin) {
     constexpr u32 kRange = kHigh - kLow;
     constexpr u32 kFactor = common_factor(kRange, kBins);
     using Product = Either<(u64{kRange} * (kBins / kFactor) >> 32) == 0, u32, u64>;
@@ -22,14 +22,15 @@ template <class Sample, int kBins, int kLow, int kHigh> struct IntegerBins {
   }
 };
 
-/// levels are the low and high edges, as doubles: the reference's arithmetic, step for step.
+/// Its parameters are the low and high edges, as doubles: the reference's arithmetic, step for
+/// step.
 template <int kBins, bool kIncludesTop> struct FloatBins {
   static constexpr int kCount = kBins;
   static constexpr bool kOnePerByte = false;
 
-  static __forceinline__ bool find(double sample, const u32* levels, u32& bin) {
-    const double low = __hiloint2double(levels[1], levels[0]);
-    const double high = __hiloint2double(levels[3], levels[2]);
+  static __forceinline__ bool find(double sample, const u32* parameters, u32& bin) {
+    const double low = __hiloint2double(parameters[1], parameters[0]);
+    const double high = __hiloint2double(parameters[3], parameters[2]);
     bin = min(static_cast<int>((sample - low) * kBins / (high - low)), kBins - 1);
     return sample >= low && (sample < high || (kIncludesTop && sample == high));
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "line.cuh"
+#include "walk/line.cuh"
 
 // Sums are made in lanes that the planner proved wide enough. For float lanes a weight is the bits
 // of a float.
@@ -138,7 +138,7 @@ template <int kFactor, bool kAbs, int kOffset> struct Scaling {
 
 /// A mask of one weight, which needs no window.
 template <class Lane, class Weight, class Result> struct PointMask {
-  template <class Cell> static __forceinline__ Cell apply(Cell cell, const u32* /*levels*/) {
+  template <class Cell> static __forceinline__ Cell apply(Cell cell, const u32* /*parameters*/) {
     return Result::of(Weight::template sum<Lane>([&](int /*index*/) { return cell; }));
   }
 };
@@ -150,7 +150,7 @@ template <class Lane, int kWidth, class AllWeights, class Result> struct Mask {
   static constexpr int kRadiusY = AllWeights::kCount / kWidth / 2;
 
   template <class Window>
-  static __forceinline__ auto apply(const Window& in, const u32* /*levels*/) {
+  static __forceinline__ auto apply(const Window& in, const u32* /*parameters*/) {
     return Result::of(AllWeights::template sum<Lane>(
         [&](int i) { return in(i % kWidth - kRadiusX, i / kWidth - kRadiusY); }));
   }

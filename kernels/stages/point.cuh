@@ -1,33 +1,33 @@
 #pragma once
 
-#include "lanes.cuh"
+#include "walk/lanes.cuh"
 
 namespace rowflow::kernels {
 
-/// levels[0] is an integer from -white to white, or a float.
+/// parameters[0] is an integer from -white to white, or a float.
 template <class Sample> struct Add {
   using Cell = CellOf<Sample>;
 
-  static __forceinline__ Cell apply(Cell cell, const u32* levels) {
-    const int value = levels[0];
+  static __forceinline__ Cell apply(Cell cell, const u32* parameters) {
+    const int value = parameters[0];
     if constexpr (kSame<Sample, u8>) {
       const Halves addend{in_both(value < 0 ? 0x8000 - value : value)};
       return at_most_white(positive_sum({cell.bits}, addend));
     } else if constexpr (kSame<Sample, u16>) {
       return min(max(cell + value, 0), kWhite<u16>);
     } else {
-      return cell + from_bits<float>(levels[0]);
+      return cell + from_bits<float>(parameters[0]);
     }
   }
 };
 
-/// levels are the factor and the offset, which for integers includes the half that rounds.
+/// Its parameters are the factor and the offset, which for integers includes the half that rounds.
 template <class Sample> struct Gain {
   using Cell = CellOf<Sample>;
 
-  static __forceinline__ Cell apply(Cell cell, const u32* levels) {
-    const float factor = from_bits<float>(levels[0]);
-    const float offset = from_bits<float>(levels[1]);
+  static __forceinline__ Cell apply(Cell cell, const u32* parameters) {
+    const float factor = from_bits<float>(parameters[0]);
+    const float offset = from_bits<float>(parameters[1]);
     if constexpr (kSame<Sample, u8>) {
       const auto gained = [&](float units) {
         return (units * (factor / kHalfUnit) + offset) * kByteUnit;
@@ -42,21 +42,23 @@ template <class Sample> struct Gain {
   }
 };
 
-/// levels are those of `Gain`, and then the bits to shift right by first.
+/// Its parameters are those of `Gain`, and then the bits to shift right by first.
 template <class Sample> struct ShiftAndGain {
   using Cell = CellOf<Sample>;
 
-  static __forceinline__ Cell apply(Cell cell, const u32* levels) {
-    const u32 kept = kPaired<Cell> ? in_both(0xff >> levels[2]) : 0xffff;
-    return Gain<Sample>::apply(from_bits<Cell>(bits_of(cell) >> levels[2] & kept), levels);
+  static __forceinline__ Cell apply(Cell cell, const u32* parameters) {
+    const u32 kept = kPaired<Cell> ? in_both(0xff >> parameters[2]) : 0xffff;
+    return Gain<Sample>::apply(from_bits<Cell>(bits_of(cell) >> parameters[2] & kept), parameters);
   }
 };
 
 template <class Sample> struct LookUp {
   using Cell = CellOf<Sample>;
 
-  static __forceinline__ Cell apply(Cell cell, const u32* levels) {
-    const auto entry = [&](u32 sample) -> u32 { return __ldg(table_in<Sample>(levels) + sample); };
+  static __forceinline__ Cell apply(Cell cell, const u32* parameters) {
+    const auto entry = [&](u32 sample) -> u32 {
+      return __ldg(table_in<Sample>(parameters) + sample);
+    };
     if constexpr (kPaired<Cell>) {
       return pair_of(entry(cell.bits & 0xff), entry(__byte_perm(cell.bits, 0, 0x4442)));
     } else {
@@ -65,17 +67,17 @@ template <class Sample> struct LookUp {
   }
 };
 
-/// levels[0] is the exponent. What is not above 0 gives 0.
+/// parameters[0] is the exponent. What is not above 0 gives 0.
 struct Power {
-  static __forceinline__ float apply(float sample, const u32* levels) {
-    return sample > 0 ? powf(sample, from_bits<float>(levels[0])) : 0;
+  static __forceinline__ float apply(float sample, const u32* parameters) {
+    return sample > 0 ? powf(sample, from_bits<float>(parameters[0])) : 0;
   }
 };
 
 template <class Sample> struct Invert {
   using Cell = CellOf<Sample>;
 
-  static __forceinline__ Cell apply(Cell cell, const u32* /*levels*/) {
+  static __forceinline__ Cell apply(Cell cell, const u32* /*parameters*/) {
     if constexpr (kSame<Sample, u8>) {
       return {in_both(kWhite<u8>) - cell.bits};
     } else {
@@ -84,18 +86,18 @@ template <class Sample> struct Invert {
   }
 };
 
-/// levels[0] is an integer from -1 to white, or a float.
+/// parameters[0] is an integer from -1 to white, or a float.
 template <class Sample, bool kInvert> struct Threshold {
   using Cell = CellOf<Sample>;
 
-  static __forceinline__ Cell apply(Cell cell, const u32* levels) {
+  static __forceinline__ Cell apply(Cell cell, const u32* parameters) {
     if constexpr (kSame<Sample, u8>) {
       // Exactly the samples that become white carry into the second byte of their half.
-      const u32 sum =
-          kInvert ? in_both(256 + levels[0]) - cell.bits : in_both(255 - levels[0]) + cell.bits;
+      const u32 sum = kInvert ? in_both(256 + parameters[0]) - cell.bits
+                              : in_both(255 - parameters[0]) + cell.bits;
       return {__byte_perm(sum, 0, 0x4341) * kWhite<u8>};
     } else {
-      return (cell > from_bits<Cell>(levels[0])) != kInvert ? kWhite<Sample> : 0;
+      return (cell > from_bits<Cell>(parameters[0])) != kInvert ? kWhite<Sample> : 0;
     }
   }
 };

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "line.cuh"
+#include "walk/line.cuh"
 
 // Stages that pick one sample of a window by its rank.
 
@@ -73,7 +73,7 @@ template <int kSize> struct Median {
   static constexpr int kRadiusY = kSize / 2;
 
   template <class Window>
-  static __forceinline__ auto apply(const Window& in, const u32* /*levels*/) {
+  static __forceinline__ auto apply(const Window& in, const u32* /*parameters*/) {
     const auto columns = line_of<kSize>([&](int x) {
       return sorted([&](int y) { return rankable(in(x - kRadiusX, y - kRadiusY)); },
                     [](auto a, auto b) { return ordered(a, b); });

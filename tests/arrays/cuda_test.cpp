@@ -1,8 +1,8 @@
 // The cuda back end's own parts: what it asks of the driver, its kernels, and the transposer.
 
 #include "arrays/padded_array.hpp"
+#include "backends/cuda/arrays/transposer.hpp"
 #include "common/text.hpp"
-#include "cuda/arrays/transposer.hpp"
 #include "cuda/compile.hpp"
 #include "cuda/fake_driver.hpp"
 

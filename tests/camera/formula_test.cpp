@@ -1,7 +1,7 @@
 // The reference against each operator's formula in double precision.
 
 #include "common/text.hpp"
-#include "operators/border.hpp"
+#include "graph/border.hpp"
 #include "support/pictures.hpp"
 
 #include <algorithm>

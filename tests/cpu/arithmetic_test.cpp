@@ -1,7 +1,7 @@
 // The shortcuts that the SIMD rows take, on the samples where each would first go wrong.
 
+#include "backends/cpu/simd/kernels.hpp"
 #include "common/text.hpp"
-#include "cpu/simd/kernels.hpp"
 #include "support/comparison_case.hpp"
 
 #include <cmath>

@@ -1,9 +1,9 @@
 // Chains that try how the cpu back end moves rows. With nothing to compile, it can take many more
 // than the GPU does.
 
+#include "backends/cpu/engine.hpp"
 #include "common/access.hpp"
 #include "common/text.hpp"
-#include "cpu/engine.hpp"
 #include "support/comparison_case.hpp"
 #include "support/random_chain.hpp"
 

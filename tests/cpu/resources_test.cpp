@@ -1,7 +1,7 @@
 // What the cpu back end takes of the machine.
 
+#include "backends/cpu/workers.hpp"
 #include "common/text.hpp"
-#include "cpu/workers.hpp"
 #include "sdk/checks.hpp"
 #include "support/child_process.hpp"
 

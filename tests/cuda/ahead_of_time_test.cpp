@@ -1,11 +1,11 @@
 // Kernels made ahead of time, on a machine with no NVRTC.
 
+#include "backends/cuda/arrays/inventory.hpp"
+#include "backends/cuda/cache/entry_file.hpp"
+#include "backends/cuda/cache/nvrtc.hpp"
+#include "backends/cuda/driver/array_plane.hpp"
 #include "common/text.hpp"
-#include "cuda/array_plane.hpp"
-#include "cuda/arrays/inventory.hpp"
-#include "cuda/entry_file.hpp"
 #include "cuda/fake_driver.hpp"
-#include "cuda/nvrtc.hpp"
 #include "cuda/production.hpp"
 #include "support/catch.hpp"
 #include "support/comparison.hpp"

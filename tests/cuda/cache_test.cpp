@@ -1,5 +1,5 @@
+#include "backends/cuda/cache/kernel_cache.hpp"
 #include "cuda/fake_driver.hpp"
-#include "cuda/kernel_cache.hpp"
 #include "cuda/scratch_folder.hpp"
 #include "support/catch.hpp"
 #include "support/child_process.hpp"

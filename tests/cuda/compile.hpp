@@ -1,8 +1,8 @@
 #pragma once
 
-#include "cuda/nvrtc.hpp"
-#include "cuda/program.hpp"
-#include "cuda/sequel.hpp"
+#include "backends/cuda/cache/nvrtc.hpp"
+#include "backends/cuda/codegen/program.hpp"
+#include "backends/cuda/run/standalone.hpp"
 #include "support/catch.hpp"
 #include "support/passes.hpp"
 

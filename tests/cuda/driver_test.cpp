@@ -1,7 +1,7 @@
 // What the back end asks of the driver, seen through the loader. Needs no GPU.
 
+#include "backends/cuda/cache/nvrtc.hpp"
 #include "cuda/fake_driver.hpp"
-#include "cuda/nvrtc.hpp"
 #include "cuda/production.hpp"
 #include "sdk/checks.hpp"
 

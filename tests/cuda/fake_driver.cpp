@@ -1,7 +1,7 @@
 #include "cuda/fake_driver.hpp"
 
+#include "backends/cuda/engine/engine.hpp"
 #include "common/access.hpp"
-#include "cuda/engine.hpp"
 
 #include <cstring>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cuda/driver.hpp"
+#include "backends/cuda/driver/driver.hpp"
 
 #include <rowflow/device.hpp>
 

@@ -1,6 +1,6 @@
 // Living beside an application's own CUDA code: its streams, graphs, contexts and threads.
 
-#include "cuda/memory.hpp"
+#include "backends/cuda/driver/memory.hpp"
 #include "support/catch.hpp"
 #include "support/gpu.hpp"
 #include "support/images.hpp"

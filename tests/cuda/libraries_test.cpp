@@ -1,9 +1,9 @@
 // Finding the driver and NVRTC, and doing without them.
 
+#include "backends/backends.hpp"
+#include "backends/cuda/cache/nvrtc.hpp"
 #include "cuda/fake_driver.hpp"
-#include "cuda/nvrtc.hpp"
 #include "cuda/scratch_folder.hpp"
-#include "runtime/backends.hpp"
 #include "sdk/checks.hpp"
 #include "support/scoped_variable.hpp"
 #include "support/throws.hpp"

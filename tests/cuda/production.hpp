@@ -1,8 +1,8 @@
 #pragma once
 
+#include "backends/cuda/cache/kernel_folder.hpp"
+#include "backends/cuda/codegen/inventory.hpp"
 #include "common/access.hpp"
-#include "cuda/inventory.hpp"
-#include "cuda/kernel_folder.hpp"
 #include "cuda/scratch_folder.hpp"
 #include "support/scoped_variable.hpp"
 

@@ -1,9 +1,9 @@
 // A pass keeps nothing between launches, so any ranges of rows add up to the whole frame.
 
-#include "cuda/kernel_cache.hpp"
-#include "cuda/launcher.hpp"
-#include "cuda/memory.hpp"
-#include "runtime/statistics.hpp"
+#include "api/statistics.hpp"
+#include "backends/cuda/cache/kernel_cache.hpp"
+#include "backends/cuda/driver/memory.hpp"
+#include "backends/cuda/run/launcher.hpp"
 #include "support/catch.hpp"
 #include "support/gpu.hpp"
 #include "support/images.hpp"

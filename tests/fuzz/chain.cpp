@@ -3,7 +3,7 @@
 #include "common/access.hpp"
 #include "common/text.hpp"
 #include "fuzz/target.hpp"
-#include "plan/steps.hpp"
+#include "graph/graph.hpp"
 #include "support/cpu.hpp"
 #include "support/images.hpp"
 #include "support/resources.hpp"

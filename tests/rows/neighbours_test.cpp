@@ -1,7 +1,7 @@
 // A resident kernel must not hold up the rest of its process. The limit here is a promise of
 // liveness, and far from what the calls take.
 
-#include "cuda/memory.hpp"
+#include "backends/cuda/driver/memory.hpp"
 #include "rows/each_mode.hpp"
 #include "rows/scroll.hpp"
 

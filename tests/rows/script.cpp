@@ -1,7 +1,7 @@
 #include "rows/script.hpp"
 
 #include "common/arithmetic.hpp"
-#include "rows/plan.hpp"
+#include "schedule/row_plan.hpp"
 #include "support/comparison.hpp"
 
 #include <algorithm>

@@ -4,7 +4,7 @@
 #include "common/arithmetic.hpp"
 #include "common/text.hpp"
 #include "image/views.hpp"
-#include "rows/plan.hpp"
+#include "schedule/row_plan.hpp"
 
 #include <algorithm>
 #include <future>

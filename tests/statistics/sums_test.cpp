@@ -1,8 +1,8 @@
 // The totals' arithmetic, at sizes for which a real frame would be too slow.
 
+#include "api/statistics.hpp"
 #include "common/access.hpp"
-#include "operators/sums.hpp"
-#include "runtime/statistics.hpp"
+#include "operators/statistics/sums.hpp"
 #include "support/catch.hpp"
 #include "support/images.hpp"
 #include "support/passes.hpp"

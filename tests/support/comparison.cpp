@@ -2,7 +2,7 @@
 
 #include "common/access.hpp"
 #include "common/text.hpp"
-#include "plan/steps.hpp"
+#include "graph/graph.hpp"
 #include "support/random_chain.hpp"
 
 #include <algorithm>

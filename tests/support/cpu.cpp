@@ -1,7 +1,7 @@
 #include "support/cpu.hpp"
 
+#include "backends/cpu/engine.hpp"
 #include "common/access.hpp"
-#include "cpu/engine.hpp"
 
 #include <hwy/targets.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cpu/simd/kernels.hpp"
+#include "backends/cpu/simd/kernels.hpp"
 
 #include <rowflow/device.hpp>
 

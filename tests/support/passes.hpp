@@ -1,7 +1,7 @@
 #pragma once
 
 #include "common/access.hpp"
-#include "plan/passes.hpp"
+#include "schedule/partition.hpp"
 
 namespace rowflow::test {
 

@@ -1,8 +1,8 @@
 // The reference's fixed point against the definition in double precision.
 
-#include "chain/stage.hpp"
 #include "common/access.hpp"
 #include "image/layout.hpp"
+#include "operators/stage.hpp"
 #include "sdk/checks.hpp"
 #include "windows/masks.hpp"
 

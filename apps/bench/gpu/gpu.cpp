@@ -1,6 +1,6 @@
 #include "gpu/gpu.hpp"
 
-#include "cuda/memory.hpp"
+#include "backends/cuda/driver/memory.hpp"
 
 namespace rowflow::bench {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cuda/context.hpp"
+#include "backends/cuda/driver/context.hpp"
 #include "gpu/measuring_calls.hpp"
 
 #include <functional>

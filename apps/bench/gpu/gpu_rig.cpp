@@ -1,6 +1,6 @@
 #include "gpu/gpu_rig.hpp"
 
-#include "cuda/memory.hpp"
+#include "backends/cuda/driver/memory.hpp"
 #include "frame_ring.hpp"
 #include "gpu/echo.hpp"
 #include "gpu/gpu.hpp"

@@ -1,8 +1,8 @@
 #include "gpu/yardsticks.hpp"
 
+#include "backends/cuda/cache/kernel_cache.hpp"
+#include "backends/cuda/driver/memory.hpp"
 #include "common/arithmetic.hpp"
-#include "cuda/kernel_cache.hpp"
-#include "cuda/memory.hpp"
 #include "yardstick_source.hpp"
 
 #include <algorithm>

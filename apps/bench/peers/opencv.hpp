@@ -1,7 +1,7 @@
 #pragma once
 
-#include "chain/stage.hpp"
 #include "contender.hpp"
+#include "operators/stage.hpp"
 
 #include <opencv2/core.hpp>
 

@@ -1,7 +1,7 @@
 // Several pipelines in one process, beside a kernel that only copies such frames.
 
+#include "backends/cuda/driver/memory.hpp"
 #include "common/text.hpp"
-#include "cuda/memory.hpp"
 #include "gpu/yardsticks.hpp"
 #include "image/layout.hpp"
 #include "pipelines/frames.hpp"

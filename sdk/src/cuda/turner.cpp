@@ -23,14 +23,14 @@ std::pair<Byte*, std::ptrdiff_t> rows_of(const BasicImageView<Byte>& view, int i
 
 } // namespace
 
-Turner::Turner(const Context& context, const Step& step, const Steps& chain)
+Transposition::Transposition(const Context& context, const Step& step, const Steps& chain)
     : operation_(*step.as<TransposeOperation>()) {
   for (const int bytes : turned_element_sizes(step.input.format)) {
     transposers_.emplace_back(context, bytes, chain);
   }
 }
 
-std::vector<std::string> Turner::sources(const Step& step) {
+std::vector<std::string> Transposition::sources(const Step& step) {
   std::vector<std::string> sources;
   for (const int bytes : turned_element_sizes(step.input.format)) {
     sources.push_back(Transposer::source(bytes));
@@ -38,7 +38,7 @@ std::vector<std::string> Turner::sources(const Step& step) {
   return sources;
 }
 
-int Turner::compiles() const {
+int Transposition::compiles() const {
   int compiles = 0;
   for (const Transposer& transposer : transposers_) {
     compiles += transposer.compiles();
@@ -46,7 +46,8 @@ int Turner::compiles() const {
   return compiles;
 }
 
-void Turner::launch(const ConstImageView& input, const ImageView& output, CUstream stream) const {
+void Transposition::launch(const ConstImageView& input, const ImageView& output,
+                           CUstream stream) const {
   for (int plane = 0; plane < plane_count(input.info.format); ++plane) {
     const auto [source, source_pitch] = rows_of(input, plane, operation_.flip_before);
     const auto [sink, sink_pitch] = rows_of(output, plane, operation_.flip_after);

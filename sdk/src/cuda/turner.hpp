@@ -1,7 +1,7 @@
 #pragma once
 
-#include "cuda/arrays/transposer.hpp"
-#include "plan/steps.hpp"
+#include "backends/cuda/arrays/transposer.hpp"
+#include "graph/graph.hpp"
 
 #include <rowflow/image.hpp>
 
@@ -11,10 +11,10 @@ namespace rowflow::detail::cuda {
 
 /// Queues a step that transposes a frame or gives it a quarter turn. No walk down rows can do that,
 /// so it is a pass of its own, with a launch for each plane.
-class Turner {
+class Transposition {
 public:
   /// `chain` is all the steps, for the message if a kernel is missing.
-  Turner(const Context& context, const Step& step, const Steps& chain);
+  Transposition(const Context& context, const Step& step, const Steps& chain);
 
   /// The kernels that it loads.
   static std::vector<std::string> sources(const Step& step);

@@ -1,9 +1,9 @@
 // Tries, on a board, each call that only a board can answer.
 
+#include "backends/backends.hpp"
 #include "common/text.hpp"
 #include "image/layout.hpp"
 #include "import/nvmm_library.hpp"
-#include "runtime/backends.hpp"
 
 #include <rowflow/surface.hpp>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "image/layout.hpp"
-#include "tones/tables.cuh"
+#include "shared/tone_tables.cuh"
 
 // Operations that depend on the whole frame, or on earlier ones. What they learn lies in their
 // step's workspace, which a prelude shares.

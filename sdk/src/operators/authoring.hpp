@@ -1,8 +1,8 @@
 #pragma once
 
-#include "chain/parse.hpp"
 #include "common/text.hpp"
 #include "operators/operator.hpp"
+#include "operators/parse.hpp"
 
 #include <algorithm>
 #include <array>

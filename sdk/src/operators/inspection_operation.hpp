@@ -1,14 +1,14 @@
 #pragma once
 
-#include "arguments.cuh"
+#include "graph/sample_function.hpp"
 #include "image/box.hpp"
-#include "operators/sample_operation.hpp"
+#include "shared/arguments.cuh"
 
 namespace rowflow::detail {
 
 /// (sample - dark) * gain in single precision, rounded twice, and then to the nearest integer.
 struct FlatFieldOperation {
-  /// For the GPU: the table of kernels/inspection/field.cuh.
+  /// For the GPU: the table of kernels/shared/gain_map.cuh.
   SharedTable levels;
   /// For the host, what that table gives: each channel's gains, and then with `has_dark` each one's
   /// dark levels.

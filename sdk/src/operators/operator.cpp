@@ -36,7 +36,7 @@ std::string Operator::unknown_parameter(std::string_view parameter) const {
                 ' ', parameter_list());
 }
 
-std::string Operator::refusal(const Parameter& parameter, const Value& argument) const {
+std::string Operator::refusal(const Parameter& parameter, const Argument& argument) const {
   const auto* typed = std::get_if<std::string>(&argument);
   return concat("the ", parameter.name, " of ", name, " must be ", parameter.accepts(), ", not ",
                 parameter.describe_refused(argument), '.',

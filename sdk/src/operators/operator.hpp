@@ -1,8 +1,8 @@
 #pragma once
 
-#include "chain/parameter.hpp"
-#include "chain/stage.hpp"
-#include "operators/operation.hpp"
+#include "graph/kinds.hpp"
+#include "operators/stage.hpp"
+#include "text/parameter.hpp"
 
 #include <rowflow/chain.hpp>
 
@@ -33,7 +33,7 @@ struct Operator {
   /// Set if, for some inputs, another stage must go first. Its statistic is not reported.
   std::optional<Stage> (*prelude)(const Stage& stage, const ImageInfo& input) = nullptr;
   /// Whether its file declares more parameters, which are numbers.
-  bool has_own_levels = false;
+  bool has_own_parameters = false;
   /// Null if its result never depends on earlier frames.
   bool (*remembers)(const Stage& stage) = nullptr;
 
@@ -43,7 +43,7 @@ struct Operator {
   // Sentences for error messages.
   [[nodiscard]] std::string parameter_list() const;
   [[nodiscard]] std::string unknown_parameter(std::string_view parameter) const;
-  [[nodiscard]] std::string refusal(const Parameter& parameter, const Value& argument) const;
+  [[nodiscard]] std::string refusal(const Parameter& parameter, const Argument& argument) const;
 };
 
 } // namespace rowflow::detail

@@ -14,7 +14,7 @@ OperatorInfo info_of(const Operator& op) {
   for (const Parameter& parameter : op.parameters) {
     info.parameters.push_back({std::string(parameter.name), parameter.accepts(),
                                parameter.default_value ? to_text(*parameter.default_value) : "",
-                               std::string(parameter.help), parameter.is_level});
+                               std::string(parameter.help), parameter.is_adjustable});
   }
   return info;
 }

@@ -1,8 +1,8 @@
 #include "rows/consumer.hpp"
 
+#include "api/statistics.hpp"
 #include "common/arithmetic.hpp"
 #include "common/text.hpp"
-#include "runtime/statistics.hpp"
 
 #include <thread>
 
@@ -32,7 +32,7 @@ FinishedRows Consumer::take(int most, std::chrono::nanoseconds timeout) {
   if (most < 1) {
     fail(ErrorCode::invalid_argument, "cannot take ", most, " rows; ask for at least 1");
   }
-  most = std::min(round_up(std::min(most, kMaxSide), step_), cursor_.run(plan_.ends));
+  most = std::min(round_up(std::min(most, kMaxSide), step_), cursor_.run(plan_.ring));
   const Clock::time_point deadline = deadline_after(timeout);
   while (exchange_.is_running()) {
     // The promise is read first: it never passes a flush that cannot yet be seen.
@@ -76,20 +76,21 @@ void Consumer::await_executor(Clock::time_point now) {
 
 FinishedRows Consumer::hand_over(int rows, bool flushed) {
   const int frame_rows = cursor_.row + rows;
-  const bool ends_frame = frame_rows == plan_.ends.height || (flushed && frame_rows > 0);
+  const bool ends_frame = frame_rows == plan_.ring.height || (flushed && frame_rows > 0);
   const FinishedRows finished{exchange_.job.rings.back().rows(cursor_.slot, rows), y_, ends_frame,
                               flushed};
   if (ends_frame && plan_.total_count() > 0) {
-    read_totals(plan_.steps, exchange_.executor->totals(cursor_.tally), statistics_, frame_rows);
+    read_totals(plan_.steps, exchange_.executor->totals(cursor_.totals_slot), statistics_,
+                frame_rows);
     exchange_.frames_taken = exchange_.frames_taken + 1;
     exchange_.for_producer.ring();
   }
-  cursor_.advance(plan_.ends, rows);
+  cursor_.advance(plan_.ring, rows);
   if (flushed) {
-    cursor_.end_image(plan_.ends);
+    cursor_.end_image(plan_.ring);
     exchange_.pass_flush();
   }
-  y_ = flushed || (ends_frame && !plan_.ends.endless) ? 0 : y_ + rows;
+  y_ = flushed || (ends_frame && !plan_.ring.endless) ? 0 : y_ + rows;
   due_since_.reset();
   return finished;
 }

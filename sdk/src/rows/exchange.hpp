@@ -1,6 +1,6 @@
 #pragma once
 
-#include "rows/executor.hpp"
+#include "backends/row_executor.hpp"
 #include "rows/waiting.hpp"
 
 #include <deque>

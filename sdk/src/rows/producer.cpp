@@ -12,11 +12,11 @@ Producer::Producer(Exchange& exchange)
 int Producer::free_rows() const {
   // Flushes can make frames so short that their statistics fill up before the rings do.
   if (cursor_.row == 0 && plan_.total_count() > 0 &&
-      static_cast<int>(frames_begun_ - exchange_.frames_taken) >= plan_.ends.tallies) {
+      static_cast<int>(frames_begun_ - exchange_.frames_taken) >= plan_.ring.totals_slots) {
     return 0;
   }
   const int room = plan_.window - rows_between(exchange_.released, cursor_.position);
-  return std::clamp(room & -step_, 0, cursor_.run(plan_.ends));
+  return std::clamp(room & -step_, 0, cursor_.run(plan_.ring));
 }
 
 ImageView Producer::acquire(int most, std::chrono::nanoseconds timeout) {
@@ -40,14 +40,14 @@ void Producer::commit(int rows) {
     fail(ErrorCode::invalid_argument, "cannot commit ", rows, " rows, because ", acquired_,
          " are acquired");
   }
-  if (rows % step_ != 0 && cursor_.row + rows != plan_.ends.height) {
+  if (rows % step_ != 0 && cursor_.row + rows != plan_.ring.height) {
     fail(ErrorCode::invalid_argument, "cannot commit ", rows, " rows of ",
          to_string(plan_.steps.front().input.format),
          ", because two rows share their chroma; commit them in pairs");
   }
   acquired_ -= rows;
   frames_begun_ += cursor_.row == 0 ? 1 : 0;
-  cursor_.advance(plan_.ends, rows);
+  cursor_.advance(plan_.ring, rows);
   forecast_.feed(cursor_.position);
   exchange_.guarded([this](RowExecutor& executor) { executor.feed(forecast_); });
   promise();
@@ -60,7 +60,7 @@ void Producer::flush() {
   const Position end = cursor_.position;
   exchange_.guarded([end](RowExecutor& executor) { executor.end_image(end); });
   forecast_.end_image(end);
-  cursor_.end_image(plan_.ends);
+  cursor_.end_image(plan_.ring);
   acquired_ = 0;
   // First, so that a consumer who sees the rows also sees where they end.
   exchange_.guarded([&](RowExecutor& /*executor*/) { exchange_.add_flush(end); });

@@ -1,8 +1,8 @@
 #include "common/access.hpp"
 #include "common/text.hpp"
+#include "graph/graph.hpp"
 #include "image/layout.hpp"
 #include "operators/table.hpp"
-#include "plan/steps.hpp"
 #include "sdk/checks.hpp"
 #include "support/random_chain.hpp"
 

@@ -1,0 +1,23 @@
+#pragma once
+
+// What a chain allows on one pad, given the other.
+
+#include "caps/memory_kind.hpp"
+#include "common/handles.hpp"
+
+#include <rowflow/chain.hpp>
+
+namespace rowflow::gst {
+
+/// The raw video that some chain can take or give in these kinds of memory.
+Owned<GstCaps> video_caps(const MemoryKinds& kinds);
+/// That, and the Bayer of the sink pad or the tensors of the source pad.
+Owned<GstCaps> template_caps(GstPadDirection pad, const MemoryKinds& kinds);
+
+/// What may be on the other pad when `caps` are on the pad of `direction`, within `filter` unless
+/// that is null. Sizes that the chain refuses stay in, so that planning gets to say what is wrong
+/// with them. It builds no map, and reads a chain's files no more than once.
+Owned<GstCaps> opposite_caps(const Chain& chain, GstPadDirection direction, GstCaps* caps,
+                             GstCaps* filter, const MemoryKinds& kinds);
+
+} // namespace rowflow::gst

@@ -1,0 +1,343 @@
+// The `rowflow` element: GstBaseTransform's calls, handed on to `Stream`.
+//
+//   gst-launch-1.0 videotestsrc ! rowflow chain="blur | sobel" ! videoconvert ! autovideosink
+
+#include "element/element.hpp"
+
+#include "caps/caps.hpp"
+#include "caps/output.hpp"
+#include "common/log.hpp"
+#include "element/continuous.hpp"
+#include "element/properties.hpp"
+#include "element/state.hpp"
+#include "element/statistics_report.hpp"
+#include "memory/alias.hpp"
+#include "metas/statistics_meta.hpp"
+#include "stream/bus.hpp"
+
+#include <rowflow/error.hpp>
+
+#include <utility>
+
+namespace rowflow::gst {
+namespace {
+
+// Starting and stopping
+
+gboolean start(GstBaseTransform* self) {
+  return guarded(&self->element, [&] {
+    State& element = state(self);
+    element.refused_event = GST_SEQNUM_INVALID;
+    element.latency = 0;
+    element.stream.emplace(self, element);
+  });
+}
+
+gboolean stop(GstBaseTransform* self) noexcept {
+  state(self).stream.reset();
+  state(self).cuda_context.clear();
+  const Owned<GstStructure> stats = state(self).counters.to_structure();
+  GST_INFO_OBJECT(self, "%" GST_PTR_FORMAT, static_cast<void*>(stats.get()));
+  return TRUE;
+}
+
+/// The streaming thread may be waiting for a surface of a bounded pool that someone holds on to.
+void set_pool_flushing(GstBaseTransform* self, bool flushing) {
+  const Owned<GstBufferPool> pool(gst_base_transform_get_buffer_pool(self));
+  if (pool && gst_buffer_pool_is_active(pool.get())) {
+    gst_buffer_pool_set_flushing(pool.get(), flushing);
+  }
+}
+
+GstStateChangeReturn change_state(GstElement* element, GstStateChange change) {
+  if (change == GST_STATE_CHANGE_PAUSED_TO_READY) {
+    set_pool_flushing(GST_BASE_TRANSFORM_CAST(element), true);
+  }
+  return GST_ELEMENT_CLASS(parent_class())->change_state(element, change);
+}
+
+void set_context(GstElement* element, GstContext* context) {
+  state(element).cuda_context.offer(element, context, state(element).device_id);
+  GST_ELEMENT_CLASS(parent_class())->set_context(element, context);
+}
+
+/// Those that come with each frame are left out while too many are unread.
+gboolean post_message(GstElement* element, GstMessage* posted) noexcept {
+  Owned<GstMessage> message(posted);
+  const bool recurs = posted->type == GST_MESSAGE_ELEMENT || posted->type == GST_MESSAGE_QOS;
+  if (!recurs || state(element).unread.admit(posted)) {
+    return GST_ELEMENT_CLASS(parent_class())->post_message(element, message.release());
+  }
+  if (state(element).counters.add_unposted_message()) {
+    post_bus_unread(element, UnreadMessages::kMostMebibytes);
+  }
+  return FALSE;
+}
+
+// Negotiation
+
+MemoryKinds kinds_on_offer(GstBaseTransform* self) {
+  const Backend running = state(self).running_on;
+  return usable_kinds(running != Backend::automatic ? running : state(self).backend.load());
+}
+
+GstCaps* transform_caps(GstBaseTransform* self, GstPadDirection direction, GstCaps* caps,
+                        GstCaps* filter) {
+  auto* result = guarded<GstCaps*>(&self->element, nullptr, [&] {
+    // A chain that does not parse links to anything, so that `start` gets to explain it.
+    const ChainSlot::Setting setting = state(self).chains.current();
+    if (setting->chain) {
+      return opposite_caps(*setting->chain, direction, caps, filter, kinds_on_offer(self))
+          .release();
+    }
+    Owned<GstCaps> any =
+        template_caps(direction == GST_PAD_SINK ? GST_PAD_SRC : GST_PAD_SINK, all_kinds());
+    return filter != nullptr ? gst_caps_intersect_full(filter, any.get(), GST_CAPS_INTERSECT_FIRST)
+                             : any.release();
+  });
+  return result != nullptr ? result : gst_caps_new_empty();
+}
+
+/// Refused caps end as upstream's "not negotiated", which names no cause.
+gboolean accept_caps(GstBaseTransform* self, GstPadDirection direction, GstCaps* caps) {
+  if (parent_class()->accept_caps(self, direction, caps) != FALSE) {
+    return TRUE;
+  }
+  try {
+    const ChainSlot::Setting setting = state(self).chains.current();
+    if (direction == GST_PAD_SINK && setting->chain &&
+        gst_caps_can_intersect(caps, template_caps(GST_PAD_SINK, all_kinds()).get()) != FALSE) {
+      explain_refusal(*setting->chain, caps, kinds_on_offer(self));
+    }
+  } catch (const std::exception& reason) {
+    post_caps_refused(&self->element, reason);
+  }
+  return FALSE;
+}
+
+bool plan_for(GstBaseTransform* self, GstEvent* caps_event) {
+  State& element = state(self);
+  // A pad sends a refused event again before each query and buffer. One error is enough.
+  if (!element.stream || element.refused_event == gst_event_get_seqnum(caps_event)) {
+    return false;
+  }
+  GstCaps* caps = nullptr;
+  gst_event_parse_caps(caps_event, &caps);
+  // Before planning, so that the last strips come out even if the new caps are refused.
+  if (plan(self) != nullptr && !element.stream->has_input_caps(caps)) {
+    continuous::drain(self);
+  }
+  const bool planned = guarded(&self->element, [&] { element.stream->set_input_caps(caps); });
+  element.refused_event = planned ? GST_SEQNUM_INVALID : gst_event_get_seqnum(caps_event);
+  return planned;
+}
+
+/// Planning starts here rather than in `set_caps`, which is reached only once downstream agrees:
+/// the SDK's reason for refusing a frame says more than "not negotiated".
+gboolean sink_event(GstBaseTransform* self, GstEvent* sent) {
+  Owned<GstEvent> event(sent);
+  const GstEventType type = GST_EVENT_TYPE(sent);
+  if (type == GST_EVENT_FLUSH_START || type == GST_EVENT_FLUSH_STOP) {
+    set_pool_flushing(self, type == GST_EVENT_FLUSH_START);
+  }
+  if (type == GST_EVENT_STREAM_START && state(self).stream) {
+    guarded(&self->element, [&] { state(self).stream->regions().follow_upstream(); });
+  }
+  if (type != GST_EVENT_CAPS) {
+    return continuous::sink_event(self, std::move(event));
+  }
+  if (!plan_for(self, sent)) {
+    return FALSE;
+  }
+  // A waiting chain may have taken over, and ended the image.
+  continuous::push_backlog(self);
+  return parent_class()->sink_event(self, event.release());
+}
+
+/// A sink's report of lateness has the base class drop frames, and the elements upstream too.
+gboolean src_event(GstBaseTransform* self, GstEvent* sent) {
+  Owned<GstEvent> event(sent);
+  if (GST_EVENT_TYPE(sent) == GST_EVENT_QOS && state(self).needs_every_frame) {
+    return TRUE;
+  }
+  return parent_class()->src_event(self, event.release());
+}
+
+/// The plan fixes the frame. Downstream may only add fields that the input left out.
+GstCaps* fixate_caps(GstBaseTransform* self, GstPadDirection /*direction*/, GstCaps* /*input*/,
+                     GstCaps* candidates) {
+  const Owned<GstCaps> allowed(candidates);
+  // A conversion lasts only for as long as downstream needs it.
+  if (plan(self)->converts() || !gst_caps_can_intersect(plan(self)->output_caps(), candidates)) {
+    guarded(&self->element, [&] { state(self).stream->follow_downstream(); });
+  }
+  GstCaps* planned = plan(self)->output_caps();
+  return gst_caps_can_intersect(planned, candidates)
+             ? gst_caps_fixate(gst_caps_intersect(planned, candidates))
+             : gst_caps_ref(planned);
+}
+
+gboolean propose_allocation(GstBaseTransform* self, GstQuery* /*decided*/, GstQuery* query) {
+  return plan(self) != nullptr && guarded(&self->element, false, [&] {
+           return state(self).stream->propose_allocation(query);
+         });
+}
+
+gboolean decide_allocation(GstBaseTransform* self, GstQuery* query) {
+  return state(self).stream->decide_allocation(query);
+}
+
+gboolean query(GstBaseTransform* self, GstPadDirection direction, GstQuery* asked) {
+  if (state(self).cuda_context.answer(&self->element, asked)) {
+    return TRUE;
+  }
+  if (GST_QUERY_TYPE(asked) == GST_QUERY_DRAIN && direction == GST_PAD_SINK && state(self).stream) {
+    state(self).stream->release_inputs();
+  }
+  return continuous::query(self, direction, asked);
+}
+
+// Frames
+
+GstFlowReturn submit_input_buffer(GstBaseTransform* self, gboolean discont, GstBuffer* submitted) {
+  Owned<GstBuffer> input(submitted);
+  if (plan(self) == nullptr) {
+    return GST_FLOW_NOT_NEGOTIATED;
+  }
+  return guarded(&self->element, GST_FLOW_ERROR, [&] {
+    // The base class then renegotiates, if a new plan asks for it, before it takes this frame.
+    state(self).stream->follow_surface(submitted);
+    state(self).stream->update_chain();
+    // Not `discont`, which stays set for as long as nothing comes out.
+    if (GST_BUFFER_IS_DISCONT(submitted)) {
+      state(self).stream->end_image();
+    }
+    if (const GstFlowReturn flow = continuous::push_backlog(self); flow != GST_FLOW_OK) {
+      return flow;
+    }
+    continuous::update_latency(self, submitted);
+    const GstFlowReturn flow = parent_class()->submit_input_buffer(self, discont, input.release());
+    if (flow == GST_BASE_TRANSFORM_FLOW_DROPPED) {
+      state(self).counters.add_dropped_frame();
+    }
+    return flow;
+  });
+}
+
+GstFlowReturn prepare_output_buffer(GstBaseTransform* self, GstBuffer* input, GstBuffer** output) {
+  return guarded(&self->element, GST_FLOW_ERROR, [&] {
+    if (plan(self)->passes_through()) {
+      if (Owned<GstBuffer> repacked = state(self).stream->repack_for_downstream(input)) {
+        parent_class()->copy_metadata(self, input, repacked.get());
+        state(self).stream->regions().move_metas(*plan(self), input, repacked.get());
+        *output = repacked.release();
+        return GST_FLOW_OK;
+      }
+      // Metas cannot be added to a buffer that others hold too.
+      if (!gst_buffer_is_writable(input) && !plan(self)->does_nothing()) {
+        *output = alias_of(input).release();
+        return GST_FLOW_OK;
+      }
+    }
+    const GstFlowReturn flow = parent_class()->prepare_output_buffer(self, input, output);
+    if (flow == GST_FLOW_ERROR) {
+      throw Error(ErrorCode::out_of_memory,
+                  "cannot allocate an output frame; GST_DEBUG=rowflow:1 shows why");
+    }
+    if (flow == GST_FLOW_OK && *output != input) {
+      Owned<GstBuffer> made(std::exchange(*output, nullptr));
+      state(self).stream->regions().move_metas(*plan(self), input, made.get());
+      *output = made.release();
+    }
+    return flow;
+  });
+}
+
+gboolean transform_meta(GstBaseTransform* self, GstBuffer* /*output*/, GstMeta* meta,
+                        GstBuffer* input) {
+  return plan(self)->preserves(*meta, input);
+}
+
+GstFlowReturn transform(GstBaseTransform* self, GstBuffer* input, GstBuffer* output) {
+  return guarded(&self->element, GST_FLOW_ERROR, [&] {
+    std::optional<BlankMessage> blank_message = state(self).stream->process(input, output);
+    report_statistics(self, plan(self)->statistics(), output != nullptr ? output : input,
+                      std::move(blank_message));
+    return GST_FLOW_OK;
+  });
+}
+
+/// Only called when passing through, because the element never asks to work in place.
+GstFlowReturn measure(GstBaseTransform* self, GstBuffer* buffer) {
+  return transform(self, buffer, nullptr);
+}
+
+// The type
+
+void init_instance(GTypeInstance* instance, gpointer /*type_class*/) noexcept {
+  auto* element = reinterpret_cast<Element*>(instance);
+  element->state = std::make_unique<State>().release();
+  gst_base_transform_set_qos_enabled(&element->base, TRUE);
+  // It would offer a source the output's size, which is too small for a crop.
+  gst_base_transform_set_prefer_passthrough(&element->base, FALSE);
+}
+
+void finalize(GObject* object) {
+  delete &state(object);
+  G_OBJECT_CLASS(parent_class())->finalize(object);
+}
+
+void add_pad(GstElementClass* element_class, const char* name, GstPadDirection direction) {
+  const Owned<GstCaps> caps = template_caps(direction, all_kinds());
+  gst_element_class_add_pad_template(
+      element_class, gst_pad_template_new(name, direction, GST_PAD_ALWAYS, caps.get()));
+  // The template keeps them until the process ends, which the leak tracer should not report.
+  GST_MINI_OBJECT_FLAG_SET(caps.get(), GST_MINI_OBJECT_FLAG_MAY_BE_LEAKED);
+}
+
+void init_class(gpointer type_class, gpointer /*data*/) noexcept {
+  auto* object_class = static_cast<GObjectClass*>(type_class);
+  object_class->finalize = finalize;
+  install_properties(object_class);
+
+  register_statistic_meta();
+
+  auto* element_class = static_cast<GstElementClass*>(type_class);
+  gst_element_class_set_static_metadata(element_class, "Rowflow", "Filter/Effect/Analyzer/Video",
+                                        "Runs a chain of image operators as one fused CUDA kernel",
+                                        "The Rowflow authors");
+  element_class->change_state = change_state;
+  element_class->set_context = set_context;
+  element_class->post_message = post_message;
+  add_pad(element_class, "sink", GST_PAD_SINK);
+  add_pad(element_class, "src", GST_PAD_SRC);
+
+  auto* transform_class = static_cast<GstBaseTransformClass*>(type_class);
+  transform_class->start = start;
+  transform_class->stop = stop;
+  transform_class->transform_caps = transform_caps;
+  transform_class->accept_caps = accept_caps;
+  transform_class->sink_event = sink_event;
+  transform_class->src_event = src_event;
+  transform_class->query = query;
+  transform_class->fixate_caps = fixate_caps;
+  transform_class->propose_allocation = propose_allocation;
+  transform_class->decide_allocation = decide_allocation;
+  transform_class->submit_input_buffer = submit_input_buffer;
+  transform_class->generate_output = continuous::generate_output;
+  transform_class->prepare_output_buffer = prepare_output_buffer;
+  transform_class->transform_meta = transform_meta;
+  transform_class->transform = transform;
+  transform_class->transform_ip = measure;
+}
+
+} // namespace
+
+GType element_type() {
+  static const GType type = g_type_register_static_simple(
+      GST_TYPE_BASE_TRANSFORM, "GstRowflow", sizeof(GstBaseTransformClass), init_class,
+      sizeof(Element), init_instance, GTypeFlags{});
+  return type;
+}
+
+} // namespace rowflow::gst

@@ -1,0 +1,92 @@
+#include "stream/planner.hpp"
+
+#include <rowflow/error.hpp>
+
+#include <chrono>
+#include <string>
+#include <utility>
+
+namespace rowflow::gst {
+
+Planner::Planner(GstBaseTransform* element, Controls& controls, Imports& imports)
+    : element_(element), controls_(controls), imports_(imports) {
+  options_.backend = controls.backend;
+  options_.index = controls.device_id;
+  options_.threads = controls.threads;
+  if (controls.continuous) {
+    continuous_ = controls.stream_mode;
+  }
+  device_ = open_shared(options_);
+}
+
+SharedDevice Planner::open_cpu() const {
+  DeviceOptions options = options_;
+  options.backend = Backend::cpu;
+  return open_shared(options);
+}
+
+const SharedDevice& Planner::device_in_pipelines_context() {
+  if (!cuda_memory_device_) {
+    Owned<GstObject> context = controls_.cuda_context.ensure(&element_->element, options_.index);
+    DeviceOptions options = options_;
+    options.backend = Backend::cuda;
+    options.cuda_context = cuda_memory::handle(context.get());
+    cuda_memory_device_ = open_shared(options, std::move(context));
+  }
+  return cuda_memory_device_;
+}
+
+Owned<GstCaps> Planner::ask_downstream(GstCaps* caps) const {
+  return Owned<GstCaps>(gst_pad_peer_query_caps(element_->srcpad, caps));
+}
+
+bool Planner::downstream_takes(GstCaps* caps) const {
+  return !gst_caps_is_empty(ask_downstream(caps).get());
+}
+
+Recipe Planner::recipe(const Chain& set, GstCaps* input_caps) {
+  const FrameFormat input(input_caps);
+  const Chain chain = controls_.chains.anchored(set, input.image);
+  const Backend backend = device_->device.backend();
+  if (input.kind == MemoryKind::cuda && backend != Backend::cuda) {
+    throw Error(ErrorCode::unavailable,
+                "the " + std::string(to_string(backend)) +
+                    " back end cannot reach CUDAMemory; put cudadownload first");
+  }
+
+  Output output = choose_output(chain, input_caps, usable_kinds(backend),
+                                [this](GstCaps* caps) { return ask_downstream(caps); });
+  const bool has_cuda_memory =
+      input.kind == MemoryKind::cuda || kind_of(output.caps.get()) == MemoryKind::cuda;
+  return {chain, Owned<GstCaps>(gst_caps_ref(input_caps)), std::move(output),
+          has_cuda_memory ? device_in_pipelines_context() : device_, continuous_};
+}
+
+void Planner::check_downstream_takes(const Recipe& recipe) const {
+  if (!downstream_takes(recipe.output.caps.get())) {
+    const Owned<gchar> text(gst_caps_to_string(recipe.output.caps.get()));
+    throw Error(ErrorCode::invalid_chain,
+                std::string("downstream does not take what the new one gives: ") + text.get());
+  }
+}
+
+std::unique_ptr<Plan> Planner::make(Recipe recipe) const {
+  return std::make_unique<Plan>(std::move(recipe), imports_);
+}
+
+void Planner::start(ChainSlot::Setting setting, Recipe recipe) {
+  // A CPU back end compiles nothing, so its plan can be there for this very frame.
+  const std::launch where = recipe.device->is_gpu() ? std::launch::async : std::launch::deferred;
+  making_ = {std::move(setting), std::async(where, &Planner::make, this, std::move(recipe))};
+  is_wanted_ = true;
+}
+
+std::optional<Planner::Finished> Planner::take_finished() {
+  if (!making_ || making_->plan.wait_for(std::chrono::seconds(0)) == std::future_status::timeout) {
+    return std::nullopt;
+  }
+  std::optional<Finished> finished = std::exchange(making_, std::nullopt);
+  return is_wanted_ ? std::move(finished) : std::nullopt;
+}
+
+} // namespace rowflow::gst

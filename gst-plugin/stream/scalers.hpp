@@ -1,0 +1,33 @@
+#pragma once
+
+#include "common/handles.hpp"
+
+#include <rowflow/format.hpp>
+
+#include <memory>
+#include <vector>
+
+namespace rowflow::gst {
+
+/// The scalers upstream of an element, which pass boxes on with errors. `videoscale` rounds each
+/// number down and ignores the borders that it adds, and `nvvidconv` does not scale boxes at all.
+/// Only a scaler that boxes are seen to enter counts, since the detector may come after it.
+class Scalers {
+public:
+  /// Finds those before `sink`, as far as a `rowflow` that has already corrected the boxes.
+  explicit Scalers(GstPad* sink);
+  Scalers(Scalers&& other) noexcept;
+  Scalers& operator=(Scalers&& other) noexcept;
+  ~Scalers();
+
+  /// Whether `corrected` may change a box.
+  [[nodiscard]] bool misplace_boxes() const;
+  /// A box that holds all of what `box` held before the scalers.
+  [[nodiscard]] Rect corrected(const Rect& box) const;
+
+private:
+  class Scaler;
+  std::vector<std::unique_ptr<Scaler>> scalers_; ///< The nearest first.
+};
+
+} // namespace rowflow::gst

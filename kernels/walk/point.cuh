@@ -1,0 +1,42 @@
+#pragma once
+
+#include "walk/pipeline.cuh"
+
+// Traversals for stages that see one pixel.
+
+namespace rowflow::kernels {
+
+/// `Stage::apply(cell, parameters)` on each channel.
+template <class Stage> struct Point {
+  template <class Shape, class Input> struct On : Traversal<Input> {
+    using Traversal<Input>::Traversal;
+
+    __forceinline__ Input result(Input row, int /*y*/) const {
+#pragma unroll
+      for (int i = 0; i < Input::kChannels * Input::kCells; ++i) {
+        auto& cell = row.cells[i / Input::kCells][i % Input::kCells];
+        cell = Stage::apply(cell, this->arguments.parameters);
+      }
+      return row;
+    }
+  };
+};
+
+/// `Stage::apply(red, green, blue)`, which leaves one channel.
+template <class Stage> struct Mix {
+  template <class Shape, class Input> struct On : Traversal<Input> {
+    using Traversal<Input>::Traversal;
+    using Output = Row<typename Input::Cell, 1, Input::kPixels>;
+
+    __forceinline__ Output result(const Input& row, int /*y*/) const {
+      Output mixed;
+#pragma unroll
+      for (int i = 0; i < Input::kCells; ++i) {
+        mixed.cells[0][i] = Stage::apply(row.cells[0][i], row.cells[1][i], row.cells[2][i]);
+      }
+      return mixed;
+    }
+  };
+};
+
+} // namespace rowflow::kernels

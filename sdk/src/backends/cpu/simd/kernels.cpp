@@ -1,0 +1,120 @@
+// Highway includes this file again for each instruction set, and with it every -inl.hpp. Those have
+// no include guard for that reason, and nothing else may include them.
+
+#include "backends/cpu/simd/kernels.hpp"
+
+#include "graph/kinds.hpp"
+#include "shared/running_average.cuh"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <limits>
+#include <type_traits>
+
+// The kernels keep vectors in arrays, which those of no fixed size cannot be.
+#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "backends/cpu/simd/kernels.cpp"
+#include <hwy/cache_control.h>
+#include <hwy/foreach_target.h> // Must come before highway.h.
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace rowflow::detail::cpu::HWY_NAMESPACE {
+
+// Older instruction sets have higher numbers.
+#if HWY_TARGET >= HWY_EMU128 || (HWY_ARCH_X86 && HWY_TARGET > HWY_SSE4)
+
+const Kernels* kernels() { return nullptr; }
+
+#else
+
+#include "backends/cpu/simd/sweep-inl.hpp"
+// Builds on that.
+#include "backends/cpu/simd/narrow-inl.hpp"
+// These build on both.
+#include "backends/cpu/simd/color-inl.hpp"
+#include "backends/cpu/simd/fields-inl.hpp"
+#include "backends/cpu/simd/gradient-inl.hpp"
+#include "backends/cpu/simd/mosaic-inl.hpp"
+#include "backends/cpu/simd/pixels-inl.hpp"
+#include "backends/cpu/simd/points-inl.hpp"
+#include "backends/cpu/simd/ranks-inl.hpp"
+#include "backends/cpu/simd/resampling-inl.hpp"
+#include "backends/cpu/simd/small_mask-inl.hpp"
+#include "backends/cpu/simd/statistics-inl.hpp"
+#include "backends/cpu/simd/sums-inl.hpp"
+// These build on the gradient, and on colour.
+#include "backends/cpu/simd/edges-inl.hpp"
+#include "backends/cpu/simd/tensor-inl.hpp"
+
+const Kernels* kernels() {
+  static const Kernels table = [] {
+    Kernels all{};
+    all.instruction_set = HWY_TARGET == HWY_AVX3 ? "AVX-512" : hwy::TargetName(HWY_TARGET);
+    all.linear = linear;
+    all.choose = choose;
+    all.ramp = ramp;
+    all.look_up = look_up;
+    all.widen = widen;
+    all.pair_up = pair_up;
+    all.add_up = add_up;
+    all.small_mask = small_mask;
+    all.gradient = gradient;
+    all.choose_by_gradient = choose_by_gradient;
+    all.sum_squared_gradients = sum_squared_gradients;
+    all.extreme = extreme;
+    all.sort_columns = sort_columns;
+    all.median = median;
+    all.copy = copy;
+    all.split = split;
+    all.join = join;
+    all.restore_alpha = restore_alpha;
+    all.mirror = mirror;
+    all.transpose = transpose;
+    all.luma = luma;
+    all.mix = mix;
+    all.mix_triples = mix_triples;
+    all.repeat_chroma = repeat_chroma;
+    all.average_chroma = average_chroma;
+    all.to_elements = to_elements;
+    all.mix_to_elements = mix_to_elements;
+    all.pick = pick;
+    all.interpolate = interpolate;
+    all.halve = halve;
+    all.average_squares = average_squares;
+    all.interpolate_each = interpolate_each;
+    all.fetch_corners = fetch_corners;
+    all.demosaic = demosaic;
+    all.slopes = slopes;
+    all.suppress_non_maxima = suppress_non_maxima;
+    all.draw_edges = draw_edges;
+    all.flatten = flatten;
+    all.blend_entries = blend_entries;
+    all.follow = follow;
+    all.count_bytes = count_bytes;
+    all.find_bins = find_bins;
+    all.summarise = summarise;
+    all.sum = sum;
+    all.add_to_columns = add_to_columns;
+    return all;
+  }();
+  return &table;
+}
+
+#endif
+
+} // namespace rowflow::detail::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace rowflow::detail::cpu {
+
+HWY_EXPORT(kernels);
+
+const Kernels* best_kernels() { return HWY_DYNAMIC_DISPATCH(kernels)(); }
+
+} // namespace rowflow::detail::cpu
+#endif

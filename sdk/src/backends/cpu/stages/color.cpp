@@ -1,0 +1,171 @@
+#include "backends/cpu/rows/mixer.hpp"
+#include "backends/cpu/stages/stages.hpp"
+
+namespace rowflow::detail::cpu {
+namespace {
+
+using Shared = std::shared_ptr<ChannelRows>;
+
+Plane single_channel(Context& context, const Plane& shape, const Shared& input, Mixer mixer) {
+  return shape.made_by(
+      [&context, input, mixer = std::move(mixer), width = shape.width](Row y, u8* room) mutable {
+        mixer.write(context, input->at(y), {room}, width);
+        return room;
+      });
+}
+
+/// With no mixer for alpha, a fourth channel is white.
+Plane interleaved(Context& context, const Plane& shape, const Layout& layout, const Shared& input,
+                  Mixer colours, std::optional<Mixer> alpha) {
+  const int bytes = shape.width * sample_size(shape.type);
+  RowBuffer buffer(bytes, 4);
+  std::memset(buffer.row(3), 0xff, bytes);
+  Plane plane = shape.made_by([&context, &layout, shape, input, colours, alpha = std::move(alpha),
+                               buffer = std::move(buffer)](Row y, u8* room) mutable {
+    const Channels channels = input->at(y);
+    const Channels rgb = colours.mixed(context, channels,
+                                       {buffer.row(0), buffer.row(1), buffer.row(2)}, shape.width);
+    Channels stored{};
+    for (int i = 0; i < 3; ++i) {
+      stored[layout.components[i].offset] = rgb[i];
+    }
+    stored[3] =
+        alpha ? alpha->mixed(context, channels, {buffer.row(3)}, shape.width)[0] : buffer.row(3);
+    context.kernels.join(shape.type, shape.step, stored.data(), room, shape.width, context.ahead());
+    return room;
+  });
+  if (shape.step == 3) {
+    plane.apart =
+        std::make_shared<RowsApart>([&context, &rgb = layout.components, input, colours,
+                                     width = shape.width](Row y, u8* const* rooms) mutable {
+          colours.write(context, input->at(y),
+                        {rooms[rgb[0].offset], rooms[rgb[1].offset], rooms[rgb[2].offset]}, width);
+        });
+  }
+  return plane;
+}
+
+/// Mixes U and V along with Y, so that the input becomes floats only once. It begins to when chroma
+/// is first asked for, which it may never be.
+class YuvRows {
+public:
+  YuvRows(Context& context, const Plane& luma, Shared input, const std::vector<Blend>& blends,
+          SampleType from, int slots)
+      : context_(context), input_(std::move(input)), width_(luma.width),
+        stride_(round_up(luma.width + 1, 2 * kBlock)), luma_({blends[0]}, 0, from, luma.type),
+        chroma_({blends[1], blends[2]}, 0, from, luma.type), all_(blends, 0, from, luma.type),
+        ring_(context.image, 2 * stride_, luma.at_most_all(slots)) {}
+
+  void write_luma(Row y, u8* room) {
+    bool is_written = false;
+    if (has_chroma_) {
+      ring_.at(y, [&](Row /*y*/, u8* u) {
+        all_.write(context_, input_->at(y), {room, u, u + stride_}, width_);
+        is_written = true;
+      });
+    }
+    if (!is_written) {
+      luma_.write(context_, input_->at(y), {room}, width_);
+    }
+  }
+
+  /// U and V at full size, each with its last sample repeated. They outlast a call for the next
+  /// row.
+  std::array<const u8*, 2> chroma_at(Row y) {
+    has_chroma_ = true;
+    u8* u = ring_.at(y, [&](Row /*y*/, u8* slot) {
+      chroma_.write(context_, input_->at(y), {slot, slot + stride_}, width_);
+    });
+    for (u8* row : {u, u + stride_}) {
+      row[width_] = row[width_ - 1];
+    }
+    return {u, u + stride_};
+  }
+
+private:
+  Context& context_;
+  Shared input_;
+  int width_;
+  int stride_;
+  Mixer luma_;
+  Mixer chroma_;
+  Mixer all_;
+  RowCache ring_;
+  bool has_chroma_ = false;
+};
+
+Planes yuv_planes(Context& context, const Plane& luma, const Layout& layout,
+                  const std::shared_ptr<YuvRows>& input) {
+  const Plane shape = chroma_shape(luma, layout);
+  const auto make_luma = [input](Row y, u8* room) {
+    input->write_luma(y, room);
+    return room;
+  };
+  const auto make_chroma = [&context, input, pairs = shape.width, u = layout.components[1],
+                            height = luma.height](Row y, u8* room) {
+    // Where only one row exists, it stands for both.
+    const Row top = y << u.shift_y;
+    const int last = u.shift_y > 0 && top + 1 < std::min(height, context.work.end) ? 1 : 0;
+    const auto upper = input->chroma_at(top);
+    const auto lower = input->chroma_at(top + last);
+    if (u.shift_x > 0) {
+      const u8* const rows[] = {upper[0], lower[0], upper[1], lower[1]};
+      context.kernels.average_chroma(rows, room, pairs);
+    } else {
+      context.kernels.join(SampleType::u8, 2, upper.data(), room, pairs, {});
+    }
+    return room;
+  };
+  return {luma.made_by(make_luma), shape.made_by(make_chroma)};
+}
+
+bool same_subsampling(const Component& a, const Component& b) {
+  return a.shift_x == b.shift_x && a.shift_y == b.shift_y;
+}
+
+} // namespace
+
+Plane luma(Context& context, const Plane& input, const Layout& layout, const GrayOperation& gray) {
+  const Plane shape{input.type, 1, input.width, input.height};
+  return shape.made_by([&context, shape, weights = gray.weights,
+                        rows = ChannelRows(context, {input, std::nullopt}, layout, 1)](
+                           Row y, u8* room) mutable {
+    const Channels channels = rows.at(y);
+    context.kernels.luma(shape.type, weights, channels.data(), room, shape.width, context.ahead());
+    return room;
+  });
+}
+
+Planes converted(Context& context, const Planes& input, const Layout& layout,
+                 const ConvertOperation& operation, int lead) {
+  const Layout& target = layout_of(operation.output.format);
+  const std::vector<Blend>& blends = operation.channels;
+  const auto mixer_of = [&](const std::vector<Blend>& some, int first = 0) {
+    return Mixer(some, first, layout.type, target.type);
+  };
+  if (layout.family == Family::yuv && target.family == Family::yuv &&
+      same_subsampling(layout.components[1], target.components[1]) &&
+      mixer_of(blends).changes_nothing()) {
+    return input;
+  }
+
+  const Planes used{input.main, operation.inputs() > 1 ? input.chroma : std::nullopt};
+  const auto rows = std::make_shared<ChannelRows>(context, used, layout,
+                                                  target.family == Family::yuv ? lead + 2 : 1);
+  Plane shape{target.type, 1, input.main.width, input.main.height};
+  if (target.family == Family::rgb) {
+    shape.step = target.channels();
+    return {interleaved(context, shape, target, rows, mixer_of(blends),
+                        operation.alpha ? std::optional(mixer_of({*operation.alpha}, 3))
+                                        : std::nullopt),
+            std::nullopt};
+  }
+  if (target.family == Family::yuv) {
+    return yuv_planes(
+        context, shape, target,
+        std::make_shared<YuvRows>(context, shape, rows, blends, layout.type, lead + 2));
+  }
+  return {single_channel(context, shape, rows, mixer_of(blends)), std::nullopt};
+}
+
+} // namespace rowflow::detail::cpu

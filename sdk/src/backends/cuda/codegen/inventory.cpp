@@ -1,0 +1,127 @@
+#include "backends/cuda/codegen/inventory.hpp"
+
+#include "backends/cuda/codegen/program.hpp"
+#include "backends/cuda/run/standalone.hpp"
+#include "common/text.hpp"
+#include "cuda/turner.hpp"
+#include "schedule/row_plan.hpp"
+
+#include <algorithm>
+
+namespace rowflow::detail::cuda {
+namespace {
+
+/// Both sides are whole lanes, so that every pass has its aligned kernel too.
+constexpr int kStandInSide = 1024;
+
+/// A crop's place decides how loads are shifted, a map's reach how it is stored, and a profile's
+/// length the size of a block. A region or a flat field only has to fit.
+bool is_tied_to_size(const Stage& stage) {
+  const std::string_view name = stage.op->name;
+  const std::vector<Parameter>& parameters = stage.op->parameters;
+  const bool takes_region = std::any_of(parameters.begin(), parameters.end(),
+                                        [](const Parameter& one) { return one.name == "region"; });
+  return name == "crop" || name == "remap" || name == "undistort" || name == "profile" ||
+         name == "flatfield" || (takes_region && stage.optional_rect("region"));
+}
+
+void require_any_size_will_do(const std::vector<Stage>& stages) {
+  for (const Stage& stage : stages) {
+    if (stage.op->name == "resize") {
+      return;
+    }
+    if (is_tied_to_size(stage)) {
+      fail(ErrorCode::invalid_argument, stage.to_string(),
+           " depends on the size of the frames, so give that (--size WxH in rowflow compile)");
+    }
+  }
+}
+
+/// A conversion's weights are constants, and a mosaic with spare bits needs one more stage.
+std::vector<ImageInfo> readings_of(ImageInfo input) {
+  std::vector<ImageInfo> readings;
+  for (const ColorMatrix matrix : {ColorMatrix::bt601, ColorMatrix::bt709, ColorMatrix::bt2020}) {
+    for (const ColorRange range : {ColorRange::standard, ColorRange::full, ColorRange::limited}) {
+      for (const int bits : {0, 8 * sample_size(input.format) - 1}) {
+        input.matrix = matrix;
+        input.range = range;
+        input.bits = bits;
+        readings.push_back(input);
+      }
+    }
+  }
+  return readings;
+}
+
+/// None if the chain cannot be a stream.
+std::vector<Pass> streamed_passes(const Steps& steps) {
+  try {
+    return RowPlan(steps, {}).passes;
+  } catch (const Error&) {
+    return {};
+  }
+}
+
+void add_kernels_of(const Steps& steps, std::set<std::string>& sources) {
+  const auto add = [&](const std::vector<std::string>& more) {
+    sources.insert(more.begin(), more.end());
+  };
+  const std::vector<Pass> passes = split_into_passes(steps);
+  for (const Pass& pass : passes) {
+    add(pass.front().as<TransposeOperation>() != nullptr ? Transposition::sources(pass.front())
+                                                         : Program(pass).sources());
+    if (const std::optional<std::string> sequel = Sequel::source(pass.back())) {
+      add({*sequel});
+    }
+  }
+  for (std::size_t i = 0; i < count_array_readers(passes); ++i) {
+    add(Program(passes[i], Feed::arrays).sources());
+  }
+  for (const Pass& pass : streamed_passes(steps)) {
+    add(Program(pass, Feed::rows).sources());
+  }
+}
+
+/// Regions are arguments, so for frames of any size a list need not fit the stand-in.
+std::vector<Stage> for_size_of(const ImageInfo& input, std::vector<Stage> stages) {
+  for (Stage& stage : stages) {
+    if (input.width == 0 && stage.regions() != nullptr) {
+      stage.values[*stage.op->find_parameter("regions")] = "all";
+    }
+  }
+  return stages;
+}
+
+ImageInfo completed(const std::vector<Stage>& stages, ImageInfo input) {
+  if (input.width == 0 && input.height == 0) {
+    require_any_size_will_do(stages);
+    input.width = input.height = kStandInSide;
+  }
+  input.mosaic = Mosaic::rggb; // The pattern is an argument, so any will do.
+  return input;
+}
+
+} // namespace
+
+Steps steps_of_chain(const std::vector<Stage>& stages, const ImageInfo& input) {
+  return bind_steps(for_size_of(input, stages), completed(stages, input));
+}
+
+std::set<std::string> kernels_of_chain(const std::vector<Stage>& stages, ImageInfo input) {
+  std::set<std::string> sources;
+  for (const ImageInfo& reading : readings_of(completed(stages, input))) {
+    Steps steps;
+    try {
+      steps = bind_steps(for_size_of(input, stages), reading);
+    } catch (const Error&) {
+      if (reading.bits == 0) {
+        throw;
+      }
+      continue; // The chain's shift or black level leaves no room for these bits.
+    }
+    add_kernels_of(steps, sources);
+  }
+  return sources;
+}
+
+} // namespace rowflow::detail::cuda

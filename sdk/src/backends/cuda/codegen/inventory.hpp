@@ -1,0 +1,20 @@
+#pragma once
+
+#include "graph/graph.hpp"
+
+#include <set>
+#include <string>
+#include <vector>
+
+// Which kernels a chain can need. Their text does not depend on the GPU, so this needs none.
+
+namespace rowflow::detail::cuda {
+
+/// The text of each kernel that a filter or a stream can ask for on frames like `input`, whatever
+/// their memory, matrix, range and bits. A size of 0x0 stands for all, or is refused.
+std::set<std::string> kernels_of_chain(const std::vector<Stage>& stages, ImageInfo input);
+
+/// The steps of a frame for which they are made.
+Steps steps_of_chain(const std::vector<Stage>& stages, const ImageInfo& input);
+
+} // namespace rowflow::detail::cuda

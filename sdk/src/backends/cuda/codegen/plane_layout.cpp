@@ -1,0 +1,170 @@
+#include "backends/cuda/codegen/plane_layout.hpp"
+
+#include "backends/cuda/codegen/program.hpp"
+#include "backends/cuda/codegen/source_and_sink.hpp"
+#include "backends/cuda/driver/array_plane.hpp"
+#include "common/arithmetic.hpp"
+#include "image/views.hpp"
+
+namespace rowflow::detail::cuda {
+namespace {
+
+int pixel_bytes(const Layout& layout, int channel) {
+  return layout.components[channel].step * sample_size(layout.type);
+}
+
+bool lanes_are_aligned(const std::uint8_t* first, int pitch, int lane_bytes) {
+  return (reinterpret_cast<std::uintptr_t>(first) | pitch) % kernels::vector_bytes(lane_bytes) == 0;
+}
+
+} // namespace
+
+int PlaneLayout::Mapping::origin_x() const {
+  const Rect& frame = placement.frame;
+  return placement.orientation.flip_x ? frame.x + frame.width - 1 : -frame.x;
+}
+
+PlaneLayout::PlaneLayout(const Pass& pass, int lane_pixels)
+    : input_(&layout_of(pass.front().input.format)), output_(&layout_of(pass.back().output.format)),
+      route_(route_chroma(pass)), width_(pass.back().extent().width),
+      sink_pixel_bytes_(sink_pixel_bytes(pass)), gathers_(gather_in(pass) != nullptr),
+      draws_edges_(pass.front().is_any<EdgeOperation>()), pixels_(lane_pixels),
+      moved_pixels_(moved_chroma_lane_pixels(pass)) {
+  const std::vector<Placement> placements = place_steps(pass);
+  main_ = {placements.front(), needed_frame(pass, placements)};
+  if (route_.moves || route_.joins) {
+    const std::vector<Placement> chroma = place_steps(pass, input_->components[1]);
+    chroma_ = {chroma.front(), chroma.back().frame};
+  }
+  if (route_.moves && input_->packs_chroma()) {
+    // A mirrored lane's bytes start with its last pixel, which is the second of its pair.
+    const int first_luma = main_.origin_x() - (main_.placement.orientation.flip_x ? 1 : 0);
+    chroma_shift_ =
+        chroma_.origin_x() * pixel_bytes(*input_, 1) - first_luma * pixel_bytes(*input_, 0);
+  }
+}
+
+bool PlaneLayout::can_align() const { return chroma_shift_ == 0 && width_ % pixels_ == 0; }
+
+bool PlaneLayout::is_skewed() const {
+  const int bytes = pixel_bytes(*input_, 0);
+  const int first = main_.origin_x() + (main_.placement.orientation.flip_x ? 1 : 0);
+  return first * bytes % kernels::vector_bytes(pixels_ * bytes) != 0;
+}
+
+bool PlaneLayout::lay_source(const ConstImageView& input, int channel, int pixels,
+                             kernels::PlaneArguments& plane) const {
+  const Mapping& mapping = channel == 0 ? main_ : chroma_;
+  const auto& [frame, orientation] = mapping.placement;
+  const int index = input_->components[channel].plane;
+  const auto& source = input.planes.at(index);
+  const int bytes = pixel_bytes(*input_, channel);
+  const int origin_y = orientation.flip_y ? frame.y + frame.height - 1 : -frame.y;
+  plane.readable = bounds_of(mapping.readable);
+  if (draws_edges_) {
+    return true;
+  }
+  if (input.memory == Memory::array) {
+    plane.array = array_plane(input, index).surface;
+    plane.array_row_bytes = static_cast<int>(row_bytes(input.info, index));
+    plane.array_x = mapping.origin_x() * bytes;
+    plane.array_y = origin_y;
+    plane.source_pitch = orientation.flip_y ? -1 : 1;
+    const int first_lane = plane.array_x + (orientation.flip_x ? bytes : 0);
+    return first_lane % kernels::vector_bytes(pixels * bytes) == 0;
+  }
+  if (gathers_) {
+    plane.source = source.data;
+    plane.source_pitch = static_cast<int>(source.pitch);
+    const std::size_t row = row_bytes(input.info, index);
+    return lanes_are_aligned(plane.source, plane.source_pitch, 4) && row % 4 == 0 &&
+           subsampled(input.info.width, input_->components[channel].shift_x) > 1;
+  }
+  plane.source = source.row(origin_y) + mapping.origin_x() * bytes;
+  plane.source_begin = source.data;
+  plane.source_end = source.data + plane_extent(input, index);
+  plane.source_pitch = static_cast<int>(source.pitch) * (orientation.flip_y ? -1 : 1);
+  // A lane at the end of a row reaches past it by less than its own bytes and one word.
+  const int overhang = pixels * bytes + 4 + std::abs(chroma_shift_);
+  const int unsafe_rows = static_cast<int>(divide_up<std::size_t>(overhang, source.pitch));
+  plane.safe_top = frame.y + unsafe_rows;
+  plane.safe_bottom = frame.y + frame.height - unsafe_rows;
+  if (channel == 0 && is_skewed()) {
+    return lanes_are_aligned(plane.source_begin, plane.source_pitch, 4) &&
+           lanes_are_aligned(plane.source_end, 0, 4);
+  }
+  return lanes_are_aligned(plane.source + (orientation.flip_x ? bytes : 0), plane.source_pitch,
+                           pixels * bytes);
+}
+
+bool PlaneLayout::lay_sink(const ImageView& output, int channel, int pixels,
+                           kernels::PlaneArguments& plane) const {
+  const auto& sink = output.planes.at(output_->components[channel].plane);
+  plane.sink = sink.data;
+  plane.sink_pitch = static_cast<int>(sink.pitch);
+  plane.sink_aligned = lanes_are_aligned(
+      plane.sink, plane.sink_pitch,
+      pixels * (channel == 0 ? sink_pixel_bytes_ : pixel_bytes(*output_, channel)));
+  return plane.sink_aligned;
+}
+
+void PlaneLayout::lay(const ConstImageView& input, const std::optional<ImageView>& output,
+                      RowRange rows, kernels::PlaneArguments* planes) const {
+  kernels::PlaneArguments& main = planes[0];
+  main.width = width_;
+  main.top = rows.top;
+  main.bottom = rows.bottom;
+  main.chroma_shift = chroma_shift_;
+  main.aligned = lay_source(input, 0, pixels_, main);
+  if (gathers_ && input_->packs_chroma()) {
+    lay_source(input, 1, pixels_ / 2, planes[1]);
+  }
+  for (int channel = 1; route_.joins && channel < kernels::kMaxPlaneArguments; ++channel) {
+    main.aligned &=
+        lay_source(input, channel, pixels_ >> input_->components[channel].shift_x, planes[channel]);
+  }
+  if (!output) {
+    return;
+  }
+  main.aligned &= lay_sink(*output, 0, pixels_, main);
+
+  for (int channel = 1; channel < kernels::kMaxPlaneArguments; ++channel) {
+    kernels::PlaneArguments& plane = planes[channel];
+    if (route_.splits) {
+      main.aligned &=
+          lay_sink(*output, channel, pixels_ >> output_->components[channel].shift_x, plane);
+    }
+    if (moved_pixels_ > 0 && channel < plane_count(output_->format)) {
+      const Component& component = output_->components[channel];
+      plane.width = subsampled(width_, component.shift_x);
+      plane.top = subsampled(rows.top, component.shift_y);
+      plane.bottom = subsampled(rows.bottom, component.shift_y);
+      plane.aligned = plane.width % moved_pixels_ == 0;
+      plane.aligned &= lay_source(input, channel, moved_pixels_, plane);
+      plane.aligned &= lay_sink(*output, channel, moved_pixels_, plane);
+    }
+  }
+}
+
+int PlaneLayout::cut(const Tiling& tiling, int block_warps, kernels::PlaneArguments* planes) const {
+  // Strips hold whole rows of the chroma that a conversion writes.
+  const int row_multiple = route_.splits ? 1 << output_->components[1].shift_y : 1;
+  int blocks = 0;
+  for (int index = 0; index < kernels::kMaxPlaneArguments; ++index) {
+    kernels::PlaneArguments& plane = planes[index];
+    plane.first_block = blocks;
+    if (plane.top < plane.bottom) {
+      plane.span_lanes = index == 0 ? tiling.span_lanes : kernels::kWarpLanes;
+      plane.strip_rows = round_up(tiling.strip_rows, row_multiple);
+      plane.spans =
+          divide_up(plane.width, plane.span_lanes * (index == 0 ? pixels_ : moved_pixels_));
+      plane.spans_reciprocal =
+          divide_up<kernels::u64>(1ULL << kernels::kReciprocalBits, plane.spans);
+      blocks += divide_up(plane.spans * divide_up(plane.bottom - plane.top, plane.strip_rows),
+                          block_warps);
+    }
+  }
+  return blocks;
+}
+
+} // namespace rowflow::detail::cuda

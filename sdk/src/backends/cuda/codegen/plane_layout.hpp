@@ -1,0 +1,67 @@
+#pragma once
+
+#include "backends/cuda/codegen/tuning.hpp"
+#include "schedule/chroma.hpp"
+#include "schedule/placement.hpp"
+#include "shared/arguments.cuh"
+
+#include <rowflow/image.hpp>
+
+#include <optional>
+
+namespace rowflow::detail::cuda {
+
+/// Rows [top, bottom) of a pass's output. With chroma that is halved downward, `top` is even.
+struct RowRange {
+  int top = 0;
+  int bottom = 0;
+};
+
+/// Says where a pass's planes lie, in the terms of its kernel.
+class PlaneLayout {
+public:
+  PlaneLayout(const Pass& pass, int lane_pixels);
+
+  /// Whether the sizes allow the aligned kernel. A frame's addresses may still not.
+  [[nodiscard]] bool can_align() const;
+  /// Whether a crop puts the lanes of an aligned input off their vectors.
+  [[nodiscard]] bool is_skewed() const;
+
+  /// Fills in each plane but for how it is cut among warps. Chroma that a conversion reads or
+  /// writes belongs to the first plane's walk: it gets no rows, and must be aligned for that to be.
+  void lay(const ConstImageView& input, const std::optional<ImageView>& output, RowRange rows,
+           kernels::PlaneArguments* planes) const;
+
+  /// Cuts the planes that have rows among warps. Returns how many blocks that takes.
+  int cut(const Tiling& tiling, int block_warps, kernels::PlaneArguments* planes) const;
+
+private:
+  /// How one channel of the input lies under the output.
+  struct Mapping {
+    Placement placement;
+    Rect readable;
+
+    [[nodiscard]] int origin_x() const;
+  };
+
+  /// Each returns whether the lanes are aligned.
+  bool lay_source(const ConstImageView& input, int channel, int pixels,
+                  kernels::PlaneArguments& plane) const;
+  bool lay_sink(const ImageView& output, int channel, int pixels,
+                kernels::PlaneArguments& plane) const;
+
+  const Layout* input_;
+  const Layout* output_;
+  ChromaRoute route_;
+  int width_;
+  int sink_pixel_bytes_;
+  bool gathers_;
+  bool draws_edges_; ///< It then reads no frame.
+  int pixels_;
+  int moved_pixels_;
+  Mapping main_;
+  Mapping chroma_;
+  int chroma_shift_ = 0;
+};
+
+} // namespace rowflow::detail::cuda

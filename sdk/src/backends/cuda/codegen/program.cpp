@@ -1,0 +1,76 @@
+#include "backends/cuda/codegen/program.hpp"
+
+#include "backends/cuda/codegen/lowering.hpp"
+#include "backends/cuda/codegen/plane_layout.hpp"
+#include "backends/cuda/codegen/source_and_sink.hpp"
+#include "operators/authoring.hpp"
+
+namespace rowflow::detail::cuda {
+Program::Program(const Pass& pass, Feed feed) {
+  const KernelTuning tuning = tune_kernel(pass, feed);
+  lane_pixels = tuning.lane_pixels;
+  const bool gathers = gather_in(pass) != nullptr;
+  const int pixel_bytes =
+      std::max(sink_pixel_bytes(pass),
+               gathers ? static_cast<int>(row_bytes({pass.front().input.format, 1, 1})) : 0);
+  warp_bytes = std::max(kernels::kScratchBytes, kernels::scratch_bytes(lane_pixels * pixel_bytes));
+  const StageText text = write_stages(pass, feed, tuning, *this);
+  arguments.resize(std::max<std::size_t>(arguments.size(), 1));
+  block_warps = tuning.block_warps;
+  while (block_warps > 1 && shared_bytes() > kMostSharedBytes) {
+    block_warps /= 2;
+  }
+
+  const PlaneLayout planes(pass, lane_pixels);
+  can_align = planes.can_align() && stages_can_align();
+  const bool is_skewed = planes.is_skewed();
+  const bool is_streamed = feed == Feed::rows;
+  const std::string_view header = is_streamed ? "rows/serve.cuh" : "pass.cuh";
+  const std::string_view rest =
+      is_streamed ? ", const RowLaunch row_launch) {\n  serve_rows<Main, Chroma>(launch, "
+                    "arguments, row_launch"
+                  : ") {\n  run_block<Main, Chroma>(launch, blockIdx.x, arguments.of";
+  // Without the launch bounds' second number, ptxas spills registers to fit in more blocks.
+  const auto source = [&](bool aligned) {
+    return concat(text.user_code, text.user_code.empty() ? "" : "#include \"custom/stage.cuh\"\n",
+                  "#include \"", header,
+                  "\"\nusing namespace rowflow::kernels;\nusing Main = Walk<",
+                  instantiate("Shape", lane_pixels, aligned, tuning.depth(aligned), is_streamed),
+                  ",\n    ", source_of(pass, feed, aligned, is_skewed), ",\n    ", sink_of(pass),
+                  text.stages, ">;\nusing Chroma = ", moved_chroma_of(pass, feed),
+                  ";\nextern \"C\" __global__ void __launch_bounds__(",
+                  block_warps * kernels::kWarpLanes, ", ", aligned ? tuning.fewest_blocks : 1,
+                  ")\n", kKernelName, "(const Launch launch, const AllArguments<", arguments.size(),
+                  "> arguments", rest, ");\n}\n");
+  };
+  aligned_source = source(true);
+  general_source = source(false);
+}
+
+std::vector<std::string> Program::sources() const {
+  return can_align ? std::vector{general_source, aligned_source} : std::vector{general_source};
+}
+
+void Program::point_at(std::size_t stage, const void* table) {
+  std::memcpy(arguments.at(stage).parameters, &table, sizeof table);
+}
+
+bool Program::stages_can_align() const {
+  const auto lies_between_lanes = [this](const kernels::Bounds& bounds) {
+    return bounds.left % lane_pixels == 0 && bounds.right % lane_pixels == 0;
+  };
+  return std::all_of(arguments.begin(), arguments.end(), [&](const kernels::StageArguments& stage) {
+    return lies_between_lanes(stage.frame) && lies_between_lanes(stage.region);
+  });
+}
+
+std::size_t count_array_readers(const std::vector<Pass>& passes) {
+  // Passes that only measure leave the input to the next.
+  const auto last = std::find_if(passes.begin(), passes.end() - 1, [](const Pass& pass) {
+    return !only_measures(pass) || pass.back().is_any<RidgeOperation>();
+  });
+  // A transposition needs addresses, and so a copy.
+  return last->front().as<TransposeOperation>() != nullptr ? 0 : last - passes.begin() + 1;
+}
+
+} // namespace rowflow::detail::cuda

@@ -1,0 +1,193 @@
+#include "backends/cuda/codegen/source_and_sink.hpp"
+
+#include "operators/authoring.hpp"
+#include "schedule/placement.hpp"
+
+namespace rowflow::detail::cuda {
+namespace {
+
+const Layout& input_of(const Pass& pass) { return layout_of(pass.front().input.format); }
+const Layout& output_of(const Pass& pass) { return layout_of(pass.back().output.format); }
+bool is_mirrored(const Pass& pass) { return place_steps(pass).front().orientation.flip_x; }
+
+std::string packing(const Layout& layout, int first_channel, int channels) {
+  std::vector<int> offsets(channels);
+  for (int i = 0; i < channels; ++i) {
+    offsets[i] = layout.components[first_channel + i].offset;
+  }
+  return instantiate("Packing", device_name(layout.type), layout.components[first_channel].step,
+                     join(offsets, ", "));
+}
+
+std::string active_packing(const Layout& layout) {
+  return packing(layout, 0, layout.active_channels());
+}
+
+/// U and V if they share a plane, and else either.
+std::string chroma_packing(const Layout& layout) {
+  return packing(layout, 1, layout.components[1].plane == layout.components[2].plane ? 2 : 1);
+}
+
+/// Nothing unless the pass starts with a resize or a remap.
+std::optional<std::string> gather_source(const Pass& pass, Feed feed, int channel,
+                                         const std::string& packing) {
+  const Step* step = gather_in(pass);
+  if (step == nullptr) {
+    return std::nullopt;
+  }
+  const auto* gather = step->as<GatherOperation>();
+  std::string sampler;
+  if (const auto* resize = std::get_if<Resize>(&gather->kind)) {
+    sampler = instantiate("Resized",
+                          resize->method == Resize::linear ? "Bilinear"
+                          : resize->method == Resize::area ? "Area"
+                                                           : "Nearest",
+                          resize->is_letterbox);
+  } else {
+    const std::shared_ptr<const SourceMaps> maps = std::get<Remap>(gather->kind).maps();
+    sampler = instantiate("Mapped", maps->of(input_of(pass).components[channel]).is_narrow);
+  }
+  if (const auto* gray = pass.front().as<GrayOperation>();
+      gray != nullptr && input_of(pass).components[0].step > 1) {
+    return instantiate("GatherSource", active_packing(layout_of(step->input.format)), sampler,
+                       feed == Feed::arrays, instantiate("AsGray", packing, gray->device.type));
+  }
+  return instantiate("GatherSource", packing, sampler, feed == Feed::arrays);
+}
+
+std::string chroma_source(const Pass& pass, Feed feed) {
+  const std::string chroma = chroma_packing(input_of(pass));
+  if (route_chroma(pass).is_neutral) {
+    return instantiate("NeutralSource", chroma);
+  }
+  if (const std::optional<std::string> gathered = gather_source(pass, feed, 1, chroma)) {
+    return *gathered;
+  }
+  return instantiate(feed == Feed::arrays ? "ArraySource" : "PlaneSource", chroma,
+                     is_mirrored(pass));
+}
+
+std::string blend_of(const Blend& blend) {
+  std::string constants = concat(bits_of(blend.offset), 'U');
+  for (const float weight : blend.weights) {
+    constants += concat(", ", bits_of(weight), 'U');
+  }
+  return instantiate("Blend", constants);
+}
+
+std::string blend_channel(const Blend& blend, const Step& step) {
+  const SampleType type = sample_type(step.output);
+  const auto& weights = blend.weights;
+  const auto one = std::find(weights.begin(), weights.end(), 1.0F);
+  if (type == sample_type(step.input) && one != weights.end() &&
+      std::count(weights.begin(), weights.end(), 0.0F) + 1 == weights.end() - weights.begin() &&
+      blend.offset == (type == SampleType::f32 ? 0 : 0.5F)) {
+    return instantiate("Unchanged", one - weights.begin());
+  }
+  return blend_of(blend);
+}
+
+std::string convert(const std::vector<Blend>& blends, const Step& step) {
+  std::vector<std::string> channels;
+  channels.reserve(blends.size());
+  for (const Blend& blend : blends) {
+    channels.push_back(blend_channel(blend, step));
+  }
+  return instantiate("Convert", device_name(sample_type(step.output)), join(channels, ", "));
+}
+
+std::string bypass_rule(const Pass& pass) {
+  const Layout& output = output_of(pass);
+  if (output.packs_chroma() && route_chroma(pass).is_neutral) {
+    return instantiate("SetBypassed", kNeutralChroma);
+  }
+  const Step* step = conversion_in(pass);
+  if (step == nullptr || output.channels() < 4) {
+    return "KeepBypassed";
+  }
+  const std::optional<Blend>& alpha = step->as<ConvertOperation>()->alpha;
+  return alpha ? instantiate("ConvertAlpha", convert({*alpha}, *step))
+               : instantiate("SetBypassed", sample_max(output.type));
+}
+
+} // namespace
+
+std::string source_of(const Pass& pass, Feed feed, bool aligned, bool skewed) {
+  // Luma and chroma flip about different centres at an odd width.
+  const ChromaRoute route = route_chroma(pass);
+  const bool chroma_may_part = route.moves && !route.is_neutral && input_of(pass).packs_chroma() &&
+                               std::any_of(pass.begin(), pass.end(), [](const Step& step) {
+                                 const auto* geometry = step.as<GeometryOperation>();
+                                 return geometry != nullptr && geometry->orientation.flip_x;
+                               });
+  const std::string packing = active_packing(input_of(pass));
+  if (pass.front().is_any<EdgeOperation>()) {
+    return instantiate("BitmapSource", packing);
+  }
+  if (const std::optional<std::string> gathered = gather_source(pass, feed, 0, packing)) {
+    return *gathered;
+  }
+  const bool chroma_apart = chroma_may_part && !aligned;
+  return feed == Feed::arrays ? instantiate("ArraySource", packing, is_mirrored(pass), chroma_apart)
+                              : instantiate("PlaneSource", packing, is_mirrored(pass), chroma_apart,
+                                            skewed && aligned);
+}
+
+int sink_pixel_bytes(const Pass& pass) {
+  const Layout& output = output_of(pass);
+  const auto* tensor = pass.back().as<TensorOperation>();
+  const int step = tensor != nullptr && tensor->shape.layout == TensorLayout::hwc
+                       ? tensor->shape.channels
+                       : output.components[0].step;
+  return step * sample_size(output.type);
+}
+
+std::string tensor_stage_of(const Step& step) {
+  std::vector<std::string> channels;
+  for (const Blend& blend : step.as<TensorOperation>()->channels) {
+    channels.push_back(blend_of(blend));
+  }
+  return instantiate("Convert", "float", join(channels, ", "));
+}
+
+std::string sink_of(const Pass& pass) {
+  const Layout& output = output_of(pass);
+  if (const auto* tensor = pass.back().as<TensorOperation>()) {
+    return instantiate("TensorSink", device_name(output.type), tensor->shape.channels,
+                       tensor->shape.layout == TensorLayout::chw);
+  }
+  if (route_chroma(pass).splits) {
+    return instantiate("YuvSink", active_packing(output), chroma_packing(output),
+                       output.components[1].shift_x, output.components[1].shift_y);
+  }
+  return instantiate("PlaneSink", active_packing(output), bypass_rule(pass));
+}
+
+int moved_chroma_lane_pixels(const Pass& pass) {
+  constexpr int kVectorBytes = 16;
+  const Layout& output = output_of(pass);
+  return route_chroma(pass).moves && !output.packs_chroma()
+             ? kVectorBytes / output.components[1].step
+             : 0;
+}
+
+std::string moved_chroma_of(const Pass& pass, Feed feed) {
+  const int lane_pixels = moved_chroma_lane_pixels(pass);
+  return lane_pixels == 0 ? "NoChroma"
+                          : instantiate("ChromaPlanes", lane_pixels, chroma_source(pass, feed),
+                                        instantiate("PlaneSink", chroma_packing(output_of(pass))));
+}
+
+std::vector<std::string> conversion_of(const Pass& pass, Feed feed) {
+  const Step& step = *conversion_in(pass);
+  std::vector<std::string> traversals;
+  if (route_chroma(pass).joins) {
+    const Component& chroma = input_of(pass).components[1];
+    traversals.push_back(
+        instantiate("JoinChroma", chroma_source(pass, feed), chroma.shift_x, chroma.shift_y));
+  }
+  traversals.push_back(convert(step.as<ConvertOperation>()->channels, step));
+  return traversals;
+}
+
+} // namespace rowflow::detail::cuda

@@ -1,0 +1,103 @@
+#include "backends/cuda/codegen/user_code.hpp"
+
+#include "backends/cuda/budget.hpp"
+#include "backends/cuda/cache/entry_file.hpp"
+#include "operators/authoring.hpp"
+#include "resources/text_file.hpp"
+
+#include <set>
+
+namespace rowflow::detail::cuda {
+namespace {
+
+/// In a namespace, a user's overload would hide CUDA's own. The pragma makes an error of a missing
+/// return.
+constexpr const char* kPreamble =
+    R"(template <int kRadius> using Window = rowflow::custom::View<RowflowSamples<kRadius>>;
+using Pixel = Window<0>;
+using ::abs, ::fabs, ::fabsf, ::floorf, ::fmaxf, ::fminf, ::fmodf, ::max, ::min, ::sqrtf;
+#pragma nv_diag_error 940
+)";
+
+/// What the compiler calls the file.
+std::string alias_of(const UserFunction& function) {
+  return concat("custom-", digest(function.text), ".cu");
+}
+
+std::string samples_of(const Step& step, int lane_pixels) {
+  const SampleOperation& operation = *step.as<SampleOperation>();
+  return "rowflow::custom::" +
+         (needs_tile(operation)
+              ? instantiate("InRing", "kRadius", operation.channels,
+                            sample_type(step.input) == SampleType::u8 ? "unsigned short" : "float",
+                            lane_pixels * kernels::kWarpLanes)
+              : instantiate("Held", "kRadius", operation.channels));
+}
+
+/// The compiler's errors in a file, each with the lines that show it.
+std::string errors_in(const std::string& log, const std::string& alias, const std::string& name) {
+  std::string errors;
+  bool is_kept = false;
+  std::istringstream lines = text_stream(log);
+  for (std::string line; std::getline(lines, line);) {
+    if (!line.empty() && line[0] != ' ') {
+      is_kept = starts_with(line, alias) && line.find("): warning") == std::string::npos;
+      // From name(12): to name:12:, which editors follow.
+      if (const std::size_t end = line.find("):"); is_kept && end != std::string::npos) {
+        line = concat(name, ':', line.substr(alias.size() + 1, end - alias.size() - 1),
+                      line.substr(end + 1));
+      }
+    }
+    errors += is_kept && !line.empty() ? '\n' + line : "";
+  }
+  return errors;
+}
+
+} // namespace
+
+std::string user_code(const Step& step, std::string_view space, int lane_pixels) {
+  const UserFunction& function = *step.as_user_call()->function;
+  const std::string window = concat("Window<", function.radius, '>');
+  std::string types = function.takes_reference ? concat("const ", window, '&') : window;
+  std::string arguments = "in";
+  for (std::size_t i = 0; i < function.parameters.size(); ++i) {
+    types += function.parameters[i].is_integer ? ", int" : ", float";
+    arguments += concat(", values[", i, ']');
+  }
+  std::string undefinitions;
+  for (const std::string& macro : function.macros) {
+    undefinitions += concat("#undef ", macro, '\n');
+  }
+  // The declaration has the function inlined, however long it is.
+  const std::string call =
+      concat("static __forceinline__ float filter(", types, ");\nstruct RowflowCall {\n",
+             "  using Samples = RowflowSamples<", function.radius, ">;\n",
+             "  static constexpr int kValues = ", function.parameters.size(), ";\n",
+             "  static __forceinline__ float call(const ", window, "& in, const float* values) {\n",
+             "    return filter(", arguments, ");\n  }\n};\n");
+  return concat("#include \"custom/interface.cuh\"\nnamespace ", space, " {\n",
+                "template <int kRadius> using RowflowSamples = ", samples_of(step, lane_pixels),
+                ";\n", kPreamble, call, "#line 1 \"", alias_of(function), "\"\n", function.text,
+                "\n\n}\n", undefinitions, "#pragma nv_diag_default 940\n#line 1 \"pass.cu\"\n");
+}
+
+void blame_user_code(const Error& error, const Steps& steps) {
+  std::set<std::string> names;
+  std::string errors;
+  for (const Step& step : steps) {
+    const UserCall* call = step.as_user_call();
+    if (call != nullptr && names.insert(step.stage.word("file")).second) {
+      errors += errors_in(error.what(), alias_of(*call->function), step.stage.word("file"));
+    }
+  }
+  if (error.code() != ErrorCode::internal || names.empty()) {
+    throw error;
+  }
+  if (errors.empty()) {
+    fail(ErrorCode::invalid_chain, "the kernel with ", join(names, " and "),
+         " does not compile: ", error.what());
+  }
+  fail(ErrorCode::invalid_chain, "the custom code does not compile:", errors);
+}
+
+} // namespace rowflow::detail::cuda

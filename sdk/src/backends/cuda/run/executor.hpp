@@ -1,0 +1,12 @@
+#pragma once
+
+#include "backends/cuda/driver/context.hpp"
+#include "backends/engine.hpp"
+
+namespace rowflow::detail::cuda {
+
+/// Splits the steps into passes, builds their kernels and allocates what lies between them.
+std::unique_ptr<Executor> make_executor(std::shared_ptr<const Context> context,
+                                        std::shared_ptr<const Steps> steps);
+
+} // namespace rowflow::detail::cuda

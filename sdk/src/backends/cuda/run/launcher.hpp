@@ -1,0 +1,48 @@
+#pragma once
+
+#include "backends/cuda/codegen/plane_layout.hpp"
+#include "backends/cuda/run/gathers.hpp"
+#include "backends/cuda/run/pass_kernel.hpp"
+#include "backends/cuda/run/tables.hpp"
+
+namespace rowflow::detail::cuda {
+
+/// Queues one pass of fused stages.
+class Launcher {
+public:
+  /// `earlier_totals` is where the pass before it publishes those of a prelude.
+  Launcher(std::shared_ptr<const Context> context, const Pass& pass, Feed feed = Feed::frames,
+           const void* earlier_totals = nullptr, std::uint8_t* workspace = nullptr);
+
+  /// The kernels that this pass can need at its size. `load` takes their machine code.
+  [[nodiscard]] std::vector<std::string> sources() const { return program_.sources(); }
+  void load(const std::string* cubins);
+
+  /// Takes the same pass with other levels. If it has tables, none of its frames may be in flight.
+  void set_levels(const Pass& pass);
+  [[nodiscard]] bool has_tables() const { return !program_.tables.empty(); }
+
+  /// The views are whole frames, as the GPU addresses them, and the context is current. With no
+  /// output, it only gathers statistics, or fills the workspace.
+  void launch(const ConstImageView& input, const std::optional<ImageView>& output, RowRange rows,
+              const kernels::Totals& totals, CUstream stream) const;
+
+private:
+  void bind_tables();
+
+  std::shared_ptr<const Context> context_;
+  Program program_;
+  PlaneLayout layout_;
+  Reach reach_;
+  bool resizes_;
+  const void* earlier_totals_;
+  std::uint8_t* workspace_;
+  std::optional<std::size_t> edge_map_; ///< Where the one that it draws lies in the workspace.
+  bool counts_;
+  Tables tables_;
+  std::optional<Gathers> gathers_;
+  PassKernel general_;
+  PassKernel aligned_;
+};
+
+} // namespace rowflow::detail::cuda

@@ -1,0 +1,115 @@
+#include "backends/reference/interpreter.hpp"
+#include "common/half.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace rowflow::detail::reference {
+namespace {
+
+float blended(const Blend& blend, const float* samples, SampleType type) {
+  float sum = blend.offset;
+  for (std::size_t k = blend.weights.size(); k-- > 0;) {
+    if (blend.weights[k] != 0) {
+      sum = std::fma(blend.weights[k], samples[k], sum);
+    }
+  }
+  if (type == SampleType::f32) {
+    return sum;
+  }
+  return sum > 0 ? std::min<float>(std::floor(sum), sample_max(type)) : 0; // NaN gives 0.
+}
+
+/// Each sample is the rounded mean of those under it that exist.
+void average_down(const Plane& full, const Component& component, Plane& small) {
+  small.resize(subsampled(full.width(), component.shift_x),
+               subsampled(full.height(), component.shift_y));
+  for (int y = 0; y < small.height(); ++y) {
+    const int bottom = std::min((y + 1) << component.shift_y, full.height());
+    for (int x = 0; x < small.width(); ++x) {
+      const int right = std::min((x + 1) << component.shift_x, full.width());
+      float sum = 0;
+      float count = 0;
+      for (int row = y << component.shift_y; row < bottom; ++row) {
+        for (int column = x << component.shift_x; column < right; ++column) {
+          sum += full.row(row)[column];
+          ++count;
+        }
+      }
+      small.row(y)[x] = std::floor(sum / count + 0.5F);
+    }
+  }
+}
+
+} // namespace
+
+void Interpreter::apply(const ConvertOperation& operation, const Layout& layout) {
+  ImageInfo output = operation.output;
+  output.height = frame[0].height(); // Less than the frame's, for a band.
+  const Layout& target = layout_of(output.format);
+  for (int channel = 0; channel < target.channels(); ++channel) {
+    converted_.at(channel).resize(output.width, output.height);
+  }
+  for (int y = 0; y < output.height; ++y) {
+    for (int x = 0; x < output.width; ++x) {
+      float pixel[4] = {};
+      for (int channel = 0; channel < layout.channels(); ++channel) {
+        const Component& component = layout.components[channel];
+        pixel[channel] = frame.at(channel).row(y >> component.shift_y)[x >> component.shift_x];
+      }
+      for (std::size_t channel = 0; channel < operation.channels.size(); ++channel) {
+        converted_.at(channel).row(y)[x] = blended(operation.channels[channel], pixel, target.type);
+      }
+      if (target.channels() == 4) {
+        converted_[3].row(y)[x] = operation.alpha
+                                      ? blended(*operation.alpha, &pixel[3], target.type)
+                                      : sample_max(target.type);
+      }
+    }
+  }
+  for (int channel = 0; channel < target.channels(); ++channel) {
+    if (target.components[channel].shift_x > 0) {
+      average_down(converted_.at(channel), target.components[channel], frame.at(channel));
+    } else {
+      std::swap(frame.at(channel), converted_.at(channel));
+    }
+  }
+}
+
+void Interpreter::apply(const RecolorOperation::Weights& weights, const Layout& layout) {
+  std::vector<Blend> blends;
+  for (const std::array<float, 3>& row : weights) {
+    blends.push_back({{row.begin(), row.end()}, 0.5F});
+  }
+  for (int y = 0; y < frame[0].height(); ++y) {
+    for (int x = 0; x < frame[0].width(); ++x) {
+      const float pixel[] = {frame[0].row(y)[x], frame[1].row(y)[x], frame[2].row(y)[x]};
+      for (int channel = 0; channel < 3; ++channel) {
+        frame.at(channel).row(y)[x] = blended(blends[channel], pixel, layout.type);
+      }
+    }
+  }
+}
+
+void Interpreter::apply(const TensorOperation& operation, const Layout& layout) {
+  const TensorInfo& shape = operation.shape;
+  scratch_.resize(operation.storage().width, operation.storage().height);
+  for (int y = 0; y < shape.height; ++y) {
+    for (int x = 0; x < shape.width; ++x) {
+      float pixel[3] = {};
+      for (int channel = 0; channel < layout.active_channels(); ++channel) {
+        pixel[channel] = frame.at(channel).row(y)[x];
+      }
+      for (int channel = 0; channel < shape.channels; ++channel) {
+        const float value = blended(operation.channels[channel], pixel, SampleType::f32);
+        float& element = shape.layout == TensorLayout::chw
+                             ? scratch_.row(channel * shape.height + y)[x]
+                             : scratch_.row(y)[x * shape.channels + channel];
+        element = shape.type == TensorType::f32 ? value : half_bits(value);
+      }
+    }
+  }
+  std::swap(frame[0], scratch_);
+}
+
+} // namespace rowflow::detail::reference

@@ -1,0 +1,56 @@
+#include "backends/reference/rows.hpp"
+
+#include "backends/host/engine.hpp"
+#include "backends/host/rows.hpp"
+#include "backends/reference/interpreter.hpp"
+#include "image/views.hpp"
+
+#include <algorithm>
+
+namespace rowflow::detail::reference {
+namespace {
+
+constexpr int kMostBatchRows = 64;
+
+/// Copies each batch, with the rows around it, into a small frame and interprets that.
+class ReferenceRows final : public HostRows {
+public:
+  explicit ReferenceRows(const RowJob& job) : HostRows(job, kMostBatchRows) {}
+
+private:
+  void compute(std::size_t pass, const Cursor& cursor, const Batch& batch,
+               std::uint64_t* totals) override {
+    // Only here, so that any stream can be planned with no GPU, to learn its delay.
+    require_no_user_code(job().plan.passes[pass]);
+    gather(job().rings[pass], cursor.band_slot(job().plan.geometries[pass]), batch.height());
+    for (const Step& step : job().plan.passes[pass]) {
+      interpreter_.apply(step, totals,
+                         Band{cursor.row - batch.above, cursor.row, cursor.row + batch.rows});
+    }
+    pack(interpreter_.frame, job().rings[pass + 1].rows(cursor.slot, batch.rows), batch.above);
+  }
+
+  void gather(const RowRing& ring, int slot, int rows) {
+    ImageInfo info = ring.all().info;
+    const int before_wrap = std::min(rows, info.height - slot);
+    info.height = rows;
+    band_.resize(storage_bytes(info));
+    const ImageView band = lay_out(info, Memory::host, band_.data());
+    copy_on_cpu(ring.rows(slot, before_wrap), band);
+    if (const int rest = rows - before_wrap; rest > 0) {
+      copy_on_cpu(ring.rows(0, rest), region(band, {0, before_wrap, info.width, rest}));
+    }
+    unpack(band, interpreter_.frame);
+  }
+
+  std::vector<std::uint8_t> band_;
+  Interpreter interpreter_;
+};
+
+} // namespace
+
+std::unique_ptr<RowExecutor> make_row_executor(const RowJob& job) {
+  return std::make_unique<ReferenceRows>(job);
+}
+
+} // namespace rowflow::detail::reference

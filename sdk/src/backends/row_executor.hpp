@@ -1,0 +1,54 @@
+#pragma once
+
+#include "backends/row_ring.hpp"
+#include "schedule/row_plan.hpp"
+
+#include <cstdint>
+#include <vector>
+
+namespace rowflow::detail {
+
+/// What an executor works on. It outlives the executor.
+struct RowJob {
+  RowJob(Engine& engine, Steps steps, const RowStreamOptions& options)
+      : plan(std::move(steps), options) {
+    rings.emplace_back(engine, plan.steps.front().input, plan.ring.depth, Memory::mapped);
+    for (const Pass& pass : plan.passes) {
+      rings.emplace_back(engine, pass.back().output, plan.ring.depth,
+                         &pass == &plan.passes.back() ? Memory::mapped : Memory::device);
+    }
+  }
+
+  RowPlan plan;
+  std::vector<RowRing> rings; ///< Each pass reads the one of its own index, and writes the next.
+};
+
+/// Computes a stream's rows. It never waits for room in a ring.
+class RowExecutor {
+public:
+  RowExecutor() = default;
+  RowExecutor(const RowExecutor&) = delete;
+  RowExecutor& operator=(const RowExecutor&) = delete;
+  virtual ~RowExecutor() = default;
+
+  // For the producer's thread.
+
+  /// More rows are in. It must get as far as the forecast says, if need be in `keep_running`.
+  virtual void feed(const Forecast& forecast) = 0;
+  /// Computes every row before `end` as the last of an image, and waits for them.
+  virtual void end_image(Position end) = 0;
+
+  // For the consumer's thread.
+
+  /// Output rows before this, and the statistics of the frames that they end, can be read.
+  [[nodiscard]] virtual Position finished() const = 0;
+  [[nodiscard]] virtual const std::uint64_t* totals(int totals_slot) const = 0;
+  /// Called again and again while rows are due, so it is cheap.
+  virtual void keep_running() {}
+  /// Throws if the rows that are due will never come.
+  virtual void check() const {}
+
+  [[nodiscard]] virtual int compiles() const { return 0; }
+};
+
+} // namespace rowflow::detail

@@ -1,0 +1,69 @@
+#pragma once
+
+#include "graph/sample_function.hpp"
+
+#include <algorithm>
+
+namespace rowflow::detail {
+
+/// One channel of a frame, seen from the top left corner of a region.
+class RegionSamples {
+public:
+  /// `frame` has no padding.
+  RegionSamples(const float* frame, int frame_width, int frame_height, const Rect& region,
+                int rows_before = 0)
+      : frame_(frame), frame_width_(frame_width), frame_height_(frame_height), region_(region),
+        rows_before_(rows_before) {}
+
+  /// A stream gives a region in parts. This is how many of its rows came before these.
+  [[nodiscard]] int rows_before() const { return rows_before_; }
+  [[nodiscard]] int width() const { return region_.width; }
+  [[nodiscard]] int height() const { return region_.height; }
+
+  /// Outside the region lies the rest of the frame, and then its replicated border.
+  double operator()(int x, int y) const {
+    const std::ptrdiff_t row = std::clamp(region_.y + y, 0, frame_height_ - 1);
+    return frame_[row * frame_width_ + std::clamp(region_.x + x, 0, frame_width_ - 1)];
+  }
+
+private:
+  const float* frame_;
+  int frame_width_;
+  int frame_height_;
+  Rect region_;
+  int rows_before_;
+};
+
+/// What the user sees of one channel.
+struct ChannelResult {
+  std::vector<double> values;
+  std::vector<std::uint64_t> integers; ///< The same again, if they are counts in bins.
+};
+
+/// How a kernel gathers a statistic.
+enum class Gathering {
+  bins,    ///< The device stage finds a sample's bin.
+  summary, ///< The device stage is a traversal that keeps a few sums and maxima.
+  row_sums,
+  column_sums,
+};
+
+/// Counts into 64-bit totals, each active channel apart, and leaves the image alone.
+struct TapOperation {
+  std::string name;
+  Rect region;
+  /// How far it looks past a pixel that it counts. The frame's border is replicated.
+  int radius = 0;
+  int totals_per_channel = 0;
+  std::function<void(const RegionSamples& samples, std::uint64_t* totals)> define;
+  TapArithmetic arithmetic;
+  /// Reads one channel's totals, reusing the storage that `result` has. They cover the first
+  /// `rows` of the region: all of them, unless a stream was flushed.
+  std::function<void(const std::uint64_t* totals, int rows, ChannelResult& result)> finish;
+  /// The names of its values, unless they are a list.
+  std::vector<std::string> fields;
+  Gathering gathering = Gathering::bins;
+  DeviceStage device;
+};
+
+} // namespace rowflow::detail

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "image/layout.hpp"
+#include "shared/resampling.cuh"
+
+#include <functional>
+#include <memory>
+#include <variant>
+#include <vector>
+
+namespace rowflow::detail {
+
+/// One direction of a resize, in one plane.
+struct Axis {
+  std::vector<kernels::AxisTap> taps; ///< For each column or row of the output.
+  kernels::Scale scale;
+};
+
+struct Resize {
+  enum Method { nearest, linear, area };
+
+  Method method = linear;
+  Rect picture; ///< In the output. The rest is a letterbox's padding.
+  bool is_letterbox = false;
+};
+
+/// Where each pixel of one plane comes from.
+struct SourceMap {
+  int width = 0;
+  int height = 0;
+  bool is_narrow = false; ///< As `kernels::Position` explains.
+  std::vector<std::int32_t> words;
+
+  [[nodiscard]] kernels::Position at(int x, int y) const {
+    const std::size_t index = static_cast<std::size_t>(y) * width + x;
+    return is_narrow ? kernels::from_narrow(words[index], x, y)
+                     : kernels::Position{words[2 * index], words[2 * index + 1]};
+  }
+};
+
+struct SourceMaps {
+  SourceMap main;
+  SourceMap chroma; ///< Empty unless chroma is subsampled.
+
+  [[nodiscard]] const SourceMap& of(const Component& channel) const {
+    return channel.shift_x > 0 ? chroma : main;
+  }
+};
+
+class MapIndex;
+
+struct Remap {
+  /// Slow the first time, so only an executor calls it.
+  std::function<std::shared_ptr<const SourceMaps>()> maps;
+  /// Likewise slow, and made only if a region is to be followed through the map.
+  std::function<const MapIndex&()> index;
+};
+
+/// Makes a frame of another size or shape, by reading the input wherever each pixel comes from.
+struct GatherOperation {
+  ImageInfo input;
+  int width = 0;
+  int height = 0;
+  std::variant<Resize, Remap> kind;
+  /// What lies outside the picture, for each channel.
+  std::array<float, 4> fill{};
+
+  /// For a resize.
+  [[nodiscard]] Axis across(const Component& channel) const;
+  [[nodiscard]] Axis down(const Component& channel) const;
+};
+
+} // namespace rowflow::detail

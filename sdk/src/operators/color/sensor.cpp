@@ -1,0 +1,205 @@
+// What stands in for an image signal processor: from a Bayer mosaic to true colours.
+
+#include "operators/authoring.hpp"
+#include "operators/table.hpp"
+#include "shared/totals.cuh"
+
+namespace rowflow::detail {
+namespace {
+
+bool holds_mosaic(Format format) { return format == Format::gray8 || format == Format::gray16; }
+
+std::optional<Format> demosaiced_format(const Stage& stage, Format input) {
+  if (input == Format::gray8 &&
+      stage.optional_number("bits").value_or(1) + stage.number("shift") > 8) {
+    return std::nullopt;
+  }
+  return input == Format::gray8    ? std::optional(Format::rgb)
+         : input == Format::gray16 ? std::optional(Format::rgb48)
+                                   : std::nullopt;
+}
+
+/// Those of the sensor's samples, once they are shifted down.
+int bits_in(const Stage& stage, const ImageInfo& input) {
+  const int room = 8 * sample_size(sample_type(input)) - stage.integer("shift");
+  const int bits =
+      static_cast<int>(stage.optional_number("bits").value_or(input.bits > 0 ? input.bits : room));
+  if (bits > room || bits < 1) {
+    fail(ErrorCode::invalid_chain, std::max(bits, 1), " bits and a shift of ",
+         stage.integer("shift"), " do not fit ", to_string(input.format));
+  }
+  return bits;
+}
+
+/// Single precision, as `gain` has it.
+Operation bind_raw_levels(const Stage& stage, const ImageInfo& input) {
+  const SampleType type = sample_type(input);
+  const int shift = stage.integer("shift");
+  const double black = stage.number("black");
+  const int white = (1 << bits_in(stage, input)) - 1;
+  if (black >= white) {
+    fail(ErrorCode::invalid_chain, "black must be below the sensor's white of ", white);
+  }
+  const double scale = sample_max(type) / (white - black);
+  const Linear line{static_cast<float>(scale), static_cast<float>(0.5 - black * scale), shift};
+  const auto formula = [line](Window in) {
+    return std::floor(static_cast<float>(static_cast<int>(in()) >> line.shift) * line.factor +
+                      line.offset);
+  };
+  return SampleOperation{
+      per_sample(type, formula), line,
+      symmetric({instantiate("ShiftAndGain", device_name(type)),
+                 {bits_of(line.factor), bits_of(line.offset), static_cast<std::uint32_t>(shift)}})};
+}
+
+std::vector<Parameter> debayer_parameters() {
+  return {
+      Parameter::choice("pattern", {"auto", "rggb", "bggr", "grbg", "gbrg"},
+                        "The top left 2x2; auto is the frame's own, as from caps")
+          .or_default("auto"),
+      Parameter::integer("bits", 1, 16,
+                         "Of a sample; auto is the frame's own, or else all that the shift leaves")
+          .or_default("auto"),
+      Parameter::integer("shift", 0, 15, "Bits by which samples are first shifted right")
+          .or_default("0"),
+      Parameter::number("black", 0, 65534, "The level of darkness, after the shift")
+          .or_default("0"),
+      Parameter::choice("method", {"bilinear", "malvar"},
+                        "malvar is sharper, with less false colour")
+          .or_default("bilinear")};
+}
+
+std::optional<Stage> scale_to_white(const Stage& stage, const ImageInfo& input) {
+  static const Operator levels{"debayer's levels", "", "", Effect::samples, debayer_parameters(),
+                               bind_raw_levels};
+  const bool has_work =
+      holds_mosaic(input.format) &&
+      (bits_in(stage, input) != 8 * sample_size(sample_type(input)) || stage.number("black") != 0);
+  return has_work ? std::optional(Stage{&levels, stage.values}) : std::nullopt;
+}
+
+Operation bind_debayer(const Stage& stage, const ImageInfo& input) {
+  if (!holds_mosaic(input.format)) {
+    fail(ErrorCode::invalid_chain, "a Bayer mosaic is gray8 or gray16");
+  }
+  const std::string_view pattern =
+      stage.word("pattern") == "auto" ? to_string(input.mosaic) : stage.word("pattern");
+  const std::size_t red = pattern.find('r');
+  if (red == std::string_view::npos) {
+    fail(ErrorCode::invalid_chain,
+         "the frame does not tell its pattern, so give it, as in debayer(rggb)");
+  }
+  return DemosaicOperation{static_cast<int>(red % 2), static_cast<int>(red / 2),
+                           stage.word("method") == "malvar"};
+}
+
+std::optional<Format> rgb_format(const Stage& /*stage*/, Format input) {
+  return layout_of(input).family == Family::rgb ? std::optional(input) : std::nullopt;
+}
+
+void require_rgb(const Stage& stage, const ImageInfo& input) {
+  if (!rgb_format(stage, input.format)) {
+    fail(ErrorCode::invalid_chain, "it needs R, G and B. Put debayer or convert(rgb) first.");
+  }
+}
+
+bool is_automatic(const Stage& stage) {
+  return std::holds_alternative<std::string>(stage.value("gains"));
+}
+
+Operation bind_channel_sums(const Stage& /*stage*/, const ImageInfo& input) {
+  TapOperation tap;
+  tap.region = {0, 0, input.width, input.height};
+  tap.totals_per_channel = 1;
+  tap.define = [](const RegionSamples& samples, std::uint64_t* sum) {
+    for (int y = 0; y < samples.height(); ++y) {
+      for (int x = 0; x < samples.width(); ++x) {
+        *sum += static_cast<std::uint64_t>(samples(x, y));
+      }
+    }
+  };
+  tap.arithmetic = LineSums{LineSums::rows, [](int /*line*/, double row, std::uint64_t* sum) {
+                              *sum += static_cast<std::uint64_t>(row);
+                            }};
+  tap.gathering = Gathering::summary;
+  tap.device = {"Measure<true>"};
+  return tap;
+}
+
+std::optional<Stage> sum_channels(const Stage& stage, const ImageInfo& /*input*/) {
+  static const Operator sums{"white_balance's sums", "", "", Effect::none, {}, bind_channel_sums};
+  return is_automatic(stage) ? std::optional(Stage{&sums, {}}) : std::nullopt;
+}
+
+Operation bind_white_balance(const Stage& stage, const ImageInfo& input) {
+  require_rgb(stage, input);
+  RecolorOperation operation{is_automatic(stage) ? RecolorOperation::gray_world
+                                                 : RecolorOperation::gains};
+  if (!is_automatic(stage)) {
+    const std::vector<double> gains = stage.numbers("gains");
+    for (std::size_t channel = 0; channel < gains.size(); ++channel) {
+      operation.weights.at(channel).at(channel) = static_cast<float>(gains[channel]);
+    }
+  }
+  return operation;
+}
+
+Operation bind_color_matrix(const Stage& stage, const ImageInfo& input) {
+  require_rgb(stage, input);
+  RecolorOperation operation{RecolorOperation::matrix};
+  const std::vector<double> weights = stage.numbers("matrix");
+  for (std::size_t i = 0; i < weights.size(); ++i) {
+    operation.weights.at(i / 3).at(i % 3) = static_cast<float>(weights[i]);
+  }
+  return operation;
+}
+
+} // namespace
+
+RecolorOperation::Weights RecolorOperation::weights_after(const std::uint64_t* totals_end) const {
+  Weights result = weights;
+  for (int channel = 0; kind == gray_world && channel < 3; ++channel) {
+    result.at(channel).at(channel) =
+        kernels::gray_world_gain(totals_end - kernels::kGrayWorldTotals, channel);
+  }
+  return result;
+}
+
+std::vector<Operator> sensor_operators() {
+  // Single precision keeps 16-bit results within 1 up to here.
+  constexpr double kLargestWeight = 32;
+  Operator debayer{
+      "debayer",
+      "From a Bayer mosaic in gray8 or gray16 to rgb or rgb48, with its levels scaled to white",
+      "debayer(rggb)",
+      Effect::samples,
+      debayer_parameters(),
+      bind_debayer,
+      demosaiced_format};
+  debayer.prelude = scale_to_white;
+  Operator white_balance{
+      "white_balance",
+      "Multiplies R, G and B by a gain each",
+      "white_balance([1.8 1 1.5])",
+      Effect::samples,
+      {Parameter::list("gains", {3}, 0, kLargestWeight,
+                       "For R, G and B; auto gives R and B the frame's mean of G")
+           .or_default("auto")
+           .adjustable()},
+      bind_white_balance,
+      rgb_format};
+  white_balance.prelude = sum_channels;
+  return {debayer,
+          white_balance,
+          {"color_matrix",
+           "Mixes R, G and B by a 3x3 matrix",
+           "color_matrix([1.6 -0.4 -0.2; -0.3 1.5 -0.2; 0 -0.5 1.5])",
+           Effect::samples,
+           {Parameter::list("matrix", {9}, -kLargestWeight, kLargestWeight,
+                            "A row for each of the result's R, G and B")
+                .adjustable()},
+           bind_color_matrix,
+           rgb_format}};
+}
+
+} // namespace rowflow::detail

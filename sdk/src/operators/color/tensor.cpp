@@ -1,0 +1,80 @@
+#include "operators/authoring.hpp"
+#include "operators/conversion.hpp"
+#include "operators/table.hpp"
+
+namespace rowflow::detail {
+namespace {
+
+std::optional<Format> storage_format(const Stage& stage, Format input) {
+  if (layout_of(input).family == Family::gray &&
+      std::max(stage.numbers("mean").size(), stage.numbers("std").size()) > 1) {
+    return std::nullopt;
+  }
+  return stage.word("type") == "f32" ? Format::grayf32 : Format::gray16;
+}
+
+/// A network wants gray or RGB, with black at 0.
+std::optional<Stage> to_full_range(const Stage& /*stage*/, const ImageInfo& input) {
+  if (layout_of(input.format).family == Family::yuv) {
+    return stage_from("convert(rgb)");
+  }
+  return is_limited(input) ? std::optional(stage_from(
+                                 concat("convert(", to_string(input.format), ", range=full)")))
+                           : std::nullopt;
+}
+
+Operation bind_tensor(const Stage& stage, const ImageInfo& input) {
+  const int channels = layout_of(input.format).active_channels();
+  const auto for_each_channel = [&](std::string_view parameter) {
+    std::vector<double> numbers = stage.numbers(parameter);
+    if (static_cast<int>(numbers.size()) > channels) {
+      fail(ErrorCode::invalid_chain, "gray has one channel, so give one ", parameter,
+           ", or put convert(rgb) first");
+    }
+    numbers.resize(channels, numbers.front());
+    return numbers;
+  };
+  const std::vector<double> means = for_each_channel("mean");
+  const std::vector<double> deviations = for_each_channel("std");
+
+  TensorOperation operation{{stage.word("layout") == "chw" ? TensorLayout::chw : TensorLayout::hwc,
+                             stage.word("type") == "f32" ? TensorType::f32 : TensorType::f16,
+                             channels, input.width, input.height},
+                            {}};
+  const bool is_planar = operation.shape.layout == TensorLayout::chw;
+  if (channels * (is_planar ? input.height : input.width) > kMaxSide) {
+    fail(ErrorCode::limit_exceeded, "its channels times its ", is_planar ? "height" : "width",
+         " may be at most ", kMaxSide);
+  }
+  validate(operation.storage());
+  for (int channel = 0; channel < channels; ++channel) {
+    Blend& blend = operation.channels.emplace_back(Blend{
+        std::vector<float>(channels), static_cast<float>(-means[channel] / deviations[channel])});
+    blend.weights[stage.word("order") == "rgb" ? channel : channels - 1 - channel] =
+        static_cast<float>(1 / (sample_max(sample_type(input)) * deviations[channel]));
+  }
+  return operation;
+}
+
+} // namespace
+
+Operator tensor_operator() {
+  Operator tensor{
+      "tensor",
+      "Gives a network's input: (sample / white - mean) / std of RGB or gray. It comes last",
+      "tensor([0.485 0.456 0.406], [0.229 0.224 0.225])",
+      Effect::size,
+      {Parameter::list("mean", {1, 3}, -1e3, 1e3,
+                       "For all channels, or for each in the tensor's order")
+           .or_default("0"),
+       Parameter::list("std", {1, 3}, 1e-6, 1e3, "Likewise").or_default("1"),
+       Parameter::choice("layout", {"chw", "hwc"}, "Planar or interleaved").or_default("chw"),
+       Parameter::choice("type", {"f32", "f16"}, "Of the elements").or_default("f32"),
+       Parameter::choice("order", {"rgb", "bgr"}, "Of the channels").or_default("rgb")},
+      bind_tensor,
+      storage_format};
+  tensor.prelude = to_full_range;
+  return tensor;
+}
+
+} // namespace rowflow::detail

@@ -1,0 +1,121 @@
+#include "operators/authoring.hpp"
+#include "operators/table.hpp"
+#include "shared/gain_map.cuh"
+
+#include <algorithm>
+
+namespace rowflow::detail {
+namespace {
+
+/// A flat or a dark picture, in the frame's channels and in 16 bits.
+class Shades {
+public:
+  Shades(Resource& file, const ImageInfo& frame)
+      : picture_(file.picture()), layout_(layout_of(picture_->info.format)),
+        is_colour_(layout_.family == Family::rgb && layout_of(frame.format).family == Family::rgb),
+        scale_(sample_max(SampleType::u16) / sample_max(layout_.type)) {
+    const ImageInfo& info = picture_->info;
+    if (info.width != frame.width || (info.height != frame.height && info.height != 1)) {
+      fail(ErrorCode::file, '\'', file.name(), "' is ", info.width, 'x', info.height,
+           ", and must be ", frame.width, 'x', frame.height, " as the frame is, or ", frame.width,
+           "x1 to serve every row");
+    }
+  }
+
+  [[nodiscard]] int rows() const { return picture_->info.height; }
+  [[nodiscard]] int channels() const { return is_colour_ ? 3 : 1; }
+
+  [[nodiscard]] int at(int x, int y, int channel) const {
+    const std::size_t pixel = std::size_t{1} * (y % rows()) * picture_->info.width + x;
+    if (is_colour_ || layout_.family != Family::rgb) {
+      return scale_ * stored(pixel, channel % channels());
+    }
+    return (scale_ * (299 * stored(pixel, 0) + 587 * stored(pixel, 1) + 114 * stored(pixel, 2)) +
+            500) /
+           1000;
+  }
+
+private:
+  [[nodiscard]] int stored(std::size_t pixel, int channel) const {
+    const Component& part = layout_.components[channel];
+    const std::uint8_t* bytes =
+        &picture_->bytes[(pixel * part.step + part.offset) * sample_size(layout_.type)];
+    return layout_.type == SampleType::u8 ? bytes[0] : bytes[0] | bytes[1] << 8;
+  }
+
+  std::shared_ptr<const Picture> picture_;
+  const Layout& layout_;
+  bool is_colour_;
+  int scale_;
+};
+
+FlatFieldOperation correction(const Shades& flat, const Shades* dark, const ImageInfo& frame) {
+  const bool has_dark = dark != nullptr;
+  const int rows = std::max(flat.rows(), has_dark ? dark->rows() : 1);
+  const int channels = std::max(flat.channels(), has_dark ? dark->channels() : 1);
+  const std::size_t pitch = kernels::field_pitch(frame.width);
+  const std::size_t plane = pitch * rows;
+  std::vector<std::uint16_t> levels(plane * channels * (has_dark ? 2 : 1));
+  std::vector<float> means(kernels::kFieldHeaderBytes / sizeof(float));
+  for (int channel = 0; channel < channels; ++channel) {
+    double sum = 0;
+    for (int y = 0; y < rows; ++y) {
+      for (int x = 0; x < frame.width; ++x) {
+        const int black = has_dark ? dark->at(x, y, channel) : 0;
+        const int response = flat.at(x, y, channel) - black;
+        sum += response;
+        levels[channel * plane + y * pitch + x] = std::max(response, 0);
+        if (has_dark) {
+          levels[(channels + channel) * plane + y * pitch + x] = black;
+        }
+      }
+    }
+    if (sum <= 0) {
+      fail(ErrorCode::file, has_dark ? "the flat picture is no brighter than the dark one"
+                                     : "the flat picture is black, in one channel or all");
+    }
+    means[channel] = static_cast<float>(sum / frame.width / rows);
+  }
+
+  // A kernel may read past a short row.
+  constexpr std::size_t kSpare = 128;
+  std::vector<float> planes(levels.size() + kSpare);
+  const int white = sample_max(sample_type(frame));
+  for (std::size_t i = 0; i < levels.size(); ++i) {
+    planes[i] = i < channels * plane ? kernels::field_gain(means[i / plane], levels[i],
+                                                           1 / std::max<float>(levels[i], 1))
+                                     : kernels::field_dark(levels[i], white);
+  }
+  std::vector<std::uint8_t> table = bytes_of(means);
+  const bool has_byte_levels =
+      std::all_of(levels.begin(), levels.end(), [](int level) { return level % 0x101 == 0; });
+  const std::vector<std::uint8_t> rest =
+      has_byte_levels ? std::vector<std::uint8_t>(levels.begin(), levels.end()) : bytes_of(levels);
+  table.insert(table.end(), rest.begin(), rest.end());
+  return {share(std::move(table)), share(bytes_of(planes)), frame.width, rows, channels, has_dark,
+          has_byte_levels};
+}
+
+Operation bind_flatfield(const Stage& stage, const ImageInfo& input) {
+  const std::shared_ptr<Resource> flat_file = stage.resource("flat");
+  const std::shared_ptr<Resource> dark_file = stage.resource("dark");
+  const Shades flat(*flat_file, input);
+  const auto dark = dark_file ? std::make_unique<Shades>(*dark_file, input) : nullptr;
+  return *flat_file->derived<FlatFieldOperation>(
+      describe(input), [&] { return correction(flat, dark.get(), input); });
+}
+
+} // namespace
+
+Operator flatfield_operator() {
+  return {
+      "flatfield",
+      "Evens out lighting and the sensor: (v - dark) * mean(flat - dark) / (flat - dark)",
+      "flatfield(flat.png)",
+      Effect::samples,
+      {Parameter::file("flat", "A picture of a blank scene, of the frame's size or one row of it"),
+       Parameter::file("dark", "One taken with no light, likewise").or_default("none")},
+      bind_flatfield};
+}
+
+} // namespace rowflow::detail

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "image/box.hpp"
+#include "resources/resource.hpp"
+#include "text/parameter.hpp"
+
+#include <rowflow/format.hpp>
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace rowflow::detail {
+
+struct Operator;
+
+/// An operator, with a checked value for each of its parameters.
+struct Stage {
+  const Operator* op = nullptr;
+  std::vector<Argument> values;
+  /// By parameter, for the arguments that name a file.
+  std::map<std::string_view, std::shared_ptr<Resource>> resources{};
+  /// The levels whose names the operator's file declares.
+  std::map<std::string, double> own_parameters{};
+  /// The size of the chain's input that its list of regions is for. See `Chain::anchored`.
+  std::optional<Size> anchor{};
+
+  /// Null unless the argument names a file.
+  [[nodiscard]] std::shared_ptr<Resource> resource(std::string_view parameter) const;
+  [[nodiscard]] const Argument& value(std::string_view parameter) const;
+  [[nodiscard]] double number(std::string_view parameter) const;
+  /// Those of a list, row after row, or the one number.
+  [[nodiscard]] std::vector<double> numbers(std::string_view parameter) const;
+  [[nodiscard]] int integer(std::string_view parameter) const;
+  [[nodiscard]] const std::string& word(std::string_view parameter) const;
+  [[nodiscard]] bool flag(std::string_view parameter) const { return word(parameter) == "true"; }
+  /// Nothing if the argument is a word, such as `none`.
+  [[nodiscard]] std::optional<double> optional_number(std::string_view parameter) const;
+  [[nodiscard]] std::optional<Rect> optional_rect(std::string_view parameter) const;
+
+  /// The argument that names the regions to work on, or null if the operator has none.
+  [[nodiscard]] const Argument* regions() const;
+
+  /// Changes a level. Throws if the parameter is not one, or does not accept the value.
+  void set_parameter(std::string_view parameter, double level);
+  [[nodiscard]] bool is_same_but_for_adjustable(const Stage& other) const;
+
+  /// Required arguments by position, and the others by name unless they have their default.
+  [[nodiscard]] std::string to_string() const;
+};
+
+} // namespace rowflow::detail

@@ -1,0 +1,74 @@
+#include "operators/statistics/statistic.hpp"
+#include "operators/statistics/sums.hpp"
+
+namespace rowflow::detail {
+namespace {
+
+double squared_gradient(const RegionSamples& in, int x, int y) {
+  const auto column = [&](int at) { return in(at, y - 1) + 2 * in(at, y) + in(at, y + 1); };
+  const auto row = [&](int at) { return in(x - 1, at) + 2 * in(x, at) + in(x + 1, at); };
+  const double gx = column(x + 1) - column(x - 1);
+  const double gy = row(y + 1) - row(y - 1);
+  return gx * gx + gy * gy;
+}
+
+/// A pixel adds up to 20 x 65535^2, so an integer sum takes two words: one for the low 32 bits of
+/// each term, and one for the rest.
+struct GradientSum {
+  bool is_float;
+
+  [[nodiscard]] int words() const { return is_float ? SummarySums{true}.words() : 2; }
+
+  void add(std::uint64_t* sum, double term) const {
+    if (is_float) {
+      SummarySums{true}.add(sum, term);
+    } else {
+      sum[0] += static_cast<std::uint64_t>(term) & 0xffffffff;
+      sum[1] += static_cast<std::uint64_t>(term) >> 32;
+    }
+  }
+
+  /// Carrying first makes it round once, however the terms were split.
+  [[nodiscard]] double read(const std::uint64_t* sum) const {
+    return is_float ? SummarySums{true}.read(sum)
+                    : std::ldexp(static_cast<double>(sum[1] + (sum[0] >> 32)), 32) +
+                          static_cast<double>(sum[0] & 0xffffffff);
+  }
+};
+
+Operation bind_focus(const Stage& stage, const ImageInfo& input) {
+  TapOperation tap = tap_of(stage, input);
+  const GradientSum sum{sample_type(input) == SampleType::f32};
+  tap.radius = 1;
+  tap.totals_per_channel = sum.words();
+  tap.define = [sum](const RegionSamples& samples, std::uint64_t* totals) {
+    for (int y = 0; y < samples.height(); ++y) {
+      double row = 0;
+      for (int x = 0; x < samples.width(); ++x) {
+        row += squared_gradient(samples, x, y);
+      }
+      sum.add(totals, row);
+    }
+  };
+  tap.arithmetic =
+      LineSums{LineSums::squared_gradients_of_rows,
+               [sum](int /*line*/, double row, std::uint64_t* totals) { sum.add(totals, row); }};
+  tap.finish = [sum, width = tap.region.width](const std::uint64_t* totals, int rows,
+                                               ChannelResult& result) {
+    result.values = {sum.read(totals) / (static_cast<double>(width) * rows)};
+  };
+  tap.fields = {"focus"};
+  tap.gathering = Gathering::summary;
+  tap.device = {instantiate("Focus", device_name(sample_type(input)))};
+  return tap;
+}
+
+} // namespace
+
+Operator focus_operator() {
+  return {"focus", "Scores sharpness as the mean of gx^2 + gy^2, the squares of Sobel's gradients",
+          "focus", Effect::none,
+          {},      bind_focus};
+}
+
+} // namespace rowflow::detail

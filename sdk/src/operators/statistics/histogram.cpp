@@ -1,0 +1,98 @@
+#include "common/arithmetic.hpp"
+#include "operators/statistics/statistic.hpp"
+
+#include <array>
+#include <limits>
+
+namespace rowflow::detail {
+namespace {
+
+constexpr int kMaxBins = 65536;
+constexpr double kLargestEdge = 1e6;
+
+Bins bins_of(const Stage& stage, SampleType type) {
+  const bool is_float = type == SampleType::f32;
+  const std::optional<double> high = stage.optional_number("high");
+  return {stage.integer("bins"), stage.number("low"),
+          high.value_or(sample_max(type) + (is_float ? 0 : 1)), is_float && !high};
+}
+
+/// Why samples of `type` cannot be counted in these bins. Empty if they can.
+std::string misfit(const Bins& bins, SampleType type) {
+  if (!(bins.low < bins.high)) {
+    return concat("low (", format_number(bins.low), ") must be less than high (",
+                  format_number(bins.high), ')');
+  }
+  return type == SampleType::f32 || (is_whole(bins.low) && is_whole(bins.high))
+             ? ""
+             : "low and high must be integers, as the samples are";
+}
+
+std::optional<Format> histogram_format(const Stage& stage, Format input) {
+  const SampleType type = layout_of(input).type;
+  return misfit(bins_of(stage, type), type).empty() ? std::optional(input) : std::nullopt;
+}
+
+DeviceStage device_histogram(const Bins& bins, SampleType type) {
+  if (type != SampleType::f32) {
+    return {instantiate("IntegerBins", device_name(type), bins.count, static_cast<int>(bins.low),
+                        static_cast<int>(bins.high))};
+  }
+  const std::array edges{bins.low, bins.high};
+  std::vector<std::uint32_t> levels(sizeof edges / sizeof(std::uint32_t));
+  std::memcpy(levels.data(), edges.data(), sizeof edges);
+  return {instantiate("FloatBins", bins.count, bins.includes_top), levels};
+}
+
+Operation bind_histogram(const Stage& stage, const ImageInfo& input) {
+  const Bins bins = bins_of(stage, sample_type(input));
+  if (const std::string reason = misfit(bins, sample_type(input)); !reason.empty()) {
+    fail(ErrorCode::invalid_chain, reason);
+  }
+  const std::optional<double> saturate = stage.optional_number("saturate");
+  const std::uint64_t cap =
+      saturate ? static_cast<std::uint64_t>(*saturate) : std::numeric_limits<std::uint64_t>::max();
+
+  TapOperation tap = tap_of(stage, input);
+  tap.totals_per_channel = bins.count;
+  tap.define = [bins](const RegionSamples& samples, std::uint64_t* totals) {
+    for (int y = 0; y < samples.height(); ++y) {
+      for (int x = 0; x < samples.width(); ++x) {
+        if (const std::optional<int> bin = bins.of(samples(x, y))) {
+          ++totals[*bin];
+        }
+      }
+    }
+  };
+  tap.arithmetic = bins;
+  tap.finish = [bins, cap](const std::uint64_t* totals, int /*rows*/, ChannelResult& result) {
+    result.integers.resize(bins.count);
+    std::transform(totals, totals + bins.count, result.integers.begin(),
+                   [cap](std::uint64_t total) { return std::min(total, cap); });
+    result.values.assign(result.integers.begin(), result.integers.end());
+  };
+  tap.device = device_histogram(bins, sample_type(input));
+  return tap;
+}
+
+} // namespace
+
+Operator histogram_operator() {
+  return {"histogram",
+          "Counts the samples in each of a number of equal bins",
+          "histogram(bins=64)",
+          Effect::none,
+          {Parameter::integer("bins", 1, kMaxBins, "The number of bins").or_default("256"),
+           Parameter::number("low", -kLargestEdge, kLargestEdge, "The least value counted")
+               .or_default("0"),
+           Parameter::number("high", -kLargestEdge, kLargestEdge,
+                             "Values from this one up are not counted; auto counts up to white")
+               .or_default("auto"),
+           Parameter::integer("saturate", 1, std::numeric_limits<std::uint32_t>::max(),
+                              "Where counts stop")
+               .or_default("none")},
+          bind_histogram,
+          histogram_format};
+}
+
+} // namespace rowflow::detail

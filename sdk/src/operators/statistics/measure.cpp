@@ -1,0 +1,132 @@
+#include "operators/statistics/statistic.hpp"
+#include "operators/statistics/sums.hpp"
+
+#include <limits>
+
+namespace rowflow::detail {
+namespace {
+
+using kernels::kComplementOfLeast;
+using kernels::kGreatest;
+using kernels::kNonzero;
+using kernels::kSum;
+using kernels::kSumOfSquares;
+
+/// The definition, and the layout of one channel's totals.
+class Measure {
+public:
+  Measure(SampleType type, const Rect& region)
+      : sums_{type == SampleType::f32}, width_(region.width) {}
+
+  [[nodiscard]] int words() const { return word_of(kernels::kMeasureSums); }
+
+  void gather(const RegionSamples& samples, std::uint64_t* totals) const {
+    for (int y = 0; y < samples.height(); ++y) {
+      constexpr double kInfinity = std::numeric_limits<double>::infinity();
+      RowSummary row{kInfinity, -kInfinity, 0, 0, 0};
+      for (int x = 0; x < samples.width(); ++x) {
+        const double sample = samples(x, y);
+        row.least = std::fmin(row.least, sample);
+        row.greatest = std::fmax(row.greatest, sample);
+        row.sum += sample;
+        row.sum_of_squares += sample * sample;
+        row.nonzero += sample != 0 ? 1 : 0;
+      }
+      add(row, totals);
+    }
+  }
+
+  void add(const RowSummary& row, std::uint64_t* totals) const {
+    if (row.least <= row.greatest) {
+      totals[kComplementOfLeast] =
+          std::max<std::uint64_t>(totals[kComplementOfLeast], ~key_of(row.least));
+      totals[kGreatest] = std::max<std::uint64_t>(totals[kGreatest], key_of(row.greatest));
+    }
+    sums_.add(totals + word_of(kSum), row.sum);
+    sums_.add(totals + word_of(kSumOfSquares), row.sum_of_squares);
+    sums_.add(totals + word_of(kNonzero), row.nonzero);
+  }
+
+  void finish(const std::uint64_t* totals, int rows, ChannelResult& result) const {
+    if (rows == 0) {
+      constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
+      result.values = {kNan, kNan, 0, kNan, kNan, 0};
+      return;
+    }
+    const std::uint64_t pixels = width_ * rows;
+    const double least = sample_of(~static_cast<std::uint32_t>(totals[kComplementOfLeast]));
+    const double greatest = sample_of(static_cast<std::uint32_t>(totals[kGreatest]));
+    const double sum = sums_.read(totals + word_of(kSum));
+    const bool is_flat = least == greatest && std::isfinite(sum);
+    result.values = {least,
+                     greatest,
+                     sum,
+                     sum / static_cast<double>(pixels),
+                     is_flat ? 0 : std::sqrt(variance(totals, pixels)),
+                     sums_.read(totals + word_of(kNonzero))};
+  }
+
+private:
+  [[nodiscard]] int word_of(int sum) const { return kernels::kMeasureMaxima + sum * sums_.words(); }
+
+  [[nodiscard]] std::uint32_t key_of(double sample) const {
+    return sums_.is_float ? kernels::key_of_float(bits_of(static_cast<float>(sample)))
+                          : static_cast<std::uint32_t>(sample);
+  }
+
+  /// If every float was NaN the totals are still zero, and that reads as NaN.
+  [[nodiscard]] double sample_of(std::uint32_t key) const {
+    if (!sums_.is_float) {
+      return key;
+    }
+    const std::uint32_t bits = kernels::float_of_key(key);
+    float sample = 0;
+    std::memcpy(&sample, &bits, sizeof sample);
+    return sample;
+  }
+
+  [[nodiscard]] double variance(const std::uint64_t* totals, std::uint64_t pixels) const {
+    const auto count = static_cast<double>(pixels);
+    if (sums_.is_float) {
+      const double mean = sums_.read(totals + word_of(kSum)) / count;
+      const double difference = sums_.read(totals + word_of(kSumOfSquares)) / count - mean * mean;
+      return difference < 0 ? 0 : difference;
+    }
+    // The two terms can agree in all the digits of a double, so they are subtracted as integers.
+    __extension__ using Wide = unsigned __int128;
+    const Wide sum = totals[word_of(kSum)];
+    const Wide squares = totals[word_of(kSumOfSquares)];
+    return static_cast<double>(squares * pixels - sum * sum) / (count * count);
+  }
+
+  SummarySums sums_;
+  std::uint64_t width_;
+};
+
+Operation bind_measure(const Stage& stage, const ImageInfo& input) {
+  TapOperation tap = tap_of(stage, input);
+  const Measure measure(sample_type(input), tap.region);
+  tap.totals_per_channel = measure.words();
+  tap.define = [measure](const RegionSamples& samples, std::uint64_t* totals) {
+    measure.gather(samples, totals);
+  };
+  tap.arithmetic = Summaries{
+      [measure](const RowSummary& row, std::uint64_t* totals) { measure.add(row, totals); }};
+  tap.finish = [measure](const std::uint64_t* totals, int rows, ChannelResult& result) {
+    measure.finish(totals, rows, result);
+  };
+  tap.fields = {"min", "max", "sum", "mean", "stddev", "nonzero"};
+  tap.gathering = Gathering::summary;
+  tap.device = {"Measure<false>"};
+  return tap;
+}
+
+} // namespace
+
+Operator measure_operator() {
+  return {"measure", "Finds the samples' min, max, sum, mean, stddev and how many are nonzero",
+          "measure", Effect::none,
+          {},        bind_measure};
+}
+
+} // namespace rowflow::detail
