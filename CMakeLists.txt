@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.16)
-project(rowflow VERSION 0.1.0 DESCRIPTION "Chains of image operators, fused into one GPU kernel"
+project(rowflow VERSION 0.2.0 DESCRIPTION "Chains of image operators, fused into one GPU kernel"
         LANGUAGES C CXX)
 
 string(COMPARE EQUAL "${PROJECT_SOURCE_DIR}" "${CMAKE_SOURCE_DIR}" rowflow_is_top_level)

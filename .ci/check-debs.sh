@@ -4,7 +4,7 @@ source "$(dirname "$0")/../scripts/lib/common.sh"
 source "$source_dir/scripts/lib/packages.sh"
 source "$source_dir/.ci/lib/main-job.sh"
 
-if dpkg-query --show librowflow0 2>/dev/null | grep -q '[0-9]\.'; then
+if dpkg-query --show librowflow1 2>/dev/null | grep -q '[0-9]\.'; then
   fail "Rowflow's packages are installed here, and this check would remove them"
 fi
 rm -rf "$build_dir/packages"

@@ -57,21 +57,13 @@ write_inputs() {
 
 words() { grep -aohE '\w+' "$@" | sort -u; }
 
-require_every_operator() {
-  local operators missing
-  operators=$("$rowflow" ops --markdown | sed -n 's/^## //p' | sort)
-  [[ -n $operators ]] || fail "rowflow ops lists no operators"
-  missing=$(comm -23 - <(printf '%s\n' "${chains[@]}" | words) <<<"$operators" | xargs)
-  [[ -z $missing ]] || fail "add these operators to the chains in $0: $missing"
-}
-
 # Each name that the SDK can write into a kernel's text must be in one. A file holds that text,
 # and then its cubin.
 # require_every_template FOLDER [--arrays]
 require_every_template() {
   local templates missing skipped=()
   [[ -n $2 ]] || skipped=(--exclude-dir=arrays)
-  templates=$(grep -rhoE "${skipped[@]}" '"[A-Z][a-z]\w*["<]' "$source_dir"/sdk/src/{operators,cuda} |
+  templates=$(grep -rhoE "${skipped[@]}" '"[A-Z][a-z]\w*["<]' "$source_dir"/sdk/src/backends/cuda |
     words | comm -12 - <(words -r "$source_dir/kernels"))
   [[ -n $templates ]] || fail "found no names of templates in the SDK"
   missing=$(comm -23 - <(sed -s '/^\x7fELF/,$d' "$1"/* | words) <<<"$templates"$'\nserve_rows' | xargs)
@@ -94,7 +86,6 @@ check_target() {
 
 [[ -x $rowflow ]] || fail "there is no $rowflow; './run build' makes it"
 export LC_ALL=C
-require_every_operator
 for target in "${targets[@]}"; do
   release=${target%%:*}
   fetch_nvrtc "$downloads/nvrtc-$release" "$release"

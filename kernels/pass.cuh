@@ -1,28 +1,16 @@
 #pragma once
 
-#include "sinks/plane.cuh"
 #include "sinks/tensor.cuh"
 #include "sources/bitmap.cuh"
 #include "sources/gather.cuh"
-#include "sources/plane.cuh"
-#include "stages/color_map.cuh"
-#include "stages/demosaic.cuh"
-#include "stages/gain_map.cuh"
-#include "stages/gradient.cuh"
-#include "stages/histogram.cuh"
-#include "stages/look_up.cuh"
-#include "stages/mask.cuh"
-#include "stages/non_maxima.cuh"
+#include "stages/convert.cuh"
 #include "stages/point.cuh"
-#include "stages/rank.cuh"
-#include "stages/recolor.cuh"
-#include "stages/running_average.cuh"
-#include "stages/tile_histogram.cuh"
 #include "walk/point.cuh"
 #include "walk/walk.cuh"
 #include "walk/window.cuh"
 
-// All that a generated kernel includes. It names its templates and calls `run_block`.
+// What every generated kernel includes, before the headers of its stages. It names its templates
+// and calls `run_block`.
 
 namespace rowflow::kernels {
 

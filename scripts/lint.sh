@@ -13,6 +13,9 @@ cd "$source_dir"
 say "clang-format ('./run format' mends what it finds)"
 cpp_files | xargs -d '\n' clang-format --dry-run --Werror
 
+say "The layers of folders"
+.ci/check-layers.sh
+
 say shellcheck
 shell_files | xargs -d '\n' shellcheck --external-sources --source-path=SCRIPTDIR
 

@@ -71,7 +71,7 @@ endif()
 add_subdirectory(bench)
 add_subdirectory(board)
 
-# A line of the list may never go once it is released. For a new function:
+# If a released line of the list goes, the soname must rise. To make the list again:
 # sdk/abi/symbols.sh build/lib/librowflow{,-io}.so > sdk/abi/symbols.txt
 add_test(NAME exported-symbols-are-those-listed
   COMMAND sh -c [["$0/symbols.sh" "$1" "$2" | diff -u "$0/symbols.txt" -]]

@@ -3,6 +3,8 @@
 #include "backends/cpu/workers.hpp"
 #include "common/text.hpp"
 
+#include <rowflow/describe.hpp>
+
 #include <algorithm>
 #include <cmath>
 #include <set>
@@ -66,6 +68,7 @@ public:
       add_scaling();
     }
     add_streams();
+    add_examples();
     // With one size for all, some cases have become the same.
     std::vector<Case> unique;
     std::set<std::string> labels;
@@ -83,6 +86,25 @@ private:
     spec.memory = on_gpu_ ? memory : Memory::host;
     spec.pace = spec.memory == Memory::device ? Pace::queued : Pace::waited;
     return cases_.emplace_back(std::move(spec));
+  }
+
+  /// An operator with no case of its own is timed on its example, in the first format that it
+  /// takes.
+  void add_examples() {
+    section_ = "examples";
+    for (const OperatorInfo& op : all_operators()) {
+      const auto times_it = [&](const Case& spec) {
+        return spec.chain.substr(0, spec.chain.find('(')) == op.name;
+      };
+      if (std::none_of(cases_.begin(), cases_.end(), times_it) &&
+          (on_gpu_ || op.name != "custom")) {
+        const Chain chain = Chain::parse(op.example);
+        const auto formats = all_formats();
+        add(op.example, kUltraHd, *std::find_if(formats.begin(), formats.end(), [&](Format format) {
+              return chain.output_format(format);
+            }));
+      }
+    }
   }
 
   void add_chains() {

@@ -1,7 +1,7 @@
 #include "expected.hpp"
 
 #include "common/access.hpp"
-#include "graph/graph.hpp"
+#include "operators/lower.hpp"
 
 #include <algorithm>
 #include <functional>
@@ -39,8 +39,11 @@ int margin(const Chain& chain, const ImageInfo& input) {
 /// As when gains follow from the means of the whole frame, or from a row's place.
 bool needs_every_row(const Chain& chain, const ImageInfo& input) {
   const std::vector<PassInfo> passes = explain(chain, input);
-  const detail::Steps steps = detail::bind_steps(detail::Access::stages(chain), input);
-  return std::any_of(steps.begin(), steps.end(), std::mem_fn(&detail::Step::knows_place)) ||
+  const detail::Graph graph = detail::lower(detail::Access::stages(chain), input);
+  const auto depends_on_place = [](const detail::Node& node) {
+    return node.traits.needs_position || node.access.needs_all();
+  };
+  return std::any_of(graph.nodes.begin(), graph.nodes.end(), depends_on_place) ||
          std::any_of(passes.begin(), passes.end(), std::mem_fn(&PassInfo::reorders_rows));
 }
 

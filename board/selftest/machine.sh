@@ -52,5 +52,5 @@ describe_machine() {
   fact Cores "$(nproc)"
   fact Memory "$(awk '/^MemTotal/ {printf "%.1f GiB", $2 / 2^20}' /proc/meminfo)"
   fact GStreamer "$(gst-launch-1.0 --version 2>/dev/null | sed -n 's/^GStreamer //p')"
-  fact Package "$(dpkg-query -W -f '${Version}' librowflow0 2>/dev/null)"
+  fact Package "$(dpkg-query -W -f '${Version}' librowflow1 2>/dev/null)"
 }

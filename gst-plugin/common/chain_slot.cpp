@@ -70,7 +70,7 @@ ChainSlot::Setting ChainSlot::waiting() const {
 void ChainSlot::accept(const Setting& setting, const Chain& planned) {
   Setting accepted = std::make_shared<ChainSetting>(ChainSetting{setting->text, planned, nullptr});
   const std::lock_guard lock(mutex_);
-  if (planned.has("pixelate")) {
+  if (planned.hides_regions()) {
     last_mask_ = accepted;
   }
   current_ = std::move(accepted);

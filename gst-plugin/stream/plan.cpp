@@ -36,7 +36,7 @@ Plan::Plan(Recipe recipe, Imports& imports)
   filter_->expect(recipe_.expected_input);
   passes_through_ = whole_chain_.effect() == Effect::none && input_.kind == output_.kind;
   does_nothing_ = passes_through_ && whole_chain_.to_string() == "copy";
-  takes_regions_ = whole_chain_.has("pixelate");
+  takes_regions_ = whole_chain_.hides_regions();
   expects_regions_ = whole_chain_.expects_regions();
 }
 

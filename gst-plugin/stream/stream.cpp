@@ -131,7 +131,7 @@ void Stream::update_chain() {
       return;
     }
     // The old chain would show what this one hides, so the stream waits for the compiler.
-    const bool hides = next.has("pixelate");
+    const bool hides = next.hides_regions();
     if (planner_.is_busy() && !hides) {
       return;
     }

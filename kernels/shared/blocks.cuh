@@ -2,7 +2,7 @@
 
 #include "shared/arguments.cuh"
 
-// The blocks of `pixelate`, and the regions in which it shows them. The host includes this file
+// Blocks of pixels, and the regions in which their means are shown. The host includes this file
 // too.
 
 namespace rowflow::kernels {

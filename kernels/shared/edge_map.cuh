@@ -16,7 +16,7 @@ struct alignas(16) EdgeWord {
 
 constexpr int kEdgeWordPixels = 64;
 
-/// The workspace holds the words, with an empty one on every side, and then a link for each tile. A
+/// A buffer holds the words, with an empty one on every side, and then a link for each tile. A
 /// tile is a word wide, and has a row for each lane.
 struct EdgeMap {
   int width;

@@ -2,7 +2,7 @@
 
 #include "shared/arguments.cuh"
 
-// What `motion` keeps between frames. The host includes this file too.
+// What a running average keeps between frames. The host includes this file too.
 
 namespace rowflow::kernels {
 
@@ -13,7 +13,7 @@ struct AverageState {
   u32 finished_blocks;
 };
 
-/// The workspace holds the state, and two planes of averages. The GPU writes one while halos still
+/// A buffer holds the state, and two planes of averages. The GPU writes one while halos still
 /// read the other; the host needs only the first.
 struct AverageLayout {
   static constexpr u64 kPlanes = 256;

@@ -11,12 +11,6 @@ namespace rowflow::kernels {
 constexpr int kPageCounts = 256;
 constexpr int kPageBytes = (kPageCounts + 1) * sizeof(u32);
 
-struct TableLaunch {
-  u8* workspace;
-  int tiles;
-  ToneRule rule;
-};
-
 /// The levels that a thread takes at a time.
 constexpr int kTableRun = 4;
 

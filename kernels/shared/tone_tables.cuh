@@ -35,22 +35,15 @@ struct ToneRule {
 /// What a table was made for. All zeros before the first frame.
 struct ToneLevels {
   u32 is_learned;
-  u32 cut;
   double low;
   double high;
 };
 
-/// A step's workspace holds its `ToneLevels`, then each tile's counts, then each tile's table.
-/// Counts are zero between frames.
-struct ToneSpace {
-  static constexpr u64 kCounts = 256;
-
-  int tiles;
-  int levels;
-
-  constexpr u64 entries() const { return static_cast<u64>(tiles) * tiles * levels; }
-  constexpr u64 tables() const { return kCounts + entries() * sizeof(u32); }
-  constexpr u64 bytes() const { return tables() + entries() * sizeof(u16); }
+struct TableLaunch {
+  u8* counts; ///< A `u32` for each level of each tile.
+  u8* tables;
+  u8* state; ///< A `ToneLevels`.
+  ToneRule rule;
 };
 
 /// Over the levels up to one.
@@ -155,21 +148,22 @@ void clahe_table(Team& team, const ToneRule& rule, const u32* counts, Entry* tab
 
 /// Makes one tile's table, and clears its counts.
 template <class Entry, class Team>
-void make_table(Team& team, const ToneRule& rule, u8* workspace, int tiles, int tile) {
+void make_table(Team& team, const TableLaunch& launch, int tile) {
+  const ToneRule& rule = launch.rule;
   const u64 first = static_cast<u64>(tile) * Team::kLevels;
-  u32* counts = reinterpret_cast<u32*>(workspace + ToneSpace::kCounts) + first;
-  Entry* table =
-      reinterpret_cast<Entry*>(workspace + ToneSpace{tiles, Team::kLevels}.tables()) + first;
-  ToneLevels& stored = *reinterpret_cast<ToneLevels*>(workspace);
+  u32* counts = reinterpret_cast<u32*>(launch.counts) + first;
+  Entry* table = reinterpret_cast<Entry*>(launch.tables) + first;
+  ToneLevels& stored = *reinterpret_cast<ToneLevels*>(launch.state);
   ToneLevels levels = tile == 0 ? stored : ToneLevels{};
   switch (rule.kind) {
   case ToneRule::equalize:
     equalize_table(team, rule.pixels, counts, table);
     break;
-  case ToneRule::otsu:
-    levels.cut = otsu_level(team, rule.pixels, counts);
-    team.each([&](u32 level) { table[level] = level > levels.cut ? Team::kLevels - 1 : 0; });
+  case ToneRule::otsu: {
+    const u32 cut = otsu_level(team, rule.pixels, counts);
+    team.each([&](u32 level) { table[level] = level > cut ? Team::kLevels - 1 : 0; });
     break;
+  }
   case ToneRule::autolevel:
     autolevel_table(team, rule, counts, levels, table);
     break;

@@ -53,11 +53,8 @@ enum MeasureMaximum { kComplementOfLeast, kGreatest, kMeasureMaxima };
 enum MeasureSum { kSum, kSumOfSquares, kNonzero, kMeasureSums };
 using SummarySum = WideSum<2>;
 
-/// The sums of R, G and B.
-constexpr int kGrayWorldTotals = 3;
-
-/// What gives a channel the mean of green. A channel that is all black, or beside a green that is,
-/// stays.
+/// What gives a channel the mean of green, from the sums of R, G and B. A channel that is all
+/// black, or beside a green that is, stays.
 template <class Total> constexpr float gray_world_gain(const Total* sums, int channel) {
   return sums[1] == 0 || sums[channel] == 0
              ? 1

@@ -6,7 +6,7 @@
 
 namespace rowflow::kernels {
 
-/// Its parameters are the address of the workspace, and the rate. The planes change places on the
+/// Its parameters are the address of its buffer, and the rate. The planes change places on the
 /// GPU, so a CUDA graph can replay the launch.
 template <class Sample> struct RunningAverage {
   template <class Shape, class Input> class On : public Traversal<Input> {
@@ -50,15 +50,15 @@ template <class Sample> struct RunningAverage {
     }
 
   private:
-    __forceinline__ u8* workspace() const {
+    __forceinline__ u8* buffer() const {
       return const_cast<u8*>(table_in<u8>(this->arguments.parameters));
     }
     __forceinline__ AverageState* state() const {
-      return reinterpret_cast<AverageState*>(workspace());
+      return reinterpret_cast<AverageState*>(buffer());
     }
     __forceinline__ float* plane(u32 index) const {
       const Bounds& whole = this->arguments.region;
-      return reinterpret_cast<float*>(workspace() + AverageLayout::kPlanes) +
+      return reinterpret_cast<float*>(buffer() + AverageLayout::kPlanes) +
              index * AverageLayout{whole.right, whole.bottom}.plane_floats();
     }
 

@@ -3,7 +3,7 @@
 #include "shared/blocks.cuh"
 #include "walk/lanes.cuh"
 
-// The kernel after a pass that ends with `pixelate`. It works on that pass's output where it lies,
+// Gives regions the means of their blocks. It works on a frame where that lies,
 // and touches only the blocks under regions. A few threads read all of a block before they write
 // it.
 

@@ -114,7 +114,7 @@ template <class Sample, class Entry> struct MakeTables {
 
   static __forceinline__ void run(const Launch& launch) {
     const Team team;
-    make_table<Entry>(team, launch.rule, launch.workspace, launch.tiles, blockIdx.x);
+    make_table<Entry>(team, launch, blockIdx.x);
   }
 };
 

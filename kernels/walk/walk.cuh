@@ -1,7 +1,6 @@
 #pragma once
 
-#include "stages/convert.cuh"
-#include "taps.cuh"
+#include "walk/counters.cuh"
 #include "walk/pipeline.cuh"
 
 // One warp's walk down its strip, from the source through the stages to the sink. It keeps nothing

@@ -96,10 +96,11 @@ ON_GRAY_PICTURES("pixelate equals its formula") {
   const int width = picture.info().width;
   const int height = picture.info().height;
   const Samples in = samples_of(picture);
+  const int left = std::min(2, width - 1); // A region must cover something.
   const auto formula = [&](std::size_t i) {
     const int x = static_cast<int>(i) % width;
     const int y = static_cast<int>(i) / width;
-    if (x < 2 || y >= 70) {
+    if (x < left || y >= 70) {
       return in[i];
     }
     double sum = 0;
@@ -111,7 +112,8 @@ ON_GRAY_PICTURES("pixelate equals its formula") {
     }
     return rounded(sum / count);
   };
-  CHECK(worst_error(samples_of(run_reference("pixelate(6, [2 0 9999 70])", picture)),
+  CHECK(worst_error(samples_of(run_reference(
+                        "pixelate(6, [" + std::to_string(left) + " 0 9999 70])", picture)),
                     white_of(picture), formula) == 0);
 }
 

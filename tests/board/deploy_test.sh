@@ -42,7 +42,7 @@ package() {
 }
 
 packages() {
-  package "$1" librowflow0 "${@:2}"
+  package "$1" librowflow1 "${@:2}"
   package "$1" rowflow-selftest "${@:2}"
 }
 
@@ -57,7 +57,7 @@ case_installs_tests_and_reports() {
   board_runs ubuntu 22.04
   packages 'my packages' 0.1.0~jetpack6
   exits_with 0 "$deploy" --full me@board 'my packages'
-  has calls '^sudo installs librowflow0 0.1.0~jetpack6$'
+  has calls '^sudo installs librowflow1 0.1.0~jetpack6$'
   has calls '^sudo installs rowflow-selftest '
   has calls '^rowflow-selftest --full '
   has out '^the report$'
@@ -68,7 +68,7 @@ case_installs_tests_and_reports() {
 case_replaces_only_a_report_that_is_named() {
   board_runs ubuntu 22.04
   packages debs 0.1.0~jetpack6
-  refuses 'it is a package' me@board debs --report debs/librowflow0_*.deb
+  refuses 'it is a package' me@board debs --report debs/librowflow1_*.deb
   REPORT=first exits_with 0 "$deploy" me@board debs
   REPORT=second exits_with 0 "$deploy" me@board debs
   REPORT=third exits_with 0 "$deploy" me@board debs --report build/rowflow-selftest.txt
@@ -86,7 +86,7 @@ case_chooses_packages_by_release() {
     packages "build/cross/$target/packages" "0.1.0~$target"
     : >calls
     exits_with 0 "$deploy" me@board
-    has calls "installs librowflow0 0.1.0~$target"
+    has calls "installs librowflow1 0.1.0~$target"
   done
   board_runs ubuntu 24.04 # It need not be a Jetson.
   exits_with 0 "$deploy" me@board build/cross/aarch64/packages
@@ -99,10 +99,10 @@ case_refuses_packages_that_do_not_fit() {
   packages desktop 0.1.0~jetpack5 amd64
   refuses 'is for amd64, but me@board is arm64' me@board desktop
   refuses 'no packages in .*run cross jetpack5' me@board
-  package part librowflow0 0.1.0~jetpack5
+  package part librowflow1 0.1.0~jetpack5
   refuses 'lacks the package rowflow-selftest' me@board part
   packages part 0.2.0~jetpack5
-  refuses 'two versions of librowflow0' me@board part
+  refuses 'two versions of librowflow1' me@board part
   board_runs ubuntu 18.04
   refuses 'runs ubuntu 18.04' me@board newer
   refuses 'cannot ask me@away' me@away newer

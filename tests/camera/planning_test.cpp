@@ -32,9 +32,8 @@ TEST_CASE("the taps that a GPU works out are those of the definition, at any siz
         random.pick({1, 65535, 65534, random.between(1, 65535), random.between(1, 4096)});
     const auto axis = [&](const std::string& method) {
       const std::string chain = "resize(" + std::to_string(output) + ", 1, " + method + ')';
-      return passes_of(chain, {Format::gray8, input, 1})[0][0]
-          .as<detail::GatherOperation>()
-          ->across({});
+      return passes_of(chain, {Format::gray8, input, 1})[0].front().as<detail::Resample>()->across(
+          {});
     };
     const detail::Axis nearest = axis("nearest");
     const detail::Axis linear = axis("linear");

@@ -254,7 +254,7 @@ TEST_CASE("Ahead of time: a kernel of no use is explained, or with NVRTC compile
     store_placeholders(folder, GENERATE(true, false) ? sources : std::set<std::string>{"other"});
     change_each_file(folder, [](std::string& bytes) {
       const std::string rest = " 0.0.1" + bytes.substr(bytes.find('+'));
-      bytes = detail::cuda::digest(rest) + rest;
+      bytes = detail::digest(rest) + rest;
     });
     cause = "made by Rowflow 0.0.1+";
   }

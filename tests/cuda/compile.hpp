@@ -1,8 +1,7 @@
 #pragma once
 
 #include "backends/cuda/cache/nvrtc.hpp"
-#include "backends/cuda/codegen/program.hpp"
-#include "backends/cuda/run/standalone.hpp"
+#include "backends/cuda/codegen/lowering.hpp"
 #include "support/catch.hpp"
 #include "support/passes.hpp"
 
@@ -32,15 +31,17 @@ inline void compile(const std::vector<ChainOnFormat>& subjects, int architecture
                     detail::cuda::Feed feed = detail::cuda::Feed::frames) {
   for (const ChainOnFormat& subject : subjects) {
     for (const detail::Pass& pass : passes_of(subject.chain, {subject.format, 640, 480})) {
-      if (pass.front().as<detail::TransposeOperation>() != nullptr) {
+      if (pass.front().as<detail::Transpose>() != nullptr) {
         continue; // Its kernels are the array functions', and are checked with them.
+      }
+      if (detail::cuda::runs_alone(pass)) {
+        CHECK_NOTHROW(
+            compile_strictly(detail::cuda::standalone_sources(pass.front()).at(0), architecture));
+        continue;
       }
       const detail::cuda::Program program(pass, feed);
       CHECK_NOTHROW(compile_strictly(program.aligned_source, architecture));
       CHECK_NOTHROW(compile_strictly(program.general_source, architecture));
-      if (const std::optional<std::string> sequel = detail::cuda::Sequel::source(pass.back())) {
-        CHECK_NOTHROW(compile_strictly(*sequel, architecture));
-      }
     }
   }
 }

@@ -1,9 +1,9 @@
 // A pass keeps nothing between launches, so any ranges of rows add up to the whole frame.
 
-#include "api/statistics.hpp"
 #include "backends/cuda/cache/kernel_cache.hpp"
 #include "backends/cuda/driver/memory.hpp"
 #include "backends/cuda/run/launcher.hpp"
+#include "graph/report.hpp"
 #include "support/catch.hpp"
 #include "support/gpu.hpp"
 #include "support/images.hpp"
@@ -22,7 +22,7 @@ class Strips {
 public:
   Strips(const Device& gpu, const std::string& chain, const ImageInfo& info)
       : pass_(passes_of(chain, info).at(0)), launcher_(context_, pass_),
-        count_(static_cast<int>(pass_.back().end_total)),
+        count_(static_cast<int>(pass_.end_word())),
         running_(gpu, (count_ + 1) * sizeof(kernels::u64), Memory::device),
         totals_(gpu, count_ * sizeof(kernels::u64), Memory::mapped) {
     launcher_.load(
@@ -43,7 +43,8 @@ public:
 
   [[nodiscard]] Statistics statistics() const {
     Statistics statistics;
-    detail::read_totals(pass_, reinterpret_cast<const std::uint64_t*>(totals_.data()), statistics);
+    detail::read_reports(pass_.graph->reports(),
+                         reinterpret_cast<const std::uint64_t*>(totals_.data()), statistics);
     return statistics;
   }
 

@@ -14,8 +14,9 @@ void compile_ahead(const Chain& chain) {
 }
 
 std::string source_of_code(const Chain& chain) {
-  return detail::cuda::Program(
-             detail::bind_steps(detail::Access::stages(chain), {Format::gray8, 64, 48}))
+  return detail::cuda::Program(detail::partition(graph_of(chain, {Format::gray8, 64, 48}),
+                                                 detail::cuda::frame_budget())
+                                   .at(0))
       .general_source;
 }
 

@@ -1,11 +1,10 @@
 // An input is a byte each for the format, the width and the height, and then a chain.
 
-#include "common/access.hpp"
 #include "common/text.hpp"
 #include "fuzz/target.hpp"
-#include "graph/graph.hpp"
 #include "support/cpu.hpp"
 #include "support/images.hpp"
+#include "support/passes.hpp"
 #include "support/resources.hpp"
 
 #include <rowflow/rowflow.hpp>
@@ -38,11 +37,11 @@ std::string file_in_memory(const std::string& name) {
 }
 
 bool stays_small(const Chain& chain, const ImageInfo& frame) {
-  const detail::Steps steps = detail::bind_steps(detail::Access::stages(chain), frame);
-  return std::all_of(steps.begin(), steps.end(), [](const detail::Step& step) {
-    const auto* tone = step.as<detail::ToneOperation>();
-    return std::int64_t{step.output.width} * step.output.height <= 8192 &&
-           (tone == nullptr || tone->grid.tiles <= 8);
+  const detail::Graph graph = graph_of(chain, frame);
+  return std::all_of(graph.nodes.begin(), graph.nodes.end(), [](const detail::Node& node) {
+    const auto* look_up = node.as<detail::LookUp>();
+    return std::int64_t{node.output->info.width} * node.output->info.height <= 8192 &&
+           (look_up == nullptr || look_up->grid.tiles <= 8);
   });
 }
 

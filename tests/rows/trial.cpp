@@ -1,10 +1,10 @@
 #include "rows/trial.hpp"
 
-#include "common/access.hpp"
 #include "common/arithmetic.hpp"
 #include "common/text.hpp"
 #include "image/views.hpp"
 #include "schedule/row_plan.hpp"
+#include "support/passes.hpp"
 
 #include <algorithm>
 #include <future>
@@ -201,7 +201,7 @@ StreamedChain draw_frame(const std::string& pattern, Format format, int width, b
 
 int least_depth(const StreamedChain& chain) {
   const Chain parsed = Chain::parse(chain.text());
-  return detail::RowPlan(detail::bind_steps(detail::Access::stages(parsed), chain.frame), {})
+  return detail::RowPlan(graph_of(parsed, chain.frame), detail::cuda::stream_budget(), {})
       .least_depth;
 }
 

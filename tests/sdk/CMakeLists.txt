@@ -3,6 +3,7 @@ rowflow_add_tests(sdk
           comparison_test.cpp
           equivalence_test.cpp
           image/image_test.cpp
+          plan/graph_test.cpp
           plan/plan_test.cpp
           reference/known_answers_test.cpp
           runtime/calls_test.cpp

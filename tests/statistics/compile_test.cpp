@@ -3,7 +3,7 @@
 namespace rowflow::test {
 namespace {
 
-/// Every tap on every kind of cell, and the passes whose taps hold the most registers.
+/// Every statistic on every kind of cell, and the passes whose statistics hold the most registers.
 std::vector<ChainOnFormat> spread() {
   const std::string all = "measure | profile(rows, name=rows) | profile(columns) | focus";
   return {{Format::gray8, "blur | " + all + " | sobel"},

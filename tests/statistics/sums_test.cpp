@@ -1,7 +1,6 @@
 // The totals' arithmetic, at sizes for which a real frame would be too slow.
 
-#include "api/statistics.hpp"
-#include "common/access.hpp"
+#include "graph/report.hpp"
 #include "operators/statistics/sums.hpp"
 #include "support/catch.hpp"
 #include "support/images.hpp"
@@ -50,14 +49,13 @@ TEST_CASE("a wide sum loses nothing, in any order") {
 TEST_CASE("one darker pixel shows in the deviation of the largest white frame") {
   constexpr std::uint64_t kPixels = 1 << 30;
   constexpr std::uint64_t kWhite = 65535;
-  const detail::Steps steps = detail::bind_steps(detail::Access::stages(Chain::parse("measure")),
-                                                 {Format::gray16, 1 << 15, 1 << 15});
+  const detail::Graph graph = graph_of(Chain::parse("measure"), {Format::gray16, 1 << 15, 1 << 15});
   const std::uint64_t totals[] = {~std::uint32_t{kWhite - 1}, kWhite, kPixels * kWhite - 1,
                                   (kPixels - 1) * kWhite * kWhite + (kWhite - 1) * (kWhite - 1),
                                   kPixels};
-  REQUIRE(steps.back().end_total == std::size(totals));
+  REQUIRE(graph.total_words() == std::size(totals));
   Statistics statistics;
-  detail::read_totals(steps, totals, statistics);
+  detail::read_reports(graph.reports(), totals, statistics);
   const Statistic& measure = statistics.at("measure");
   CHECK(measure.value("min") == kWhite - 1);
   CHECK(static_cast<std::uint64_t>(measure.value("sum")) == kPixels * kWhite - 1);
@@ -72,14 +70,14 @@ TEST_CASE("The sum behind focus holds the largest frame of the sharpest stripes"
     row[x] = x % 4 < 2 ? 0 : 65535;
   }
   const detail::Pass pass = passes_of("focus", {Format::gray16, kWidth, 1}).at(0);
-  const auto& tap = *pass.at(0).as<detail::TapOperation>();
-  std::vector<std::uint64_t> totals(tap.totals_per_channel);
-  tap.define({row.data(), kWidth + 2, 1, {1, 0, kWidth, 1}}, totals.data());
+  const auto& reduction = *pass.front().as<detail::Reduction>();
+  std::vector<std::uint64_t> totals(reduction.totals_per_channel);
+  reduction.define({row.data(), kWidth + 2, 1, {1, 0, kWidth, 1}}, totals.data());
   for (std::uint64_t& total : totals) {
     total *= kRows;
   }
   detail::ChannelResult result;
-  tap.finish(totals.data(), 1, result);
+  pass.graph->reports().at(0).read(totals.data(), 1, 0, result);
   CHECK(result.values.at(0) == 16.0 * 65535 * 65535 * kRows);
 }
 

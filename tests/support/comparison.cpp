@@ -1,8 +1,7 @@
 #include "support/comparison.hpp"
 
-#include "common/access.hpp"
 #include "common/text.hpp"
-#include "graph/graph.hpp"
+#include "support/passes.hpp"
 #include "support/random_chain.hpp"
 
 #include <algorithm>
@@ -26,7 +25,7 @@ std::vector<Trial> plan_trials(const std::string& pattern, const ImageInfo& info
                                const Sweep& sweep, Random& random) {
   const std::string text = fit_pattern(pattern, info, random);
   const Chain chain = Chain::parse(text);
-  const detail::Steps steps = detail::bind_steps(detail::Access::stages(chain), info);
+  const detail::Graph graph = graph_of(chain, info);
 
   std::vector<Trial> trials;
   const auto add = [&](Trial::Output output, bool is_aligned) {
@@ -39,7 +38,7 @@ std::vector<Trial> plan_trials(const std::string& pattern, const ImageInfo& info
     const Content content =
         random.pick({Content::mixed, Content::mixed, Content::mixed, Content::mixed, Content::noise,
                      Content::noise, Content::smooth, Content::extremes, Content::flat});
-    trials.push_back({text, info, content, storage(info), output, storage(steps.back().output)});
+    trials.push_back({text, info, content, storage(info), output, storage(graph.output().info)});
   };
   // Whole vectors in aligned rows take a kernel of their own, so those widths run both ways.
   const bool is_whole_vectors = info.width % 16 == 0;
@@ -50,7 +49,7 @@ std::vector<Trial> plan_trials(const std::string& pattern, const ImageInfo& info
   if (chain.effect() == Effect::none) {
     add(Trial::Output::none, is_whole_vectors);
   }
-  if (detail::can_run_in_place(steps)) {
+  if (graph.can_run_in_place()) {
     add(Trial::Output::in_place, is_whole_vectors);
   }
   return trials;

@@ -3,7 +3,6 @@
 #include <rowflow/filter.hpp>
 #include <rowflow/image.hpp>
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -37,7 +36,6 @@ struct Difference {
   double largest = 0;
   double mean_absolute = 0; ///< Over all samples, as is the next.
   double mean_square = 0;
-  std::array<std::uint64_t, 5> reserved{};
 };
 
 /// Functions over arrays in any kind of memory. Each returns when its result is complete, and no

@@ -37,9 +37,8 @@ public:
   /// An error's message shows the line and points at the column.
   /// The files that it names are read once, when it is first planned. A relative name starts from
   /// the chain file's folder, or else from the working directory.
-  static Chain parse(std::string_view text);
-  /// The same, with `resolver` in place of those files. Any thread that plans may call it.
-  static Chain parse(std::string_view text, const Resolver& resolver);
+  /// A `resolver` stands in for those files. Any thread that plans may call it.
+  static Chain parse(std::string_view text, const Resolver& resolver = nullptr);
 
   Chain(const Chain& other);
   Chain(Chain&& other) noexcept;
@@ -50,8 +49,8 @@ public:
   /// This chain followed by another.
   [[nodiscard]] Chain then(const Chain& next) const;
 
-  /// Takes the levels of a chain that differs in nothing else, or else returns false. Files that
-  /// have been read stay as they are.
+  /// Takes the adjustable parameters of a chain that differs in nothing else, or else returns
+  /// false. Files that have been read stay as they are.
   bool set_levels(const Chain& other);
 
   /// This chain, with its lists of regions taken to be drawn on frames of the size of `input`, so
@@ -70,6 +69,8 @@ public:
   [[nodiscard]] bool has(std::string_view name) const;
   /// Whether it measures frames or learns from them, so that leaving one out changes its answers.
   [[nodiscard]] bool needs_every_frame() const;
+  /// Whether a stage hides parts of the frame, as `pixelate` does.
+  [[nodiscard]] bool hides_regions() const;
   /// Whether it hides all of a frame that comes with no list of regions.
   [[nodiscard]] bool expects_regions() const;
   /// The paths that it reads: its own file, and those that its stages name unless a resolver gives
@@ -84,6 +85,8 @@ public:
   [[nodiscard]] ImageInfo output_info(const ImageInfo& input) const;
   /// What that frame holds, if the chain ends with `tensor`.
   [[nodiscard]] std::optional<TensorInfo> tensor_info(const ImageInfo& input) const;
+  /// The shape of the pixels that come out, if those of the input have this one.
+  [[nodiscard]] PixelAspect output_aspect(const ImageInfo& input, PixelAspect aspect = {}) const;
 
 private:
   friend detail::Access;

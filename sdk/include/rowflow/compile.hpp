@@ -4,14 +4,12 @@
 #include <rowflow/export.hpp>
 #include <rowflow/format.hpp>
 
-#include <array>
 #include <cstdint>
 #include <string>
 
 namespace rowflow {
 
 struct CompileOptions {
-  std::uint64_t size = sizeof(CompileOptions); ///< Lets later releases add fields. Leave it alone.
   std::int32_t architecture = 0; ///< Required: the GPU's compute capability, such as 87 for Orin.
   /// The major version of CUDA that the target's driver runs, such as 12. No newer NVRTC is used.
   /// 0 takes the newest NVRTC that is found.
@@ -21,14 +19,12 @@ struct CompileOptions {
   std::int32_t width = 0;
   std::int32_t height = 0;
   bool array_functions = false; ///< Also makes the kernels of `Arrays`.
-  std::array<std::uint8_t, 7> reserved{};
 };
 
 struct CompileReport {
   std::int32_t kernels = 0;    ///< That the chain can need.
   std::int32_t compiled = 0;   ///< Those of them that the folder lacked.
   std::int32_t cuda_major = 0; ///< They load on a driver of this CUDA, or of a newer one.
-  std::array<std::int32_t, 5> reserved{};
 };
 
 /// Adds to `folder` every kernel that a `Filter` or a `RowStream` can need for this chain and input

@@ -30,7 +30,7 @@ ROWFLOW_API std::vector<OperatorInfo> all_operators();
 /// Throws, and suggests the nearest name, if there is no such operator.
 ROWFLOW_API OperatorInfo describe_operator(std::string_view name);
 
-/// One trip over the frame: one kernel launch on the GPU.
+/// One sweep over the frame: one kernel launch on the GPU.
 struct PassInfo {
   std::string stages; ///< The fused stages, as chain text.
   ImageInfo input;

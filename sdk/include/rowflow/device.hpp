@@ -27,7 +27,6 @@ ROWFLOW_API std::string_view to_string(Backend backend);
 ROWFLOW_API Backend parse_backend(std::string_view name);
 
 struct DeviceOptions {
-  std::uint64_t size = sizeof(DeviceOptions); ///< Lets later releases add fields. Leave it alone.
   Backend backend = Backend::automatic;
   std::int32_t index = 0; ///< Which GPU.
   /// A `CUcontext` to work in, which must outlive the device and all that was made from it.
@@ -36,7 +35,6 @@ struct DeviceOptions {
   /// The most that each filter or stream of the `cpu` back end uses, the caller's included. 0 means
   /// one for each core that the process may use, and no number gets more. No result depends on it.
   std::int32_t threads = 0;
-  std::int32_t reserved = 0;
 };
 
 /// Where filters run and images are allocated. Any thread may use it, and what was made from it

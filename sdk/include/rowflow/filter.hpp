@@ -5,10 +5,10 @@
 #include <rowflow/image.hpp>
 #include <rowflow/statistics.hpp>
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string_view>
 
 namespace rowflow {
@@ -21,7 +21,6 @@ class Frame;
 struct RunReport {
   std::uint32_t copies = 0;   ///< Frames copied because the back end could not use them in place.
   std::uint32_t launches = 0; ///< GPU kernels launched.
-  std::array<std::uint32_t, 6> reserved{};
 };
 
 class SubmitOptions {
@@ -30,7 +29,6 @@ public:
   /// own work. Null is CUDA's default stream. CPU back ends ignore it.
   SubmitOptions& on_stream(void* stream) {
     stream_ = stream;
-    has_stream_ = 1;
     return *this;
   }
 
@@ -40,18 +38,16 @@ public:
   SubmitOptions& with_regions(const Rect* regions, std::size_t count) {
     regions_ = regions;
     region_count_ = count;
-    has_regions_ = 1;
+    has_regions_ = true;
     return *this;
   }
 
 private:
   friend detail::Access;
-  std::uint32_t size_ = sizeof(SubmitOptions); // Lets later releases add fields.
-  std::uint32_t has_stream_ = 0;
-  void* stream_ = nullptr;
+  std::optional<void*> stream_;
   const Rect* regions_ = nullptr;
   std::size_t region_count_ = 0;
-  std::uint64_t has_regions_ = 0;
+  bool has_regions_ = false;
 };
 
 /// A frame in flight. Its images must stay alive, and untouched by the CPU, until it is done.

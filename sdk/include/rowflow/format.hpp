@@ -62,6 +62,12 @@ struct Rect {
   std::int32_t height = 0;
 };
 
+/// A pixel's width over its height.
+struct PixelAspect {
+  std::int32_t width = 1;
+  std::int32_t height = 1;
+};
+
 ROWFLOW_API std::vector<Format> all_formats();
 ROWFLOW_API std::string_view to_string(Format format);
 ROWFLOW_API std::string_view to_string(Mosaic mosaic);

@@ -27,15 +27,11 @@ enum class IfExists {
 /// Writes an integer gray or RGB image that the CPU can reach, as the extension says: `.png`,
 /// `.jpg`, `.jpeg`, `.pgm`, `.ppm` or `.pnm`. A type that cannot hold the image's depth, colour or
 /// transparency is refused. The file appears whole or not at all; a failure leaves an older one.
-ROWFLOW_API void save(const ConstImageView& image, const std::string& path, IfExists if_exists);
-/// With `IfExists::replace`.
-ROWFLOW_API void save(const ConstImageView& image, const std::string& path);
+ROWFLOW_API void save(const ConstImageView& image, const std::string& path,
+                      IfExists if_exists = IfExists::replace);
 
 /// Writes a filter's output as a NumPy file with a batch of one, likewise whole or not at all.
 ROWFLOW_API void save_tensor(const TensorInfo& tensor, const ConstImageView& elements,
-                             const std::string& path, IfExists if_exists);
-/// With `IfExists::replace`.
-ROWFLOW_API void save_tensor(const TensorInfo& tensor, const ConstImageView& elements,
-                             const std::string& path);
+                             const std::string& path, IfExists if_exists = IfExists::replace);
 
 } // namespace rowflow

@@ -5,7 +5,6 @@
 #include <rowflow/image.hpp>
 #include <rowflow/statistics.hpp>
 
-#include <array>
 #include <chrono>
 #include <cstdint>
 #include <memory>
@@ -23,14 +22,12 @@ ROWFLOW_API std::string_view to_string(StreamMode mode);
 ROWFLOW_API StreamMode parse_stream_mode(std::string_view name);
 
 struct RowStreamOptions {
-  std::uint64_t size = sizeof(RowStreamOptions); ///< Lets later releases add fields.
   StreamMode mode = StreamMode::strips;
   /// Rows in each ring. 0 chooses 256, or more if the chain reaches far.
   std::int32_t depth = 0;
   /// Frames join into one image with no border between them, as from a line-scan camera. Their
   /// height then only says how many rows each set of statistics covers.
   bool endless = false;
-  std::array<std::uint8_t, 7> reserved{};
 };
 
 /// Output rows, where they lie in the ring. They never span two frames.
@@ -41,7 +38,6 @@ struct FinishedRows {
   bool ends_frame = false;
   /// The producer called `flush` here. This comes with no rows if all were taken already.
   bool flushed = false;
-  std::array<std::uint8_t, 14> reserved{};
 
   /// False after a time-out or `cancel`.
   explicit operator bool() const { return view.info.height > 0 || flushed; }

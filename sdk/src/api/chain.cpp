@@ -1,7 +1,7 @@
 #include "common/access.hpp"
 #include "common/edge.hpp"
 #include "common/text.hpp"
-#include "graph/graph.hpp"
+#include "operators/lower.hpp"
 #include "operators/parse.hpp"
 
 #include <rowflow/chain.hpp>
@@ -36,12 +36,6 @@ const std::vector<detail::Stage>& detail::Access::stages(const Chain& chain) {
 }
 
 std::vector<detail::Stage>& detail::Access::stages(Chain& chain) { return chain.impl_->stages; }
-
-Chain Chain::parse(std::string_view text) try {
-  return parse(text, nullptr);
-} catch (const std::exception&) {
-  detail::rethrow_at_edge();
-}
 
 Chain Chain::parse(std::string_view text, const Resolver& resolver) try {
   Chain chain(std::make_unique<Impl>(Impl{detail::parse_stages(text, resolver)}));
@@ -115,6 +109,11 @@ bool Chain::needs_every_frame() const {
   });
 }
 
+bool Chain::hides_regions() const {
+  return std::any_of(impl_->stages.begin(), impl_->stages.end(),
+                     [](const detail::Stage& stage) { return stage.op->hides_regions; });
+}
+
 bool Chain::expects_regions() const {
   return std::any_of(impl_->stages.begin(), impl_->stages.end(), [](const detail::Stage& stage) {
     const auto* word = std::get_if<std::string>(stage.regions());
@@ -155,11 +154,7 @@ Chain& Chain::operator=(Chain&& other) noexcept = default;
 Chain::~Chain() = default;
 
 std::string Chain::to_string() const try {
-  std::vector<std::string> stages;
-  for (const detail::Stage& stage : impl_->stages) {
-    stages.push_back(stage.to_string());
-  }
-  return detail::join(stages, " | ");
+  return detail::to_text(impl_->stages);
 } catch (const std::exception&) {
   detail::rethrow_at_edge();
 }
@@ -207,15 +202,22 @@ bool Chain::is_exact(Format input) const try {
 }
 
 ImageInfo Chain::output_info(const ImageInfo& input) const try {
-  return detail::bind_steps(impl_->stages, input).back().output;
+  return detail::lower(impl_->stages, input).output().info;
 } catch (const std::exception&) {
   detail::rethrow_at_edge();
 }
 
 std::optional<TensorInfo> Chain::tensor_info(const ImageInfo& input) const try {
-  const detail::Steps steps = detail::bind_steps(impl_->stages, input);
-  const auto* tensor = steps.back().as<detail::TensorOperation>();
-  return tensor != nullptr ? std::optional(tensor->shape) : std::nullopt;
+  return detail::lower(impl_->stages, input).output().shape;
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
+}
+
+PixelAspect Chain::output_aspect(const ImageInfo& input, PixelAspect aspect) const try {
+  if (aspect.width < 1 || aspect.height < 1) {
+    detail::fail(ErrorCode::invalid_argument, "both sides of a pixel aspect must be positive");
+  }
+  return detail::lower(impl_->stages, input).output().transform.pixel_aspect(aspect);
 } catch (const std::exception&) {
   detail::rethrow_at_edge();
 }

@@ -3,6 +3,7 @@
 #include "common/edge.hpp"
 #include "common/text.hpp"
 #include "image/views.hpp"
+#include "operators/lower.hpp"
 
 #include <rowflow/filter.hpp>
 
@@ -18,25 +19,24 @@ std::optional<detail::FrameRegions> Access::regions(const SubmitOptions& options
   if (options.regions_ == nullptr && options.region_count_ > 0) {
     fail(ErrorCode::invalid_argument, "the regions are null, and their count is not 0");
   }
-  return options.has_regions_ != 0
-             ? std::optional(FrameRegions{options.regions_, options.region_count_})
-             : std::nullopt;
+  return options.has_regions_ ? std::optional(FrameRegions{options.regions_, options.region_count_})
+                              : std::nullopt;
 }
 
 struct Filter::Impl {
   Impl(const Device& device, Chain planned, const ImageInfo& input_info)
-      : chain(std::move(planned)), input(input_info), steps(bind(chain)),
-        output(steps->back().output), executor(Access::engine(device)->prepare(steps)) {}
+      : chain(std::move(planned)), input(input_info), graph(lowered(chain)),
+        output(graph->output().info), executor(Access::engine(device)->prepare(graph)) {}
 
-  [[nodiscard]] std::shared_ptr<const detail::Steps> bind(const Chain& stages) const {
-    return std::make_shared<const detail::Steps>(detail::bind_steps(Access::stages(stages), input));
+  [[nodiscard]] std::shared_ptr<const detail::Graph> lowered(const Chain& stages) const {
+    return std::make_shared<const detail::Graph>(detail::lower(Access::stages(stages), input));
   }
 
-  /// `changed` differs only in levels. If they do not fit together, nothing changes.
+  /// `changed` differs only in adjustable parameters. If they do not fit together, nothing changes.
   void take_parameters(Chain changed) {
-    auto bound = bind(changed);
-    executor->set_levels(bound);
-    steps = std::move(bound);
+    auto changed_graph = lowered(changed);
+    executor->set_parameters(changed_graph);
+    graph = std::move(changed_graph);
     chain = std::move(changed);
   }
 
@@ -48,7 +48,7 @@ struct Filter::Impl {
       fail(ErrorCode::invalid_argument,
            "the input and the output overlap; give the output memory of its own");
     }
-    if (!detail::can_run_in_place(*steps)) {
+    if (!graph->can_run_in_place()) {
       fail(ErrorCode::invalid_argument, '\'', chain.to_string(),
            "' cannot run in place, because a pixel depends on others; give the output memory of "
            "its own");
@@ -65,13 +65,13 @@ struct Filter::Impl {
            "' changes the image, so it needs an output");
     }
     std::shared_ptr<detail::Frame> frame = executor->submit(job);
-    frame->steps = steps;
+    frame->graph = graph;
     return frame;
   }
 
   Chain chain;
   ImageInfo input;
-  std::shared_ptr<const detail::Steps> steps;
+  std::shared_ptr<const detail::Graph> graph;
   ImageInfo output;
   std::unique_ptr<detail::Executor> executor;
 };

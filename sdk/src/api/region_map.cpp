@@ -1,23 +1,18 @@
 #include "common/access.hpp"
 #include "common/edge.hpp"
-#include "graph/regions.hpp"
+#include "operators/lower.hpp"
 
 #include <rowflow/region_map.hpp>
 
 namespace rowflow {
 
 struct RegionMap::Impl {
-  ImageInfo input;
-  detail::Steps moves; ///< The other steps are dropped, since their tables can be large.
+  detail::Transform transform;
 };
 
 RegionMap::RegionMap(const Chain& chain, const ImageInfo& input) try
-    : impl_(std::make_unique<Impl>(Impl{input, {}})) {
-  for (detail::Step& step : detail::bind_steps(detail::Access::stages(chain), input)) {
-    if (step.moves_pixels()) {
-      impl_->moves.push_back(std::move(step));
-    }
-  }
+    : impl_(std::make_unique<Impl>(
+          Impl{detail::lower(detail::Access::stages(chain), input).output().transform})) {
 } catch (const std::exception&) {
   detail::rethrow_at_edge();
 }
@@ -27,8 +22,7 @@ RegionMap& RegionMap::operator=(RegionMap&& other) noexcept = default;
 RegionMap::~RegionMap() = default;
 
 std::optional<Rect> RegionMap::to_output(const Rect& region) const try {
-  const detail::Box box =
-      detail::moved({region, impl_->input}, impl_->moves.begin(), impl_->moves.end());
+  const detail::Box box = impl_->transform.apply(region);
   return box.is_empty() ? std::nullopt : std::optional(box.rect());
 } catch (const std::exception&) {
   detail::rethrow_at_edge();

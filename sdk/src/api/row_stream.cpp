@@ -1,5 +1,7 @@
+#include "backends/cuda/budget.hpp"
 #include "common/access.hpp"
 #include "common/edge.hpp"
+#include "operators/lower.hpp"
 #include "rows/consumer.hpp"
 #include "rows/producer.hpp"
 
@@ -12,8 +14,9 @@ using detail::Access;
 struct RowStream::Impl {
   Impl(const Device& device, const Chain& chain, const ImageInfo& input,
        const RowStreamOptions& options)
-      : exchange(*Access::engine(device), detail::bind_steps(Access::stages(chain), input),
-                 options) {}
+      : exchange(*Access::engine(device),
+                 detail::RowPlan(detail::lower(Access::stages(chain), input),
+                                 detail::cuda::stream_budget(), options)) {}
 
   [[nodiscard]] const detail::RowPlan& plan() const { return exchange.job.plan; }
 
@@ -33,8 +36,8 @@ RowStream::RowStream(RowStream&& other) noexcept = default;
 RowStream& RowStream::operator=(RowStream&& other) noexcept = default;
 RowStream::~RowStream() = default;
 
-const ImageInfo& RowStream::input_info() const { return impl_->plan().steps.front().input; }
-const ImageInfo& RowStream::output_info() const { return impl_->plan().steps.back().output; }
+const ImageInfo& RowStream::input_info() const { return impl_->plan().graph().input().info; }
+const ImageInfo& RowStream::output_info() const { return impl_->plan().graph().output().info; }
 int RowStream::depth() const { return impl_->plan().ring.depth; }
 int RowStream::radius() const { return impl_->plan().radius; }
 

@@ -1,38 +1,12 @@
-#include "api/statistics.hpp"
-
 #include "common/access.hpp"
 #include "common/edge.hpp"
 #include "common/text.hpp"
+#include "graph/report.hpp"
 
 #include <algorithm>
 #include <cmath>
 
 namespace rowflow {
-
-namespace detail {
-namespace {
-
-bool is_letterbox(const Step& step) {
-  return step.as_resize() != nullptr && step.as_resize()->is_letterbox;
-}
-
-/// It travels as a statistic, and so comes with its frame wherever those do.
-void report_letterbox(const Step& step, int number, Measurement& measurement) {
-  const Rect& picture = step.as_resize()->picture;
-  measurement.operator_name = "letterbox";
-  measurement.name = number == 1 ? measurement.operator_name : concat("letterbox", number);
-  static const std::vector<std::string> fields{"scale_x", "scale_y", "offset_x", "offset_y"};
-  measurement.fields = fields;
-  measurement.is_exact = true;
-  measurement.channels.resize(1);
-  measurement.channels[0].integers.clear();
-  measurement.channels[0].values = {1.0 * picture.width / step.input.width,
-                                    1.0 * picture.height / step.input.height, 1.0 * picture.x,
-                                    1.0 * picture.y};
-}
-
-} // namespace
-} // namespace detail
 
 struct Statistic::Impl : detail::Measurement {
   [[nodiscard]] const detail::ChannelResult& channel(int index) const {
@@ -52,38 +26,6 @@ void detail::Access::resize(Statistics& statistics, std::size_t size) {
 
 detail::Measurement& detail::Access::measurement(Statistics& statistics, std::size_t index) {
   return *statistics.entries_[index].impl_;
-}
-
-void detail::read_totals(const Steps& steps, const std::uint64_t* totals, Statistics& statistics,
-                         int rows) {
-  Access::resize(statistics, std::count_if(steps.begin(), steps.end(), [](const Step& step) {
-                   return (step.as<TapOperation>() != nullptr && !step.is_prelude) ||
-                          is_letterbox(step);
-                 }));
-  std::size_t index = 0;
-  int letterboxes = 0;
-  bool is_exact = true;
-  for (const Step& step : steps) {
-    const Layout& layout = layout_of(step.input.format);
-    is_exact = is_exact && layout.type != SampleType::f32;
-    if (is_letterbox(step)) {
-      report_letterbox(step, ++letterboxes, Access::measurement(statistics, index++));
-    } else if (const auto* tap = step.as<TapOperation>(); tap != nullptr && !step.is_prelude) {
-      Measurement& measurement = Access::measurement(statistics, index++);
-      measurement.name = tap->name;
-      measurement.operator_name = step.stage.op->name;
-      measurement.fields = tap->fields;
-      measurement.is_exact = is_exact;
-      measurement.channels.resize(layout.active_channels());
-      const std::uint64_t* channel_totals = totals + step.first_total;
-      for (ChannelResult& channel : measurement.channels) {
-        channel.integers.clear();
-        tap->finish(channel_totals, std::clamp(rows - tap->region.y, 0, tap->region.height),
-                    channel);
-        channel_totals += tap->totals_per_channel;
-      }
-    }
-  }
 }
 
 Statistic::Statistic(std::unique_ptr<Impl> impl) : impl_(std::move(impl)) {}

@@ -1,6 +1,6 @@
-#include "api/statistics.hpp"
 #include "backends/engine.hpp"
 #include "common/edge.hpp"
+#include "graph/report.hpp"
 
 #include <rowflow/filter.hpp>
 
@@ -47,7 +47,7 @@ RunReport Ticket::wait() try {
 
 RunReport Ticket::wait(Statistics& statistics) try {
   frame_->finish();
-  detail::read_totals(*frame_->steps, frame_->totals(), statistics);
+  detail::read_reports(frame_->graph->reports(), frame_->totals(), statistics);
   return frame_->report;
 } catch (const std::exception&) {
   detail::rethrow_at_edge();

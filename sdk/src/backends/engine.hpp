@@ -1,5 +1,6 @@
 #pragma once
 
+#include "graph/graph.hpp"
 #include "graph/regions.hpp"
 #include "image/allocation.hpp"
 
@@ -45,7 +46,7 @@ public:
 
   RunReport report;
   /// Says what the totals mean, even once the filter is gone.
-  std::shared_ptr<const Steps> steps;
+  std::shared_ptr<const Graph> graph;
   std::atomic<bool> held{false};
 };
 
@@ -71,8 +72,8 @@ public:
   virtual std::shared_ptr<Frame> submit(const Job& job) = 0;
   /// Prepares for input of this kind, as its first frame otherwise does.
   virtual void expect(Memory /*input*/) {}
-  /// Takes the same steps with other levels.
-  virtual void set_levels(std::shared_ptr<const Steps> steps) = 0;
+  /// Takes a graph that differs only in adjustable parameters.
+  virtual void set_parameters(std::shared_ptr<const Graph> graph) = 0;
   /// Waits for every frame in flight.
   virtual void drain() = 0;
   /// The next frame is the first of a sequence. None may be in flight.
@@ -94,7 +95,7 @@ public:
   [[nodiscard]] virtual const Importer* importer() const { return nullptr; }
   virtual Allocation allocate(std::size_t size, Memory memory) = 0;
   virtual void copy(const ConstImageView& from, const ImageView& to) = 0;
-  virtual std::unique_ptr<Executor> prepare(std::shared_ptr<const Steps> steps) = 0;
+  virtual std::unique_ptr<Executor> prepare(std::shared_ptr<const Graph> graph) = 0;
   virtual std::unique_ptr<RowExecutor> prepare_rows(const RowJob& job) = 0;
   /// `stream` is the caller's, if it gave one.
   virtual std::unique_ptr<ArrayExecutor> prepare_arrays(std::optional<void*> stream) = 0;

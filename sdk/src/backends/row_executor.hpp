@@ -10,11 +10,10 @@ namespace rowflow::detail {
 
 /// What an executor works on. It outlives the executor.
 struct RowJob {
-  RowJob(Engine& engine, Steps steps, const RowStreamOptions& options)
-      : plan(std::move(steps), options) {
-    rings.emplace_back(engine, plan.steps.front().input, plan.ring.depth, Memory::mapped);
+  RowJob(Engine& engine, RowPlan planned) : plan(std::move(planned)) {
+    rings.emplace_back(engine, plan.graph().input().info, plan.ring.depth, Memory::mapped);
     for (const Pass& pass : plan.passes) {
-      rings.emplace_back(engine, pass.back().output, plan.ring.depth,
+      rings.emplace_back(engine, pass.result().info, plan.ring.depth,
                          &pass == &plan.passes.back() ? Memory::mapped : Memory::device);
     }
   }

@@ -31,9 +31,7 @@ struct Access {
   static void resize(Statistics& statistics, std::size_t size);
   static Measurement& measurement(Statistics& statistics, std::size_t index);
 
-  static std::optional<void*> stream(const SubmitOptions& options) {
-    return options.has_stream_ != 0 ? std::optional(options.stream_) : std::nullopt;
-  }
+  static std::optional<void*> stream(const SubmitOptions& options) { return options.stream_; }
   static std::optional<FrameRegions> regions(const SubmitOptions& options);
 };
 

@@ -4,30 +4,51 @@
 #include "resources/user_function.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <functional>
+#include <limits>
 #include <memory>
 #include <optional>
+#include <string>
 #include <variant>
 
-// An operator's arithmetic as data, from which the `cpu` back end picks its SIMD rows.
+// An operator's arithmetic as data, from which each back end picks its code.
 
 namespace rowflow::detail {
 
 /// sample * factor + offset in single precision, rounded twice. Integer samples take the floor.
 struct Linear {
+  /// Which of the numbers can change while a filter runs. The others may be compiled in.
+  enum Form { gain, offset_only, negative, shifted_gain };
+
   float factor = 1;
   float offset = 0;
   int shift = 0; ///< Integer samples are first shifted right by this.
+  Form form = gain;
 };
 
 /// A point operator with no form but its definition, of which `tabulate` makes a table.
-struct Curve {};
+struct Curve {
+  std::optional<float>
+      exponent{}; ///< If it is a power, which floats need since they have no table.
+};
 
 /// White above the level and black elsewhere, or the other way round.
-struct Cut {
+struct Threshold {
   double level = 0;
   bool invert = false;
+
+  /// The level that integer samples of `type` exceed exactly when they exceed this one.
+  [[nodiscard]] int integer_level(SampleType type) const {
+    return static_cast<int>(std::clamp<double>(std::floor(level), -1, sample_max(type)));
+  }
+  /// The same for floats.
+  [[nodiscard]] float float_level() const {
+    const auto nearest = static_cast<float>(level);
+    return nearest > level ? std::nextafter(nearest, std::numeric_limits<float>::lowest())
+                           : nearest;
+  }
 };
 
 /// What follows the rounding of a mask's result, in this order.
@@ -44,6 +65,7 @@ struct WeightedSum {
 /// The length of Sobel's gradient.
 struct Gradient {
   bool is_l1 = false;
+  std::optional<Threshold> threshold{}; ///< Applied to the result.
 };
 
 enum class Rank { least, middle, greatest };
@@ -52,9 +74,11 @@ enum class Rank { least, middle, greatest };
 struct UserCall {
   std::shared_ptr<const UserFunction> function;
   std::vector<float> values; ///< Of its parameters.
+  std::string file;          ///< As the chain names it.
 };
 
-using SampleArithmetic = std::variant<Linear, Curve, Cut, WeightedSum, Gradient, Rank, UserCall>;
+using SampleArithmetic =
+    std::variant<Linear, Curve, Threshold, WeightedSum, Gradient, Rank, UserCall>;
 
 /// The bins of a histogram. Doubles give the exact bin of any integer sample.
 struct Bins {
@@ -87,12 +111,13 @@ struct Summaries {
 
 /// Makes its totals of a sum for each line of its region. A column's sum may come in parts.
 struct LineSums {
-  enum Of { rows, columns, squared_gradients_of_rows };
+  /// With `region`, it does not matter how the lines are cut.
+  enum Of { rows, columns, region, squared_gradients_of_rows };
 
   Of of = rows;
   std::function<void(int line, double sum, std::uint64_t* totals)> add;
 };
 
-using TapArithmetic = std::variant<Bins, Summaries, LineSums>;
+using ReductionArithmetic = std::variant<Bins, Summaries, LineSums>;
 
 } // namespace rowflow::detail

@@ -1,120 +1,95 @@
 #include "graph/graph.hpp"
 
-#include "common/text.hpp"
-#include "graph/regions.hpp"
-#include "schedule/buffers.hpp"
-
 #include <algorithm>
+#include <utility>
 
 namespace rowflow::detail {
 namespace {
 
-/// Whether a mosaic's pattern and bits are afterwards as they were.
-bool keeps_mosaic(const Step& step) {
-  if (const auto* geometry = step.as<GeometryOperation>()) {
-    return (geometry->source.x | geometry->source.y) % 2 == 0 && !geometry->orientation.flip_x &&
-           !geometry->orientation.flip_y;
+/// Whether a mosaic's pattern is afterwards as it was.
+bool keeps_mosaic(const Node& node) {
+  if (const auto* crop = node.moves_by<Crop>()) {
+    return (crop->source.x | crop->source.y) % 2 == 0 && !crop->orientation.flips();
   }
-  return step.stage.op->effect <= Effect::samples && step.input.format == step.output.format;
-}
-
-ImageInfo output_of(const Step& step) {
-  if (const auto* tensor = step.as<TensorOperation>()) {
-    return tensor->storage();
-  }
-  if (const auto* convert = step.as<ConvertOperation>()) {
-    return convert->output;
-  }
-  ImageInfo output = step.input;
-  if (step.as<TransposeOperation>() != nullptr) {
-    std::swap(output.width, output.height);
-  }
-  if (step.stage.op->output_format != nullptr) {
-    output.format = step.stage.op->output_format(step.stage, output.format).value();
-  }
-  if (const auto* geometry = step.as<GeometryOperation>()) {
-    output.width = geometry->source.width;
-    output.height = geometry->source.height;
-  }
-  if (const auto* gather = step.as<GatherOperation>()) {
-    output.width = gather->width;
-    output.height = gather->height;
-  }
-  if (step.is_any<DemosaicOperation, PaletteOperation>()) {
-    output.range = ColorRange::standard;
-  }
-  // Luma keeps its range, which `standard` would no longer say of a gray format.
-  if (step.as<GrayOperation>() != nullptr && output.range == ColorRange::standard &&
-      layout_of(step.input.format).family == Family::yuv) {
-    output.range = ColorRange::limited;
-  }
-  return output;
-}
-
-/// A table can fill pages.
-std::string abridged(const std::string& stage) {
-  constexpr std::size_t kMostShown = 100;
-  const std::size_t list = stage.find('[');
-  return list != std::string::npos && stage.size() > kMostShown
-             ? stage.substr(0, stage.find(' ', list)) + " ...])"
-             : stage;
-}
-
-std::vector<Stage> expanded(const std::vector<Stage>& stages) {
-  std::vector<Stage> plain;
-  for (const Stage& stage : stages) {
-    const std::vector<Stage> parts =
-        stage.op->expand != nullptr ? stage.op->expand(stage) : std::vector{stage};
-    plain.insert(plain.end(), parts.begin(), parts.end());
-  }
-  return plain;
+  return !node.move && node.input->info.format == node.output->info.format;
 }
 
 } // namespace
 
-Steps bind_steps(const std::vector<Stage>& stages, const ImageInfo& input) {
+Graph::Graph(const ImageInfo& input) {
   validate(input);
-  Steps steps;
-  ImageInfo frame = input;
-  std::size_t totals = 0;
-  const auto add = [&](const Stage& stage, bool is_prelude) {
-    Step step{stage, frame, frame, stage.op->bind(stage, frame), totals, totals, is_prelude};
-    if (const auto* tap = step.as<TapOperation>()) {
-      totals += static_cast<std::size_t>(tap->totals_per_channel) *
-                layout_of(frame.format).active_channels();
-    }
-    step.end_total = totals;
-    step.output = output_of(step);
-    if (!keeps_mosaic(step)) {
-      step.output.mosaic = Mosaic::none;
-      step.output.bits = step.output.format == frame.format ? frame.bits : 0;
-    }
-    frame = step.output;
-    steps.push_back(std::move(step));
-  };
-  for (const Stage& stage : expanded(stages)) {
-    const ImageInfo reaching = frame;
-    try {
-      if (const auto prelude =
-              stage.op->prelude != nullptr ? stage.op->prelude(stage, frame) : std::nullopt) {
-        add(*prelude, true);
-      }
-      add(stage, false);
-      place_listed_regions(steps);
-    } catch (const Error& error) {
-      fail(error.code(), abridged(stage.to_string()), " on ", describe(reaching), ": ",
-           error.what());
-    }
-  }
-  share_out_workspace(steps);
-  return steps;
+  Value& value = make_value(image_of(input));
+  value.transform = Transform(input);
+  output_ = &value;
 }
 
-bool can_run_in_place(const Steps& steps) {
-  return std::all_of(steps.begin(), steps.end(), [](const Step& step) {
-    return !step.sees_neighbours() && step.stage.op->effect <= Effect::samples &&
-           step.as<ConvertOperation>() == nullptr && step.input.format == step.output.format;
-  });
+Value& Graph::make_value(const ValueType& type) {
+  Value& value = *values_.emplace_back(std::make_shared<Value>());
+  static_cast<ValueType&>(value) = type;
+  value.id = static_cast<int>(values_.size()) - 1;
+  value.is_exact = sample_type(type.info) != SampleType::f32;
+  return value;
+}
+
+const Value& Graph::add(NodeKind kind, const Value& input, const Value* operand) {
+  const Declaration declared =
+      std::visit([&](const auto& alternative) { return declare(alternative, input.info); }, kind);
+  // An image may be the caller's, or have other readers, so only a copy of it can be changed.
+  const bool needs_copy = declared.traits.is_in_place && input.has_rows();
+  const Value& source = needs_copy ? add(Copy{}, input) : input;
+
+  Value& output = make_value(declared.output);
+  const Value* state = declared.state_bytes > 0
+                           ? &make_value({ValueType::state, input.info, declared.state_bytes})
+                           : nullptr;
+  const Node& node = nodes.emplace_back(Node{std::move(kind), &source, declared.access, operand,
+                                             &output, state, declared.traits, declared.move});
+
+  output.transform = node.move ? input.transform.then(*node.move) : input.transform;
+  output.is_exact = output.is_exact && input.is_exact;
+  if (!keeps_mosaic(node)) {
+    output.info.mosaic = Mosaic::none;
+    output.info.bits = output.info.format == input.info.format ? output.info.bits : 0;
+  }
+  if (output.kind == ValueType::totals) {
+    output.first_word = std::exchange(total_words_, total_words_ + output.words());
+  }
+  return output;
+}
+
+void Graph::report(Report statistic, const Value* totals) {
+  reports_.push_back(std::move(statistic));
+  if (totals != nullptr) {
+    values_[totals->id]->is_reported = true;
+  }
+}
+
+void Graph::finish(const Value& result) {
+  const bool is_at_hand =
+      !nodes.empty() &&
+      (nodes.back().output == &result || (nodes.back().input == &result && nodes.back().reduces()));
+  output_ = is_at_hand ? &result : &add(Copy{}, result);
+}
+
+bool Graph::is_needed(const Value* value, std::size_t first) const {
+  return value == output_ || std::any_of(nodes.begin() + first, nodes.end(),
+                                         [value](const Node& node) { return node.reads(value); });
+}
+
+void Graph::replace(const Value* value, const Value* by) {
+  for (Node& node : nodes) {
+    node.input = node.input == value ? by : node.input;
+    node.operand = node.operand == value ? by : node.operand;
+  }
+  output_ = output_ == value ? by : output_;
+}
+
+bool Graph::can_run_in_place() const {
+  return output_->kind == ValueType::image &&
+         std::all_of(nodes.begin(), nodes.end(), [](const Node& node) {
+           return node.access.kind != AccessPattern::window && !node.move &&
+                  !node.traits.converts() && node.input->info.format == node.output->info.format;
+         });
 }
 
 } // namespace rowflow::detail

@@ -1,43 +1,142 @@
 #pragma once
 
+#include "graph/declaration.hpp"
 #include "graph/reduction.hpp"
-#include "graph/resampling.hpp"
 #include "graph/sample_function.hpp"
-#include "operators/adaptive_operation.hpp"
-#include "operators/inspection_operation.hpp"
-
-#include <rowflow/tensor.hpp>
+#include "shared/edge_map.cuh"
+#include "shared/running_average.cuh"
+#include "shared/tone_tables.cuh"
+#include "shared/totals.cuh"
 
 #include <array>
-#include <functional>
 #include <variant>
 
-// What an operator turns into once its arguments and its input are known: a scalar definition, its
-// arithmetic as data, and the name of a device stage. Traversal, borders and buffering are the
-// executors' business.
+// Every kind of node: its data, and what it declares to the planner. Each back end has a lowering
+// with a case for each kind, and does not compile without it.
 
 namespace rowflow::detail {
 
+inline ValueType image_of(const ImageInfo& info) { return {ValueType::image, info}; }
+
+inline ValueType rgb_of(ImageInfo info, SampleType type) {
+  info.format = type == SampleType::u8 ? Format::rgb : Format::rgb48;
+  info.range = ColorRange::standard;
+  return image_of(info);
+}
+
+// Points and windows
+
+struct Copy {};
+
+inline Declaration declare(const Copy& /*copy*/, const ImageInfo& input) {
+  return {image_of(input)};
+}
+
+inline Declaration declare(const SampleFunction& function, const ImageInfo& input) {
+  return {image_of(input),
+          AccessPattern::around(function.radius_x, function.radius_y, function.border),
+          {function.neutralises_chroma ? Chroma::neutral : Chroma::passes,
+           std::holds_alternative<UserCall>(function.arithmetic)}};
+}
+
+/// (sample - dark) * gain, with those two for each pixel. It is done in single precision, rounded
+/// twice, and then to the nearest integer.
+struct GainMap {
+  SharedTable levels; ///< For the GPU: the table of kernels/shared/gain_map.cuh.
+  /// For the host, what that table gives: each channel's gains, and then with `has_dark` each one's
+  /// dark levels.
+  SharedTable planes;
+  int width = 0;
+  int rows = 0;     ///< 1 if one line serves every row.
+  int channels = 0; ///< 1 if one serves every channel.
+  bool has_dark = false;
+  bool has_byte_levels = false;
+
+  /// `y` may count on through the frames of a stream.
+  [[nodiscard]] const float* gains(int channel, std::int64_t y) const {
+    return row(channel % channels, y);
+  }
+  /// Null if there are none.
+  [[nodiscard]] const float* darks(int channel, std::int64_t y) const {
+    return has_dark ? row(channels + channel % channels, y) : nullptr;
+  }
+
+private:
+  [[nodiscard]] const float* row(int plane, std::int64_t y) const {
+    return reinterpret_cast<const float*>(planes->data()) +
+           (std::int64_t{plane} * rows + (y % rows + rows) % rows) * kernels::field_pitch(width);
+  }
+};
+
+inline Declaration declare(const GainMap& /*map*/, const ImageInfo& input) {
+  Declaration declared{image_of(input)};
+  declared.traits.needs_position = true;
+  return declared;
+}
+
+/// Gives each sample's distance from its average over earlier frames, and then updates that.
+struct RunningAverage {
+  float rate = 0;
+};
+
+inline Declaration declare(const RunningAverage& /*average*/, const ImageInfo& input) {
+  static_assert(sizeof(kernels::AverageState) <= kStateHeaderBytes);
+  Declaration declared{image_of(input), {}, {Chroma::neutral}};
+  declared.traits.needs_position = true;
+  declared.traits.streams = false;
+  declared.state_bytes = kernels::AverageLayout{input.width, input.height}.bytes();
+  return declared;
+}
+
+// Geometry
+
+inline Declaration moving(const Move& move, AccessPattern::Kind access) {
+  ImageInfo output = move.input;
+  output.width = move.output.width;
+  output.height = move.output.height;
+  return {image_of(output), {access}, {}, move};
+}
+
+inline Declaration declare(const Crop& crop, const ImageInfo& input) {
+  return moving({crop, input, {crop.source.width, crop.source.height}}, AccessPattern::point);
+}
+
+inline Declaration declare(const Transpose& turn, const ImageInfo& input) {
+  return moving({turn, input, {input.height, input.width}}, AccessPattern::gather);
+}
+
+inline Declaration declare(const Resample& resample, const ImageInfo& input) {
+  const auto move_by = [&](const auto& how) {
+    return Move{how, input, {resample.width, resample.height}};
+  };
+  return moving(std::visit(move_by, resample.kind), AccessPattern::gather);
+}
+
+// Colour
+
 /// Leaves one channel: luma as it is, or a mix of R, G and B.
-struct GrayOperation {
+struct ToGray {
   static constexpr int kWeightBits = 15;
 
-  std::function<double(double r, double g, double b)> define;
   std::array<int, 3> weights; ///< With `kWeightBits` after the point.
-  DeviceStage device;
+
+  static Format format_of(Format input) {
+    const SampleType type = layout_of(input).type;
+    return type == SampleType::u8    ? Format::gray8
+           : type == SampleType::u16 ? Format::gray16
+                                     : Format::grayf32;
+  }
 };
 
-/// Takes a rectangle of the input, then flips it.
-struct GeometryOperation {
-  Rect source;
-  Orientation orientation;
-};
-
-/// Swaps rows and columns. Turning the frame upside down before or after makes a quarter turn.
-struct TransposeOperation {
-  bool flip_before = false;
-  bool flip_after = false;
-};
+inline Declaration declare(const ToGray& /*gray*/, const ImageInfo& input) {
+  ImageInfo output = input;
+  output.format = ToGray::format_of(input.format);
+  // Luma keeps its range, which `standard` would no longer say of a gray format.
+  if (is_yuv(input) && input.range == ColorRange::standard) {
+    output.range = ColorRange::limited;
+  }
+  return {image_of(output)};
+}
 
 /// One channel of a pixel from its others: offset + weights . channels, in single precision, as
 /// fused multiply-adds from the last channel to the first. Integer samples take the floor of that,
@@ -48,7 +147,7 @@ struct Blend {
 };
 
 /// Repeats chroma up to full size, blends each pixel's channels, then averages chroma down.
-struct ConvertOperation {
+struct Convert {
   ImageInfo output;
   /// For Y, U and V, or R, G and B, or gray. A gray result needs only the Y of YUV.
   std::vector<Blend> channels;
@@ -58,8 +157,12 @@ struct ConvertOperation {
   [[nodiscard]] int inputs() const { return static_cast<int>(channels.front().weights.size()); }
 };
 
+inline Declaration declare(const Convert& convert, const ImageInfo& /*input*/) {
+  return {image_of(convert.output), {}, {convert.inputs() > 1 ? Chroma::mixed : Chroma::replaced}};
+}
+
 /// From a Bayer mosaic to RGB, with a reflected border, which keeps the pattern.
-struct DemosaicOperation {
+struct Demosaic {
   int red_x = 0; ///< In the top left 2x2.
   int red_y = 0;
   bool is_malvar = false;
@@ -67,33 +170,174 @@ struct DemosaicOperation {
   [[nodiscard]] int radius() const { return is_malvar ? 2 : 1; }
 };
 
+inline Declaration declare(const Demosaic& demosaic, const ImageInfo& input) {
+  Declaration declared{
+      rgb_of(input, sample_type(input)),
+      AccessPattern::around(demosaic.radius(), demosaic.radius(), Border::reflect)};
+  declared.traits.needs_parity = true;
+  declared.traits.streams = false;
+  return declared;
+}
+
 /// Blends R, G and B by weights that may change with no compile. Alpha stays.
-struct RecolorOperation {
+struct ColorMix {
+  /// `gray_world` takes the sum of each channel as a second input.
   enum Kind { matrix, gains, gray_world };
   using Weights = std::array<std::array<float, 3>, 3>;
 
   Kind kind = matrix;
   Weights weights{};
 
-  /// `totals` end with the channels' sums, which go before `gray_world`.
-  [[nodiscard]] Weights weights_after(const std::uint64_t* totals_end) const;
+  [[nodiscard]] Weights weights_for(const std::uint64_t* sums) const {
+    Weights result = weights;
+    for (int channel = 0; kind == gray_world && channel < 3; ++channel) {
+      result.at(channel).at(channel) = kernels::gray_world_gain(sums, channel);
+    }
+    return result;
+  }
 };
 
+inline Declaration declare(const ColorMix& /*mix*/, const ImageInfo& input) {
+  return {image_of(input)};
+}
+
+/// Looks each sample of gray up in a table of colours.
+struct ColorMap {
+  SharedTable colours; ///< Four bytes for each level: R, G, B and 0.
+};
+
+inline Declaration declare(const ColorMap& /*map*/, const ImageInfo& input) {
+  return {rgb_of(input, SampleType::u8)};
+}
+
 /// Blends each pixel into floats, and lays them out for a network.
-struct TensorOperation {
+struct ToTensor {
   TensorInfo shape;
   std::vector<Blend> channels;
 
   [[nodiscard]] ImageInfo storage() const { return tensor_view(shape, nullptr, Memory::host).info; }
 };
 
-struct CopyOperation {};
+inline Declaration declare(const ToTensor& tensor, const ImageInfo& /*input*/) {
+  Declaration declared{{ValueType::tensor, tensor.storage(), 0, tensor.shape}};
+  declared.traits.streams = false;
+  return declared;
+}
 
-using Operation =
-    std::variant<CopyOperation, SampleOperation, GrayOperation, GeometryOperation,
-                 TransposeOperation, ConvertOperation, TapOperation, GatherOperation,
-                 DemosaicOperation, RecolorOperation, TensorOperation, CensusOperation,
-                 ToneOperation, RidgeOperation, EdgeOperation, MotionOperation, FlatFieldOperation,
-                 PaletteOperation, PixelateOperation>;
+// Statistics, and tone curves that follow from them
+
+inline Declaration declare(const Reduction& reduction, const ImageInfo& input) {
+  const std::size_t words =
+      std::size_t{1} * reduction.totals_per_channel * layout_of(input.format).active_channels();
+  Declaration declared{{ValueType::totals, input, words * sizeof(std::uint64_t)},
+                       AccessPattern::around(reduction.radius, reduction.radius)};
+  declared.access.region = reduction.region;
+  return declared;
+}
+
+/// How many counts, or entries of tables, all tiles have.
+inline std::size_t tile_entries(int tiles, const ImageInfo& image) {
+  return std::size_t{1} * tiles * tiles * (sample_max(sample_type(image)) + 1);
+}
+
+/// Counts each level in each tile.
+struct TileHistogram {
+  kernels::TileGrid grid;
+};
+
+inline Declaration declare(const TileHistogram& histogram, const ImageInfo& input) {
+  return {{ValueType::counts, input,
+           tile_entries(histogram.grid.tiles, input) * sizeof(std::uint32_t)}};
+}
+
+/// Makes a table of each tile's counts.
+struct ToneTables {
+  int tiles = 1;
+  kernels::ToneRule rule;
+  SampleType entry_type;
+};
+
+inline Declaration declare(const ToneTables& tables, const ImageInfo& input) {
+  static_assert(sizeof(kernels::ToneLevels) <= kStateHeaderBytes);
+  Declaration declared{
+      {ValueType::table, input, tile_entries(tables.tiles, input) * sample_size(tables.entry_type)},
+      {AccessPattern::whole}};
+  declared.traits.is_standalone = true;
+  declared.state_bytes = kStateHeaderBytes;
+  return declared;
+}
+
+/// Looks each sample up in the tables that are its second input. With several tiles, it blends the
+/// entries of the nearest four.
+struct LookUp {
+  kernels::TileGrid grid;
+  SampleType entry_type;
+  bool is_threshold = false; ///< The table is black up to some level, and white above it.
+};
+
+inline Declaration declare(const LookUp& look_up, const ImageInfo& input) {
+  ImageInfo output = input;
+  output.format = look_up.entry_type != sample_type(input) ? Format::gray8 : input.format;
+  return {image_of(output),
+          {},
+          {look_up.is_threshold ? Chroma::neutral : Chroma::passes, look_up.grid.tiles > 1}};
+}
+
+// Edges
+
+inline ValueType bitmap_of(const ImageInfo& info) {
+  return {ValueType::bitmap, info, kernels::EdgeMap{info.width, info.height}.bytes()};
+}
+
+/// Marks the peaks of the gradient that exceed each of two levels.
+struct SuppressNonMaxima {
+  int low = 0;
+  int high = 0;
+};
+
+inline Declaration declare(const SuppressNonMaxima& /*peaks*/, const ImageInfo& input) {
+  return {bitmap_of(input), AccessPattern::around(2, 2)};
+}
+
+/// Hysteresis: makes an edge of each weak peak that is joined to a strong one.
+struct LinkEdges {};
+
+inline Declaration declare(const LinkEdges& /*link*/, const ImageInfo& input) {
+  Declaration declared{bitmap_of(input), {AccessPattern::whole}};
+  declared.traits.is_standalone = declared.traits.is_in_place = true;
+  return declared;
+}
+
+/// Gives white for each edge of a bitmap.
+struct DrawBitmap {};
+
+inline Declaration declare(const DrawBitmap& /*draw*/, const ImageInfo& input) {
+  return {image_of(input), {AccessPattern::gather}, {Chroma::neutral}};
+}
+
+// Regions
+
+struct RegionList {
+  bool takes_attached = false; ///< Those that come with a frame serve, if it has a list.
+  std::vector<Rect> fixed{};   ///< Otherwise these do.
+};
+
+/// Gives each pixel of some regions the mean of its block. Blocks start at the frame's top left.
+struct BlockMeans {
+  int block = 0;
+  RegionList regions;
+};
+
+inline Declaration declare(const BlockMeans& /*means*/, const ImageInfo& input) {
+  Declaration declared{image_of(input), {AccessPattern::whole}};
+  declared.traits.is_standalone = declared.traits.is_in_place = true;
+  declared.traits.streams = false;
+  return declared;
+}
+
+using NodeKind =
+    std::variant<Copy, SampleFunction, GainMap, RunningAverage, Crop, Transpose, Resample, ToGray,
+                 Convert, Demosaic, ColorMix, ColorMap, ToTensor, Reduction, TileHistogram,
+                 ToneTables, LookUp, SuppressNonMaxima, LinkEdges, DrawBitmap, BlockMeans>;
 
 } // namespace rowflow::detail

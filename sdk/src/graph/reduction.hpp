@@ -34,36 +34,14 @@ private:
   int rows_before_;
 };
 
-/// What the user sees of one channel.
-struct ChannelResult {
-  std::vector<double> values;
-  std::vector<std::uint64_t> integers; ///< The same again, if they are counts in bins.
-};
-
-/// How a kernel gathers a statistic.
-enum class Gathering {
-  bins,    ///< The device stage finds a sample's bin.
-  summary, ///< The device stage is a traversal that keeps a few sums and maxima.
-  row_sums,
-  column_sums,
-};
-
-/// Counts into 64-bit totals, each active channel apart, and leaves the image alone.
-struct TapOperation {
-  std::string name;
+/// Counts into 64-bit totals, each active channel apart.
+struct Reduction {
   Rect region;
   /// How far it looks past a pixel that it counts. The frame's border is replicated.
   int radius = 0;
   int totals_per_channel = 0;
   std::function<void(const RegionSamples& samples, std::uint64_t* totals)> define;
-  TapArithmetic arithmetic;
-  /// Reads one channel's totals, reusing the storage that `result` has. They cover the first
-  /// `rows` of the region: all of them, unless a stream was flushed.
-  std::function<void(const std::uint64_t* totals, int rows, ChannelResult& result)> finish;
-  /// The names of its values, unless they are a list.
-  std::vector<std::string> fields;
-  Gathering gathering = Gathering::bins;
-  DeviceStage device;
+  ReductionArithmetic arithmetic;
 };
 
 } // namespace rowflow::detail

@@ -22,6 +22,9 @@ struct Resize {
   Method method = linear;
   Rect picture; ///< In the output. The rest is a letterbox's padding.
   bool is_letterbox = false;
+
+  /// The `picture` for an input and a size of output.
+  [[nodiscard]] Rect picture_for(const ImageInfo& input, int width, int height) const;
 };
 
 /// Where each pixel of one plane comes from.
@@ -54,10 +57,11 @@ struct Remap {
   std::function<std::shared_ptr<const SourceMaps>()> maps;
   /// Likewise slow, and made only if a region is to be followed through the map.
   std::function<const MapIndex&()> index;
+  bool keeps_size = false; ///< The map is made for each size of input, and is of that size.
 };
 
 /// Makes a frame of another size or shape, by reading the input wherever each pixel comes from.
-struct GatherOperation {
+struct Resample {
   ImageInfo input;
   int width = 0;
   int height = 0;

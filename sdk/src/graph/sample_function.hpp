@@ -13,22 +13,8 @@
 
 namespace rowflow::detail {
 
-/// Which way round a stage's frame lies in the frame that a pass writes.
-struct Orientation {
-  bool flip_x = false;
-  bool flip_y = false;
-};
-
-/// Shared, because a flat field's is larger than a frame, and each change of a level plans again.
+/// Shared, because a table can be larger than a frame, and each change of a parameter plans again.
 using SharedTable = std::shared_ptr<const std::vector<std::uint8_t>>;
-
-/// A template in kernels/ with its constants, and the values that it takes as kernel arguments.
-/// The text is made of numbers and names from our tables, never of a user's text.
-struct DeviceStage {
-  std::string type;
-  std::vector<std::uint32_t> levels{};
-  SharedTable table{}; ///< If it has one, its first two levels are the address.
-};
 
 /// The samples around one pixel of one channel, with the border already filled in.
 class Window {
@@ -43,38 +29,28 @@ private:
   std::ptrdiff_t stride_;
 };
 
-/// How a device stage takes its window. kernels/walk/window.cuh has the functions of each.
-enum class WindowForm { small, large, separable };
-
-/// The most for a `small` window, and for the rows of any window that stay in registers.
-inline constexpr int kMaxSmallRadius = 2;
-
 /// Computes each sample from a window of the same channel. A point operator has radius 0.
-struct SampleOperation {
+struct SampleFunction {
   /// Fills `count` samples, from the window of the first.
   using Definition = std::function<void(Window window, float* out, int count)>;
 
   Definition define;
   SampleArithmetic arithmetic;
-  std::function<DeviceStage(Orientation)> device;
   int radius_x = 0;
   int radius_y = 0;
   Border border = Border::replicate;
   bool neutralises_chroma = false;
-  /// If set, the registers that a pass of this stage alone needs. Left to itself, the compiler
-  /// would take more, and fewer warps would fit.
-  int registers = 0;
-  /// Set if this and a threshold after it have one device stage, which compares more cheaply than
-  /// it could compute.
-  std::function<DeviceStage(const Cut&)> device_with_cut{};
-  WindowForm form = WindowForm::small;
-  /// How many channels the window is kept for.
-  int channels = 1;
 
   [[nodiscard]] bool is_point() const { return radius_x == 0 && radius_y == 0; }
 };
 
+template <class Item> SharedTable share(const std::vector<Item>& items) {
+  const auto* first = reinterpret_cast<const std::uint8_t*>(items.data());
+  return std::make_shared<const std::vector<std::uint8_t>>(first,
+                                                           first + items.size() * sizeof(Item));
+}
+
 /// A point operator's result for each integer sample, as samples of that type.
-std::vector<std::uint8_t> tabulate(const SampleOperation::Definition& define, SampleType type);
+SharedTable tabulate(const SampleFunction::Definition& define, SampleType type);
 
 } // namespace rowflow::detail

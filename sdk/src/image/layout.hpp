@@ -44,6 +44,9 @@ inline constexpr int kNeutralChroma = 128;
 
 const Layout& layout_of(Format format);
 
+inline SampleType sample_type(const ImageInfo& info) { return layout_of(info.format).type; }
+inline bool is_yuv(const ImageInfo& info) { return layout_of(info.format).family == Family::yuv; }
+
 constexpr int sample_size(SampleType type) {
   return type == SampleType::u8 ? 1 : type == SampleType::u16 ? 2 : 4;
 }

@@ -85,10 +85,4 @@ void save(const ConstImageView& image, const std::string& path, IfExists if_exis
   detail::rethrow_at_edge();
 }
 
-void save(const ConstImageView& image, const std::string& path) try {
-  save(image, path, IfExists::replace);
-} catch (const std::exception&) {
-  detail::rethrow_at_edge();
-}
-
 } // namespace rowflow

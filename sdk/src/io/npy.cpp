@@ -62,11 +62,4 @@ void save_tensor(const TensorInfo& tensor, const ConstImageView& elements, const
   detail::rethrow_at_edge();
 }
 
-void save_tensor(const TensorInfo& tensor, const ConstImageView& elements,
-                 const std::string& path) try {
-  save_tensor(tensor, elements, path, IfExists::replace);
-} catch (const std::exception&) {
-  detail::rethrow_at_edge();
-}
-
 } // namespace rowflow

@@ -1,13 +1,12 @@
 #pragma once
 
+#include "common/arithmetic.hpp"
 #include "common/text.hpp"
-#include "operators/operator.hpp"
-#include "operators/parse.hpp"
+#include "operators/lower.hpp"
 
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <cstring>
 #include <limits>
 #include <string>
 
@@ -15,7 +14,12 @@
 
 namespace rowflow::detail {
 
-inline SampleType sample_type(const ImageInfo& info) { return layout_of(info.format).type; }
+/// The lowering of an operator that is one node, which `bind(stage, input's info)` gives.
+template <class Bind> LowerFunction one_node(Bind bind) {
+  return [bind](Graph& graph, const Stage& stage, const Value& input) -> const Value& {
+    return graph.add(bind(stage, input.info), input);
+  };
+}
 
 /// For integer samples a formula's exact value is rounded, halves upward, and saturated.
 inline float nearest_sample(double exact, SampleType type) {
@@ -50,32 +54,6 @@ auto per_column(SampleType type, int width, Down down, Across across) {
   };
 }
 
-/// For a stage that is the same whichever way round the frame lies.
-inline auto symmetric(DeviceStage stage) {
-  return [stage = std::move(stage)](Orientation /*orientation*/) { return stage; };
-}
-
-/// Such as `Name<1, true>`.
-template <class... Constants>
-std::string instantiate(std::string_view name, const Constants&... constants) {
-  return concat(name, '<', join(std::vector<std::string>{concat(constants)...}, ", "), '>');
-}
-
-inline std::uint32_t bits_of(float value) {
-  std::uint32_t bits = 0;
-  std::memcpy(&bits, &value, sizeof bits);
-  return bits;
-}
-
-template <class Item> std::vector<std::uint8_t> bytes_of(const std::vector<Item>& items) {
-  const auto* first = reinterpret_cast<const std::uint8_t*>(items.data());
-  return {first, first + items.size() * sizeof(Item)};
-}
-
-inline SharedTable share(std::vector<std::uint8_t> bytes) {
-  return std::make_shared<const std::vector<std::uint8_t>>(std::move(bytes));
-}
-
 /// What an operator that works on gray or on luma takes.
 struct GrayInput {
   SampleType deepest;
@@ -97,25 +75,6 @@ struct GrayInput {
     }
   }
 };
-
-/// For a prelude, from text of our own.
-inline Stage stage_from(std::string_view text) { return parse_stages(text).front(); }
-
-/// The kernels' name for a sample type.
-inline std::string_view device_name(SampleType type) {
-  return type == SampleType::u8 ? "u8" : type == SampleType::u16 ? "u16" : "float";
-}
-
-/// The integer level that samples of `type` exceed exactly when they exceed `level`.
-inline int integer_level(double level, SampleType type) {
-  return static_cast<int>(std::clamp<double>(std::floor(level), -1, sample_max(type)));
-}
-
-/// The float that other floats exceed exactly when they exceed `level`.
-inline float float_level(double level) {
-  const auto nearest = static_cast<float>(level);
-  return nearest > level ? std::nextafter(nearest, std::numeric_limits<float>::lowest()) : nearest;
-}
 
 inline Parameter size_parameter(int least = 1, int most = kMaxMaskSide) {
   return Parameter::odd_integer("size", least, most, "The side of the window");

@@ -105,10 +105,10 @@ bool is_limited(const ImageInfo& info) {
                                             : info.range == ColorRange::limited;
 }
 
-Operation conversion(const ImageInfo& input, const ImageInfo& output) {
+NodeKind conversion(const ImageInfo& input, const ImageInfo& output) {
   if (input.format == output.format && input.matrix == output.matrix &&
       input.range == output.range) {
-    return CopyOperation{};
+    return Copy{};
   }
   const Layout& from = layout_of(input.format);
   const Layout& to = layout_of(output.format);
@@ -118,7 +118,7 @@ Operation conversion(const ImageInfo& input, const ImageInfo& output) {
       from.family == Family::rgb || (from.family == Family::yuv && to.family != Family::gray);
   const float half = to.type == SampleType::f32 ? 0 : 0.5F;
 
-  ConvertOperation operation{output, {}, std::nullopt};
+  Convert operation{output, {}, std::nullopt};
   for (int channel = 0; channel < (to.family == Family::gray ? 1 : 3); ++channel) {
     Blend& blend = operation.channels.emplace_back(Blend{{}, snapped(affine[channel][3]) + half});
     for (int k = 0; k < (needs_three ? 3 : 1); ++k) {

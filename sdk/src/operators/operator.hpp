@@ -1,6 +1,6 @@
 #pragma once
 
-#include "graph/kinds.hpp"
+#include "graph/graph.hpp"
 #include "operators/stage.hpp"
 #include "text/parameter.hpp"
 
@@ -14,6 +14,16 @@
 
 namespace rowflow::detail {
 
+using LowerFunction =
+    std::function<const Value&(Graph& graph, const Stage& stage, const Value& input)>;
+
+/// What compiling ahead of time must know of an operator.
+enum class SizeUse {
+  none,
+  depends, ///< Its kernels, or whether it fits, depend on the size of its input.
+  sets,    ///< Its result has one size, whatever the input's.
+};
+
 /// The one declaration of an operator, which the parser, the help and the tests all read.
 struct Operator {
   std::string_view name;
@@ -22,20 +32,25 @@ struct Operator {
   Effect effect = Effect::samples;
   /// Required ones first.
   std::vector<Parameter> parameters;
-  /// Throws if the stage does not fit the input.
-  std::function<Operation(const Stage& stage, const ImageInfo& input)> bind;
-  /// Null if every format goes through as it is.
+  /// Adds its nodes to the graph, and returns its result. Throws if the stage does not fit the
+  /// input.
+  LowerFunction lower;
+  /// Null if every format goes through as it is. Caps are negotiated by this, before a size is
+  /// known.
   std::optional<Format> (*output_format)(const Stage& stage, Format input) = nullptr;
-  /// Set, in place of `bind`, if the operator stands for a sequence of others.
-  std::vector<Stage> (*expand)(const Stage& stage) = nullptr;
   /// Null if rows never become columns.
   bool (*swaps_axes)(const Stage& stage) = nullptr;
-  /// Set if, for some inputs, another stage must go first. Its statistic is not reported.
-  std::optional<Stage> (*prelude)(const Stage& stage, const ImageInfo& input) = nullptr;
-  /// Whether its file declares more parameters, which are numbers.
-  bool has_own_parameters = false;
   /// Null if its result never depends on earlier frames.
   bool (*remembers)(const Stage& stage) = nullptr;
+  /// Whether its file declares more parameters, which are numbers.
+  bool has_own_parameters = false;
+  bool hides_regions = false;
+  SizeUse size_use = SizeUse::none;
+
+  [[nodiscard]] Operator with(SizeUse use) && {
+    size_use = use;
+    return std::move(*this);
+  }
 
   [[nodiscard]] bool is_statistic() const { return find_parameter("name").has_value(); }
   [[nodiscard]] std::optional<std::size_t> find_parameter(std::string_view parameter) const;

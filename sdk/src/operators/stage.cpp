@@ -47,10 +47,10 @@ const Argument* Stage::regions() const {
   return index ? &values[*index] : nullptr;
 }
 
-void Stage::set_parameter(std::string_view parameter, double level) {
+void Stage::set_parameter(std::string_view parameter, double adjusted) {
   const std::optional<std::size_t> index = op->find_parameter(parameter);
   if (!index && op->has_own_parameters) {
-    own_parameters[canonical_name(parameter)] = level; // Binding checks it against the file.
+    own_parameters[canonical_name(parameter)] = adjusted; // Binding checks it against the file.
     return;
   }
   if (!index) {
@@ -61,9 +61,9 @@ void Stage::set_parameter(std::string_view parameter, double level) {
     fail(ErrorCode::invalid_argument, "the ", declared.name, " of ", op->name,
          " is compiled into the kernel; make a new filter to change it");
   }
-  const std::optional<Argument> checked = declared.check(level);
+  const std::optional<Argument> checked = declared.check(adjusted);
   if (!checked || std::holds_alternative<std::string>(values[*index])) {
-    fail(ErrorCode::invalid_argument, op->refusal(declared, level));
+    fail(ErrorCode::invalid_argument, op->refusal(declared, adjusted));
   }
   values[*index] = *checked;
 }
@@ -71,7 +71,7 @@ void Stage::set_parameter(std::string_view parameter, double level) {
 bool Stage::is_same_but_for_adjustable(const Stage& other) const {
   bool same = op == other.op;
   for (std::size_t i = 0; same && i < values.size(); ++i) {
-    // A word in place of a level, such as `auto` or a file's name, is more than a level.
+    // A word in place of a number, such as `auto` or a file's name, needs other nodes.
     const auto is_numeric = [](const Argument& value) {
       return !std::holds_alternative<std::string>(value);
     };
@@ -91,11 +91,20 @@ std::string Stage::to_string() const {
       arguments.push_back(concat(parameter.name, '=', to_text(values[i])));
     }
   }
-  for (const auto& [name, level] : own_parameters) {
-    arguments.push_back(concat(name, '=', format_number(level)));
+  for (const auto& [name, own] : own_parameters) {
+    arguments.push_back(concat(name, '=', format_number(own)));
   }
   return arguments.empty() ? std::string(op->name)
                            : concat(op->name, '(', join(arguments, ", "), ')');
+}
+
+std::string to_text(const std::vector<Stage>& stages) {
+  std::vector<std::string> texts;
+  texts.reserve(stages.size());
+  for (const Stage& stage : stages) {
+    texts.push_back(stage.to_string());
+  }
+  return join(texts, " | ");
 }
 
 } // namespace rowflow::detail

@@ -22,7 +22,7 @@ struct Stage {
   std::vector<Argument> values;
   /// By parameter, for the arguments that name a file.
   std::map<std::string_view, std::shared_ptr<Resource>> resources{};
-  /// The levels whose names the operator's file declares.
+  /// The parameters whose names the operator's file declares.
   std::map<std::string, double> own_parameters{};
   /// The size of the chain's input that its list of regions is for. See `Chain::anchored`.
   std::optional<Size> anchor{};
@@ -43,12 +43,15 @@ struct Stage {
   /// The argument that names the regions to work on, or null if the operator has none.
   [[nodiscard]] const Argument* regions() const;
 
-  /// Changes a level. Throws if the parameter is not one, or does not accept the value.
-  void set_parameter(std::string_view parameter, double level);
+  /// Changes an adjustable parameter. Throws if it is not one, or does not accept the value.
+  void set_parameter(std::string_view parameter, double adjusted);
   [[nodiscard]] bool is_same_but_for_adjustable(const Stage& other) const;
 
   /// Required arguments by position, and the others by name unless they have their default.
   [[nodiscard]] std::string to_string() const;
 };
+
+/// Text that parses to the same stages.
+std::string to_text(const std::vector<Stage>& stages);
 
 } // namespace rowflow::detail

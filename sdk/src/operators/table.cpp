@@ -7,7 +7,17 @@
 
 namespace rowflow {
 namespace detail {
+
+// CMake lists the files that define operators, so that a new one needs no line here.
+#define ROWFLOW_OPERATOR_FILE(name) std::vector<Operator> name##_operators();
+#include "operator_files.inc"
+#undef ROWFLOW_OPERATOR_FILE
+
 namespace {
+
+void append(std::vector<Operator>& all, const std::vector<Operator>& more) {
+  all.insert(all.end(), more.begin(), more.end());
+}
 
 OperatorInfo info_of(const Operator& op) {
   OperatorInfo info{std::string(op.name), std::string(op.summary), std::string(op.example), {}};
@@ -24,22 +34,9 @@ OperatorInfo info_of(const Operator& op) {
 const std::vector<Operator>& operator_table() {
   static const std::vector<Operator> table = [] {
     std::vector<Operator> all;
-    for (const auto& part :
-         {format_operators(),
-          point_operators(),
-          curve_operators(),
-          mask_operators(),
-          rank_operators(),
-          gradient_operators(),
-          geometry_operators(),
-          {resize_operator(), undistort_operator(), remap_operator()},
-          sensor_operators(),
-          tone_operators(),
-          {canny_operator(), motion_operator(), flatfield_operator(), palette_operator(),
-           pixelate_operator(), custom_operator(), tensor_operator()},
-          statistic_operators()}) {
-      all.insert(all.end(), part.begin(), part.end());
-    }
+#define ROWFLOW_OPERATOR_FILE(name) append(all, name##_operators());
+#include "operator_files.inc"
+#undef ROWFLOW_OPERATOR_FILE
     return all;
   }();
   return table;

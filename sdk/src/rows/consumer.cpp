@@ -1,8 +1,8 @@
 #include "rows/consumer.hpp"
 
-#include "api/statistics.hpp"
 #include "common/arithmetic.hpp"
 #include "common/text.hpp"
+#include "graph/report.hpp"
 
 #include <thread>
 
@@ -19,7 +19,7 @@ constexpr auto kNap = 50us;
 
 Consumer::Consumer(Exchange& exchange)
     : exchange_(exchange), plan_(exchange.job.plan),
-      step_(row_step(plan_.steps.back().output.format)) {}
+      step_(row_step(plan_.graph().output().info.format)) {}
 
 int Consumer::promised_rows() const { return rows_between(cursor_.position, exchange_.promised); }
 
@@ -80,8 +80,8 @@ FinishedRows Consumer::hand_over(int rows, bool flushed) {
   const FinishedRows finished{exchange_.job.rings.back().rows(cursor_.slot, rows), y_, ends_frame,
                               flushed};
   if (ends_frame && plan_.total_count() > 0) {
-    read_totals(plan_.steps, exchange_.executor->totals(cursor_.totals_slot), statistics_,
-                frame_rows);
+    read_reports(plan_.graph().reports(), exchange_.executor->totals(cursor_.totals_slot),
+                 statistics_, frame_rows);
     exchange_.frames_taken = exchange_.frames_taken + 1;
     exchange_.for_producer.ring();
   }

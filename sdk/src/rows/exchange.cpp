@@ -12,9 +12,9 @@ std::chrono::nanoseconds spin_for(Backend backend, StreamMode mode) {
 
 } // namespace
 
-Exchange::Exchange(Engine& engine, Steps steps, const RowStreamOptions& options)
-    : job(engine, std::move(steps), options), executor(engine.prepare_rows(job)),
-      spin(spin_for(engine.backend(), options.mode)) {}
+Exchange::Exchange(Engine& engine, RowPlan plan)
+    : job(engine, std::move(plan)), executor(engine.prepare_rows(job)),
+      spin(spin_for(engine.backend(), job.plan.mode)) {}
 
 void Exchange::stop(const std::exception_ptr& failure) {
   {

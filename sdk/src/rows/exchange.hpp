@@ -13,7 +13,7 @@ namespace rowflow::detail {
 /// What a stream's producer and consumer share. Each counter has one writer.
 class Exchange {
 public:
-  Exchange(Engine& engine, Steps steps, const RowStreamOptions& options);
+  Exchange(Engine& engine, RowPlan plan);
 
   /// Calls the executor. If that fails, the other side must not wait for ever.
   template <class Call> void guarded(const Call& call) {

@@ -7,7 +7,7 @@ namespace rowflow::detail {
 
 Producer::Producer(Exchange& exchange)
     : exchange_(exchange), plan_(exchange.job.plan),
-      step_(row_step(plan_.steps.front().input.format)), forecast_(plan_) {}
+      step_(row_step(plan_.graph().input().info.format)), forecast_(plan_) {}
 
 int Producer::free_rows() const {
   // Flushes can make frames so short that their statistics fill up before the rings do.
@@ -42,7 +42,7 @@ void Producer::commit(int rows) {
   }
   if (rows % step_ != 0 && cursor_.row + rows != plan_.ring.height) {
     fail(ErrorCode::invalid_argument, "cannot commit ", rows, " rows of ",
-         to_string(plan_.steps.front().input.format),
+         to_string(plan_.graph().input().info.format),
          ", because two rows share their chroma; commit them in pairs");
   }
   acquired_ -= rows;

@@ -1,123 +1,78 @@
 #include "schedule/partition.hpp"
 
-#include "common/arithmetic.hpp"
-#include "schedule/chroma.hpp"
+#include "graph/rewrites.hpp"
 
-#include <algorithm>
-#include <functional>
+#include <iterator>
 
 namespace rowflow::detail {
 namespace {
 
-/// Each takes a share of a block's shared memory.
-constexpr int kMaxTaps = 4;
-constexpr int kMaxTapsBesideTiles = 2;
-/// Where depths meet, a row of wide samples takes twice the usual registers.
-constexpr int kMaxMixedRegisterRows = 8;
-
-bool mixed_depths_fit(const Pass& pass) {
-  return !mixes_depths(pass) || (register_rows(pass) <= kMaxMixedRegisterRows &&
-                                 std::none_of(pass.begin(), pass.end(), [](const Step& step) {
-                                   return step.as_window() != nullptr &&
-                                          needs_tile(*step.as_window()) &&
-                                          layout_of(step.input.format).type != SampleType::u8;
-                                 }));
+/// Whether the rows that come out of the pass are all that the node waits for, but for an operand.
+bool takes_rows_of(const Pass& pass, const Node& node) {
+  return !pass.front().traits.is_standalone && !node.traits.is_standalone &&
+         node.input == &pass.result();
 }
 
-bool has_room(const Pass& pass) {
-  const auto taps = std::count_if(pass.begin(), pass.end(), std::mem_fn(&Step::counts));
-  return taps <= (has_tiles(pass) ? kMaxTapsBesideTiles : kMaxTaps) && windows_fit(pass) &&
-         mixed_depths_fit(pass);
-}
-
-bool discards_pixels(const Step& step) {
-  return step.as<GeometryOperation>() != nullptr &&
-         std::int64_t{step.output.width} * step.output.height <
-             std::int64_t{step.input.width} * step.input.height;
-}
-
-bool can_follow_conversion(const Pass& pass, const Step& step) {
-  const ChromaRoute route = route_chroma(pass);
-  // Chroma is averaged as it is written, and repeated in the coordinates of the output.
-  // `pixelate` comes after the sink.
-  return step.as<ConvertOperation>() == nullptr &&
-         (!route.splits || step.is_any<PixelateOperation>()) &&
-         !(route.joins && step.as<GeometryOperation>() != nullptr);
-}
-
-/// How many stages' worth of kernel arguments it takes.
-std::size_t arguments_of(const Step& step) {
-  if (const UserCall* call = step.as_user_call()) {
-    return std::max<std::size_t>(
-        divide_up<std::size_t>(call->values.size(), kernels::kMaxParameters), 1);
+/// Appends node number `index` if it can run in the same sweep.
+bool try_to_fuse(Pass& pass, std::size_t index, const Budget& budget) {
+  const Node& node = pass.graph->nodes[index];
+  // A pass stores only its last image, so it ends at one that a later node needs too.
+  const bool hides_needed_image =
+      !node.reduces() && pass.makes(node.input) && pass.graph->is_needed(node.input, index + 1);
+  const bool folds = pass.nodes.size() == 1 && node.access.kind == AccessPattern::gather &&
+                     budget.folds_into(pass.front(), node);
+  if (!takes_rows_of(pass, node) || hides_needed_image || pass.makes(node.operand) ||
+      (node.access.needs_all() && !folds)) {
+    return false;
   }
-  return step.is_any<RidgeOperation>() ? 2 : 1;
-}
-
-bool can_join(Pass pass, const Step& step) {
-  if (gathers_through(pass, step)) {
+  pass.nodes.push_back(node);
+  if (folds || budget.fits(pass)) {
     return true;
   }
-  if (step.needs_whole_input() || pass.back().is_any<TransposeOperation, PixelateOperation>()) {
-    return false;
+  pass.nodes.pop_back();
+  return false;
+}
+
+/// The start of the pass for a node that cannot join `before`.
+Pass pass_after(const Pass& before, const Node& node, const Budget& budget) {
+  Pass next{before.graph, {}};
+  if (takes_rows_of(before, node) && before.makes(node.operand) && !node.access.needs_all() &&
+      budget.prefers_recomputing(before)) {
+    std::copy_if(before.nodes.begin(), before.nodes.end(), std::back_inserter(next.nodes),
+                 [](const Node& earlier) { return !earlier.reduces(); });
   }
-  // These work in the coordinates of the output.
-  const auto is_anchored = [](const Step& earlier) {
-    return earlier.is_any<GatherOperation, DemosaicOperation, EdgeOperation>() ||
-           earlier.knows_place();
-  };
-  if (step.as<GeometryOperation>() != nullptr &&
-      std::any_of(pass.begin(), pass.end(), is_anchored)) {
-    return false;
+  return next;
+}
+
+void choose_stores(std::vector<Pass>& passes) {
+  for (auto pass = passes.begin(); pass != passes.end(); ++pass) {
+    const Value& result = pass->result();
+    const auto loads_it = [&](const Pass& later) { return &later.source() == &result; };
+    if (pass->makes(&result) && std::any_of(pass + 1, passes.end(), loads_it)) {
+      pass->store = Pass::Store::buffer;
+    }
   }
-  // A prelude's totals are for the next pass, and the others for the host.
-  if (step.is_prelude && step.first_total != step.end_total &&
-      pass.front().first_total != step.first_total) {
-    return false;
+  // A node that works in place finds its input where its own result is to lie.
+  passes.back().store = Pass::Store::output;
+  for (std::size_t i = passes.size() - 1; i > 0; --i) {
+    if (passes[i].front().traits.is_in_place && passes[i].source().has_rows()) {
+      passes[i - 1].store = passes[i].store;
+    }
   }
-  if (conversion_in(pass) != nullptr && !can_follow_conversion(pass, step)) {
-    return false;
-  }
-  // A pass visits only the pixels that it writes, and a statistic must see those that a crop drops.
-  if (discards_pixels(step) && pass.front().first_total != step.first_total) {
-    return false;
-  }
-  pass.push_back(step);
-  return has_room(pass);
 }
 
 } // namespace
 
-bool only_measures(const Pass& pass) {
-  return std::all_of(pass.begin(), pass.end(),
-                     [](const Step& step) { return step.stage.op->effect == Effect::none; });
-}
-
-bool gathers_through(const Pass& pass, const Step& step) {
-  return pass.size() == 1 && pass.front().is_any<GrayOperation>() && step.is_any<GatherOperation>();
-}
-
-const Step* gather_in(const Pass& pass) {
-  const auto found =
-      std::find_if(pass.begin(), pass.end(), std::mem_fn(&Step::is_any<GatherOperation>));
-  return found != pass.end() ? &*found : nullptr;
-}
-
-bool writes_frame(const Pass& pass) {
-  return !only_measures(pass) && !pass.back().is_any<RidgeOperation>();
-}
-
-std::vector<Pass> split_into_passes(const Steps& steps, std::size_t most_steps) {
-  std::vector<Pass> passes;
-  std::size_t arguments = 0;
-  for (const Step& step : steps) {
-    arguments += arguments_of(step);
-    if (passes.empty() || arguments > most_steps || !can_join(passes.back(), step)) {
-      passes.emplace_back();
-      arguments = arguments_of(step);
+std::vector<Pass> partition(const Graph& graph, const Budget& budget) {
+  const auto shared = std::make_shared<const Graph>(rewritten(graph));
+  std::vector<Pass> passes{{shared, {shared->nodes.front()}}};
+  for (std::size_t i = 1; i < shared->nodes.size(); ++i) {
+    if (!try_to_fuse(passes.back(), i, budget)) {
+      passes.push_back(pass_after(passes.back(), shared->nodes[i], budget));
+      passes.back().nodes.push_back(shared->nodes[i]);
     }
-    passes.back().push_back(step);
   }
+  choose_stores(passes);
   return passes;
 }
 

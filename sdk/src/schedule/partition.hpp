@@ -1,28 +1,29 @@
 #pragma once
 
-#include "backends/cuda/budget.hpp"
-#include "graph/graph.hpp"
+#include "schedule/pass.hpp"
 
 #include <vector>
 
 namespace rowflow::detail {
 
-/// Then the next pass can read this one's input, and no frame is written between them.
-bool only_measures(const Pass& pass);
+/// What a back end can fuse, and what that costs it.
+class Budget {
+public:
+  Budget() = default;
+  Budget(const Budget&) = delete;
+  Budget& operator=(const Budget&) = delete;
+  virtual ~Budget() = default;
 
-/// Whether `step` is a resize or a remap that can do the pass's work as it reads: a lone `gray`.
-bool gathers_through(const Pass& pass, const Step& step);
+  /// Whether the last node can run with those before it, and that is cheaper than storing its
+  /// input.
+  [[nodiscard]] virtual bool fits(const Pass& pass) const = 0;
+  /// Whether a gather can do the work of the node before it, on each pixel that it fetches.
+  [[nodiscard]] virtual bool folds_into(const Node& before, const Node& gather) const = 0;
+  /// Whether computing a pass's result again costs less than storing it and loading it.
+  [[nodiscard]] virtual bool prefers_recomputing(const Pass& /*pass*/) const { return false; }
+};
 
-/// The step that is the pass's source, if that resizes or remaps. Else null.
-const Step* gather_in(const Pass& pass);
-
-/// If not, the next pass reads this one's input, or else only the workspace.
-bool writes_frame(const Pass& pass);
-
-/// Their arguments must fit in the 4 KiB that a launch takes. A few steps count as more than one.
-inline constexpr std::size_t kMaxSteps = 56;
-
-/// As few passes as the GPU's registers, shared memory and halos allow.
-std::vector<Pass> split_into_passes(const Steps& steps, std::size_t most_steps = kMaxSteps);
+/// Rewrites a graph, and cuts it into as few passes as its nodes' access and the budget allow.
+std::vector<Pass> partition(const Graph& graph, const Budget& budget);
 
 } // namespace rowflow::detail

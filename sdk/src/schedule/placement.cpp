@@ -10,20 +10,20 @@ Rect Placement::locate(const Rect& rect) const {
           rect.height};
 }
 
-std::vector<Placement> place_steps(const Pass& pass, const Component& channel) {
+std::vector<Placement> place_nodes(const Pass& pass, const Component& channel) {
   const auto whole = [&](const ImageInfo& info) {
     return subsampled(Rect{0, 0, info.width, info.height}, channel);
   };
-  std::vector<Placement> placements(pass.size() + 1);
-  placements.back().frame = whole(pass.back().extent());
-  for (std::size_t i = pass.size(); i-- > 0;) {
+  std::vector<Placement> placements(pass.nodes.size() + 1);
+  placements.back().frame = whole(pass.extent());
+  for (std::size_t i = pass.nodes.size(); i-- > 0;) {
     const Placement& after = placements[i + 1];
     Placement& before = placements[i] = after;
-    if (const auto* geometry = pass[i].as<GeometryOperation>()) {
-      before.orientation.flip_x ^= geometry->orientation.flip_x;
-      before.orientation.flip_y ^= geometry->orientation.flip_y;
-      before.frame = whole(pass[i].input);
-      const Rect kept = before.locate(subsampled(geometry->source, channel));
+    if (const auto* crop = pass.nodes[i].moves_by<Crop>()) {
+      before.orientation.flip_x ^= crop->orientation.flip_x;
+      before.orientation.flip_y ^= crop->orientation.flip_y;
+      before.frame = whole(pass.nodes[i].input->info);
+      const Rect kept = before.locate(subsampled(crop->source, channel));
       before.frame.x = after.frame.x - kept.x;
       before.frame.y = after.frame.y - kept.y;
     }
@@ -32,9 +32,9 @@ std::vector<Placement> place_steps(const Pass& pass, const Component& channel) {
 }
 
 Rect needed_frame(const Pass& pass, const std::vector<Placement>& placements) {
-  const auto first_window = std::find_if(pass.begin(), pass.end(),
-                                         [](const Step& step) { return step.sees_neighbours(); });
-  return placements[first_window - pass.begin()].frame;
+  const Node* window =
+      pass.find([](const Node& node) { return node.access.kind == AccessPattern::window; });
+  return (window != nullptr ? placements[window - pass.nodes.data()] : placements.back()).frame;
 }
 
 } // namespace rowflow::detail

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "schedule/partition.hpp"
+#include "schedule/pass.hpp"
 
 #include <vector>
 
 // A pass works in the coordinates of its output. Crops and flips cost it nothing: they only say
-// where, and which way round, the frame of each earlier step lies in those coordinates.
+// where, and which way round, the frame of each earlier node lies in those coordinates.
 
 namespace rowflow::detail {
 
@@ -17,8 +17,8 @@ struct Placement {
   [[nodiscard]] Rect locate(const Rect& rect) const;
 };
 
-/// The input of each step and, last, the pass's output, in the samples of one channel.
-std::vector<Placement> place_steps(const Pass& pass, const Component& channel = {});
+/// The input of each node and, last, the pass's output, in the samples of one channel.
+std::vector<Placement> place_nodes(const Pass& pass, const Component& channel = {});
 
 /// The part of its input that a pass can need: the frame of its first window, or else its output.
 Rect needed_frame(const Pass& pass, const std::vector<Placement>& placements);

@@ -34,24 +34,33 @@ namespace detail {
 namespace {
 
 constexpr int kUsualDepth = 256;
-/// A stream's launch has more arguments of its own than a frame's.
-constexpr std::size_t kMostStreamedSteps = 52;
 
-void require_rows_in_order(const Step& step) {
-  const auto* geometry = step.as<GeometryOperation>();
-  if (step.is_any<DemosaicOperation, TensorOperation, MotionOperation, PixelateOperation>()) {
-    fail(ErrorCode::invalid_chain, step.stage.to_string(),
+void require_rows_in_order(const Node& node) {
+  const auto* crop = node.moves_by<Crop>();
+  if (!node.traits.streams) {
+    fail(ErrorCode::invalid_chain, node.stage,
          " works on frames only, and not on a stream of rows");
   }
-  if (step.needs_whole_input() || (geometry != nullptr && geometry->orientation.flip_y)) {
-    fail(ErrorCode::invalid_chain, step.stage.to_string(),
+  if (node.access.needs_all() || node.operand != nullptr ||
+      (crop != nullptr && crop->orientation.flip_y)) {
+    fail(ErrorCode::invalid_chain, node.stage,
          " needs the whole frame, so it cannot work on a stream of rows");
   }
-  if (step.output.height != step.input.height) {
-    fail(ErrorCode::invalid_chain, step.stage.to_string(),
+  if (node.output->info.height != node.input->info.height) {
+    fail(ErrorCode::invalid_chain, node.stage,
          " drops rows, and a stream gives a row for each that it takes. Crop only columns, with "
          "y=0 and height=",
-         step.input.height);
+         node.input->info.height);
+  }
+}
+
+/// Each pass of a stream reads the ring that the one before it wrote.
+void require_one_path(const std::vector<Pass>& passes) {
+  for (std::size_t i = 1; i < passes.size(); ++i) {
+    if (&passes[i].source() != &passes[i - 1].result()) {
+      fail(ErrorCode::invalid_chain, '\'', passes[i].graph->text,
+           "' has a branch, so it cannot work on a stream of rows");
+    }
   }
 }
 
@@ -77,23 +86,23 @@ int chroma_shift_y(Format format) {
   return layout.family == Family::yuv ? layout.components[1].shift_y : 0;
 }
 
-RowPlan::RowPlan(Steps bound, const RowStreamOptions& options)
-    : steps(std::move(bound)), mode(options.mode) {
+RowPlan::RowPlan(const Graph& chain, const Budget& budget, const RowStreamOptions& options)
+    : passes(partition(chain, budget)), mode(options.mode) {
   kModes.validate(mode);
-  std::for_each(steps.begin(), steps.end(), require_rows_in_order);
-  passes = split_into_passes(steps, kMostStreamedSteps);
+  std::for_each(chain.nodes.begin(), chain.nodes.end(), require_rows_in_order);
+  require_one_path(passes);
 
-  ring.height = steps.front().input.height;
+  ring.height = graph().input().info.height;
   ring.endless = options.endless;
   ring.pairing = ring.step = 1;
   int history = 0;
   int lag = 0;
-  int arriving_step = row_step(steps.front().input.format);
+  int arriving_step = row_step(graph().input().info.format);
   for (const Pass& pass : passes) {
     RingGeometry& geometry = geometries.emplace_back();
-    geometry.reach = reach_of(pass).y;
+    geometry.reach = pass.reach().y;
     geometry.step =
-        std::max(row_step(pass.front().input.format), row_step(pass.back().output.format));
+        std::max(row_step(pass.source().info.format), row_step(pass.result().info.format));
     ring.pairing = std::max(ring.pairing, geometry.step);
     radius += geometry.reach;
     history = std::max(history, geometry.history());
@@ -108,7 +117,7 @@ RowPlan::RowPlan(Steps bound, const RowStreamOptions& options)
          ring.height);
   }
 
-  least_depth = round_up(history + lag + row_step(steps.front().input.format), ring.pairing);
+  least_depth = round_up(history + lag + row_step(graph().input().info.format), ring.pairing);
   ring.depth = choose_depth(options.depth, least_depth, ring.pairing);
   ring.totals_slots = ring.depth / ring.height + 2;
   window = ring.depth - history;
@@ -126,7 +135,7 @@ int RowPlan::rows_needed(int rows) const {
   for (auto geometry = geometries.rbegin(); geometry != geometries.rend(); ++geometry) {
     rows = round_up(rows, geometry->step) + geometry->reach;
   }
-  return round_up(rows, row_step(steps.front().input.format));
+  return round_up(rows, row_step(graph().input().info.format));
 }
 
 Forecast::Forecast(const RowPlan& plan)

@@ -28,9 +28,8 @@ inline int row_step(Format format) { return 1 << chroma_shift_y(format); }
 /// consumer gave back, and then no pass can overwrite a row that is still needed.
 struct RowPlan {
   /// Throws if a stage needs the whole frame, or if the options do not fit the chain.
-  RowPlan(Steps bound, const RowStreamOptions& options);
+  RowPlan(const Graph& chain, const Budget& budget, const RowStreamOptions& options);
 
-  Steps steps;
   std::vector<Pass> passes;
   std::vector<RingGeometry> geometries; ///< Of each pass.
   RingGeometry ring{};                  ///< Of the producer and the consumer.
@@ -39,8 +38,9 @@ struct RowPlan {
   int least_depth = 0;
   int window = 0;
 
+  [[nodiscard]] const Graph& graph() const { return *passes.front().graph; }
   /// The words that one frame's statistics take.
-  [[nodiscard]] std::size_t total_count() const { return steps.back().end_total; }
+  [[nodiscard]] std::size_t total_count() const { return graph().total_words(); }
   [[nodiscard]] int rows_needed(int rows) const;
 };
 

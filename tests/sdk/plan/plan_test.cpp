@@ -1,8 +1,7 @@
 #include "common/access.hpp"
 #include "common/text.hpp"
-#include "graph/graph.hpp"
 #include "image/layout.hpp"
-#include "operators/table.hpp"
+#include "operators/lower.hpp"
 #include "sdk/checks.hpp"
 #include "support/random_chain.hpp"
 
@@ -105,13 +104,14 @@ TEST_CASE("passes hold every stage once and each takes the last one's frame") {
         stages.push_back(pass.stages);
       }
     }
-    Texts steps;
-    for (const detail::Step& step : detail::bind_steps(detail::Access::stages(chain), first)) {
-      if (detail::find_operator(step.stage.op->name) != nullptr) {
-        steps.push_back(step.stage.to_string());
+    Texts labels;
+    const detail::Graph graph = detail::lower(detail::Access::stages(chain), first);
+    for (const detail::Node& node : graph.nodes) {
+      if (!node.label.empty()) {
+        labels.push_back(node.label);
       }
     }
-    CHECK(detail::join(stages, " | ") == detail::join(steps, " | "));
+    CHECK(detail::join(stages, " | ") == detail::join(labels, " | "));
     CHECK(detail::describe(frame) == detail::describe(last));
   }
 }

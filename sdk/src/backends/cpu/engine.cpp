@@ -15,8 +15,8 @@ public:
                                         settings.threads == 1 ? " thread" : " threads")),
         settings_(settings) {}
 
-  std::unique_ptr<Executor> prepare(std::shared_ptr<const Steps> steps) override {
-    return cpu::make_executor(settings_, *steps);
+  std::unique_ptr<Executor> prepare(std::shared_ptr<const Graph> graph) override {
+    return cpu::make_executor(settings_, *graph);
   }
 
   std::unique_ptr<RowExecutor> prepare_rows(const RowJob& job) override {

@@ -3,9 +3,12 @@
 #include "backends/cpu/sources/gather.hpp"
 #include "backends/cpu/sources/geometry.hpp"
 #include "backends/cpu/sources/source.hpp"
+#include "backends/cpu/stages/block_means.hpp"
 #include "backends/cpu/stages/canny.hpp"
 #include "backends/cpu/stages/points.hpp"
 #include "backends/cpu/stages/stages.hpp"
+#include "backends/cpu/stages/tile_histogram.hpp"
+#include "backends/host/tone_tables.hpp"
 #include "common/arithmetic.hpp"
 
 namespace rowflow::detail::cpu {
@@ -14,21 +17,21 @@ namespace {
 /// Only the columns that the first crop keeps, or a statistic before it counts, and those within
 /// reach of them. Treated as a frame, they have a wrong border only where nothing is kept.
 Reading reading_of(const Pass& pass, bool is_stream) {
-  const ImageInfo& input = pass.front().input;
+  const ImageInfo& input = pass.source().info;
   Reading reading{input.format, 0, input.width, is_stream ? kEndless : input.height, std::nullopt};
-  if (const auto* turn = pass.front().as<TransposeOperation>()) {
+  if (const auto* turn = pass.front().as<Transpose>()) {
     reading.turn = *turn;
     return reading;
   }
-  if (const Step* step = gather_in(pass)) {
-    const auto* gather = step->as<GatherOperation>();
+  if (const Node* node = pass.resampler()) {
+    const auto* gather = node->as<Resample>();
     if (std::holds_alternative<Remap>(gather->kind)) {
       reading = {input.format, 0, gather->width, gather->height, std::nullopt, gather};
     }
     return reading;
   }
-  if (pass.front().is_any<EdgeOperation>() ||
-      std::any_of(pass.begin(), pass.end(), std::mem_fn(&Step::knows_place))) {
+  if (!pass.source().has_rows() ||
+      pass.any([](const Node& node) { return node.traits.needs_position; })) {
     return reading;
   }
   int left = input.width;
@@ -38,13 +41,13 @@ Reading reading_of(const Pass& pass, bool is_stream) {
     left = std::min(left, std::max(rect.x - reach, 0) / 2 * 2);
     right = std::max(right, std::min(round_up(rect.x + rect.width + reach, 2), input.width));
   };
-  for (const Step& step : pass) {
+  for (const Node& node : pass.nodes) {
     // A conversion averages chroma over two columns.
-    reach += reach_of({step}).x + (step.as<ConvertOperation>() != nullptr ? 2 : 0);
-    if (const auto* tap = step.as<TapOperation>()) {
-      keep(tap->region);
-    } else if (const auto* geometry = step.as<GeometryOperation>()) {
-      keep(geometry->source);
+    reach += node.access.radius_x + (node.traits.converts() ? 2 : 0);
+    if (node.access.region) {
+      keep(*node.access.region);
+    } else if (const auto* crop = node.moves_by<Crop>()) {
+      keep(crop->source);
       reading.left = left;
       reading.width = right - left;
       break;
@@ -53,106 +56,118 @@ Reading reading_of(const Pass& pass, bool is_stream) {
   return reading;
 }
 
-class Builder {
+class Lowering {
 public:
-  Builder(Context& context, const Pass& pass, bool is_stream)
-      : context_(context), pass_(pass), is_stream_(is_stream), placements_(place_steps(pass)) {
+  Lowering(Context& context, const Pass& pass, const Buffers* buffers, bool is_stream)
+      : context_(context), pass_(pass), buffers_(buffers), is_stream_(is_stream),
+        placements_(place_nodes(pass)) {
     const Reading reading = reading_of(pass, is_stream);
     left_ = reading.left;
     planes_ = source(context, reading);
   }
 
   Stages build() {
-    for (; index_ < pass_.size(); ++index_) {
-      if (step().neutralises_chroma() && planes_.chroma) {
+    for (; index_ < pass_.nodes.size(); ++index_) {
+      if (node().traits.chroma == Chroma::neutral && planes_.chroma) {
         planes_.chroma =
             planes_.chroma->made_by([bytes = planes_.chroma->bytes()](Row /*y*/, u8* room) {
               return static_cast<u8*>(std::memset(room, kNeutralChroma, bytes));
             });
       }
-      std::visit([this](const auto& operation) { add(operation); }, step().operation);
+      std::visit([this](const auto& kind) { add(kind); }, node().kind);
     }
     settle();
-    return {planes_, unconverted_, taps_, census_};
+    return {planes_, unconverted_, reducers_, finish_};
   }
 
 private:
-  [[nodiscard]] const Step& step() const { return pass_[index_]; }
-  [[nodiscard]] const Layout& layout() const { return layout_of(step().input.format); }
+  [[nodiscard]] const Node& node() const { return pass_.nodes[index_]; }
+  [[nodiscard]] const Layout& layout() const { return node().input_layout(); }
 
-  /// How many rows the steps from this one on run ahead of the output.
-  [[nodiscard]] int lead() const { return reach_of({pass_.begin() + index_, pass_.end()}).y; }
+  /// How many rows the nodes from this one on run ahead of the output.
+  [[nodiscard]] int lead() const { return pass_.reach().y - pass_.lag(index_); }
 
-  void add(const CopyOperation& /*operation*/) {}
-  void add(const TransposeOperation& /*operation*/) {} // The source has done it.
+  void add(const Copy& /*copy*/) {}
+  void add(const Transpose& /*turn*/) {} // The source has done it.
 
-  void add(const GatherOperation& operation) {
-    if (std::holds_alternative<Resize>(operation.kind)) { // The source has done a remap.
-      planes_.main = resized(context_, planes_.main, pass_.front().input, operation, 0);
+  void add(const Resample& resample) {
+    if (std::holds_alternative<Resize>(resample.kind)) { // The source has done a remap.
+      planes_.main = resized(context_, planes_.main, pass_.source().info, resample, 0);
       if (planes_.chroma) {
-        planes_.chroma = resized(context_, *planes_.chroma, pass_.front().input, operation, 1);
+        planes_.chroma = resized(context_, *planes_.chroma, pass_.source().info, resample, 1);
       }
     }
   }
 
-  void add(const DemosaicOperation& operation) {
+  void add(const Demosaic& demosaic) {
     settle();
-    planes_.main = demosaiced(context_, planes_.main, operation);
+    planes_.main = demosaiced(context_, planes_.main, demosaic);
   }
 
-  void add(const RecolorOperation& /*operation*/) {
+  void add(const ColorMix& /*mix*/) {
     settle();
-    planes_.main = recolored(context_, planes_.main, step());
+    planes_.main = recolored(context_, planes_.main, node());
   }
 
-  void add(const TensorOperation& /*operation*/) {} // The sink does it.
+  void add(const ToTensor& /*tensor*/) {} // The sink does it.
 
-  void add(const PixelateOperation& /*operation*/) {} // The trip's sequel does it.
+  // These are standalone.
+  void add(const ToneTables& /*tables*/) {}
+  void add(const LinkEdges& /*link*/) {}
+  void add(const BlockMeans& /*means*/) {}
 
-  void add(const CensusOperation& /*operation*/) {
+  void add(const TileHistogram& histogram) {
     settle();
-    planes_.main.rows = census_ = std::make_shared<TileHistogram>(context_, planes_.main, step());
+    const auto counter = std::make_shared<TileCounter>(context_, planes_.main, histogram.grid,
+                                                       buffers_->address(*node().output));
+    planes_.main.rows = counter;
     planes_.main.apart = nullptr;
+    finish_ = [counter] { counter->flush(); };
   }
 
-  void add(const ToneOperation& /*operation*/) {
-    planes_.main = toned(context_, planes_.main, step());
-  }
-
-  void add(const RidgeOperation& /*operation*/) {
+  void add(const LookUp& look_up) {
     settle();
-    planes_.main = mapped_ridges(context_, planes_.main, step());
+    planes_.main = toned(context_, planes_.main, look_up, buffers_->address(*node().operand));
   }
 
-  void add(const EdgeOperation& /*operation*/) { planes_.main = drawn_edges(context_, step()); }
-
-  void add(const MotionOperation& /*operation*/) {
+  void add(const SuppressNonMaxima& peaks) {
     settle();
-    planes_.main = followed(context_, planes_.main, step());
+    planes_.main = marked_peaks(context_, planes_.main, peaks, buffers_->address(*node().output));
   }
 
-  void add(const FlatFieldOperation& operation) {
+  void add(const DrawBitmap& /*draw*/) {
+    planes_.main = drawn_edges(context_, node().input->info, buffers_->address(*node().input));
+  }
+
+  void add(const RunningAverage& average) {
     settle();
-    planes_.main = flattened(context_, planes_.main, layout(), operation);
+    u8* state = buffers_->address(*node().state);
+    planes_.main = followed(context_, planes_.main, average, state);
+    finish_ = [state] { reinterpret_cast<kernels::AverageState*>(state)->is_learned = 1; };
   }
 
-  void add(const PaletteOperation& operation) {
+  void add(const GainMap& map) {
     settle();
-    planes_.main = coloured(context_, planes_.main, operation);
+    planes_.main = flattened(context_, planes_.main, layout(), map);
   }
 
-  void add(const SampleOperation& operation) {
+  void add(const ColorMap& map) {
+    settle();
+    planes_.main = coloured(context_, planes_.main, map);
+  }
+
+  void add(const SampleFunction& function) {
     // Stages work on all four samples of a pixel, and alpha is put back after the last of them.
     if (planes_.main.step == 4 && !alpha_) {
       alpha_ = planes_.main = remembered(context_, planes_.main, lead() + 2);
     }
-    if (operation.is_point() && planes_.main.type == SampleType::u8) {
-      return points_.add(operation);
+    if (function.is_point() && planes_.main.type == SampleType::u8) {
+      return points_.add(function);
     }
     settle_samples();
-    const WindowShape shape{operation.radius_x, operation.radius_y, operation.border};
-    std::visit([&](const auto& arithmetic) { add(arithmetic, shape); }, operation.arithmetic);
-    if (operation.border == Border::blank) {
+    const WindowShape shape{function.radius_x, function.radius_y, function.border};
+    std::visit([&](const auto& arithmetic) { add(arithmetic, shape); }, function.arithmetic);
+    if (function.border == Border::blank) {
       settle_samples();
       planes_.main = blanked(context_, planes_.main, shape);
     }
@@ -162,9 +177,9 @@ private:
     planes_.main = linear(context_, planes_.main, line);
   }
   void add(Curve /*curve*/, const WindowShape& /*shape*/) {
-    planes_.main = curved(planes_.main, std::get<SampleOperation>(step().operation).define);
+    planes_.main = curved(planes_.main, node().as<SampleFunction>()->define);
   }
-  void add(Cut cut, const WindowShape& /*shape*/) {
+  void add(Threshold cut, const WindowShape& /*shape*/) {
     planes_.main = thresholded(context_, planes_.main, cut);
   }
   void add(const WeightedSum& mask, const WindowShape& shape) {
@@ -178,31 +193,36 @@ private:
     planes_.main = ranked(context_, planes_.main, shape, rank);
   }
   void add(const UserCall& /*call*/, const WindowShape& /*shape*/) {} // The executor refuses it.
-  void add(Gradient norm, const WindowShape& shape) { gradient_.emplace(norm, shape); }
+  void add(Gradient norm, const WindowShape& shape) {
+    gradient_.emplace(norm, shape);
+    if (norm.threshold) {
+      points_.add(*norm.threshold);
+    }
+  }
 
-  void add(const GrayOperation& operation) {
+  void add(const ToGray& gray) {
     planes_.chroma.reset();
     if (layout().family == Family::rgb) {
       alpha_.reset();
       settle();
-      planes_.main = luma(context_, planes_.main, layout(), operation);
+      planes_.main = luma(context_, planes_.main, layout(), gray);
     }
   }
 
-  void add(const ConvertOperation& operation) {
+  void add(const Convert& convert) {
     settle();
     unconverted_ = planes_;
-    planes_ = converted(context_, planes_, layout(), operation, lead());
+    planes_ = converted(context_, planes_, layout(), convert, lead());
   }
 
-  void add(const GeometryOperation& operation) {
+  void add(const Crop& crop) {
     settle();
-    Rect kept = operation.source;
+    Rect kept = crop.source;
     kept.x -= std::exchange(left_, 0);
     const auto move = [&](Plane& plane, const Component& channel) {
       const Rect part = subsampled(kept, channel);
-      const int dropped = subsampled(step().input.height, channel.shift_y) - part.height;
-      plane = flipped(context_, cropped(plane, part, dropped), operation.orientation);
+      const int dropped = subsampled(node().input->info.height, channel.shift_y) - part.height;
+      plane = flipped(context_, cropped(plane, part, dropped), crop.orientation);
     };
     move(planes_.main, {});
     if (planes_.chroma) {
@@ -210,19 +230,20 @@ private:
     }
   }
 
-  void add(const TapOperation& /*operation*/) {
+  void add(const Reduction& /*reduction*/) {
     settle_samples();
     Plane& main = planes_.main;
     if (is_stream_) {
       // Later windows draw rows through before the batch that those belong to.
       main = remembered(context_, main, lead() + 2);
     }
-    const auto tap = std::make_shared<Tap>(context_, main, left_, step(), placements_[index_]);
-    main.rows = taps_.emplace_back(tap);
+    const auto reducer =
+        std::make_shared<Reducer>(context_, main, left_, node(), placements_[index_]);
+    main.rows = reducers_.emplace_back(reducer);
     main.apart = nullptr;
-    if (tap->works_apart()) {
-      main.apart =
-          std::make_shared<RowsApart>([tap](Row y, u8* const* rooms) { tap->get_apart(y, rooms); });
+    if (reducer->works_apart()) {
+      main.apart = std::make_shared<RowsApart>(
+          [reducer](Row y, u8* const* rooms) { reducer->get_apart(y, rooms); });
     }
   }
 
@@ -255,14 +276,15 @@ private:
 
   Context& context_;
   const Pass& pass_;
+  const Buffers* buffers_;
   bool is_stream_;
   std::vector<Placement> placements_;
   std::size_t index_ = 0;
-  int left_ = 0; ///< Columns of this step's frame that are not read.
+  int left_ = 0; ///< Columns of this node's input that are not read.
   Planes planes_;
   Planes unconverted_;
-  std::vector<std::shared_ptr<Tap>> taps_;
-  std::shared_ptr<TileHistogram> census_;
+  std::vector<std::shared_ptr<Reducer>> reducers_;
+  std::function<void()> finish_;
 
   // What `planes_` still lacks, in this order.
   std::optional<std::pair<Gradient, WindowShape>> gradient_;
@@ -272,8 +294,25 @@ private:
 
 } // namespace
 
-Stages build_stages(Context& context, const Pass& pass, bool is_stream) {
-  return Builder(context, pass, is_stream).build();
+Stages lower_pass(Context& context, const Pass& pass, const Buffers* buffers, bool is_stream) {
+  return Lowering(context, pass, buffers, is_stream).build();
+}
+
+Standalone lower_standalone(const Kernels& kernels, const Node& node, const Buffers& buffers) {
+  if (const auto* means = node.as<BlockMeans>()) {
+    return [input = node.input, list = means->regions,
+            averager = std::make_shared<BlockAverager>(kernels, node.input->info, means->block)](
+               const auto& image, const auto& regions) {
+      averager->apply(image.value(), regions_in(*input, list, regions));
+    };
+  }
+  if (node.as<LinkEdges>() != nullptr) {
+    return [linker = std::make_shared<Linker>(node.input->info, buffers.address(*node.input))](
+               const auto& /*image*/, const auto& /*regions*/) { linker->link(); };
+  }
+  return [node, &buffers](const auto& /*image*/, const auto& /*regions*/) {
+    make_tone_tables(node, buffers);
+  };
 }
 
 } // namespace rowflow::detail::cpu

@@ -1,7 +1,10 @@
 #pragma once
 
+#include "backends/buffers.hpp"
 #include "backends/cpu/stages/reducer.hpp"
-#include "backends/cpu/stages/tile_histogram.hpp"
+#include "graph/regions.hpp"
+
+#include <functional>
 
 namespace rowflow::detail::cpu {
 
@@ -9,11 +12,17 @@ namespace rowflow::detail::cpu {
 struct Stages {
   Planes output;
   Planes unconverted; ///< What the last conversion reads, for a tensor that follows it directly.
-  std::vector<std::shared_ptr<Tap>> taps; ///< In the order of the steps.
-  std::shared_ptr<TileHistogram> census;  ///< If the last step is one.
+  std::vector<std::shared_ptr<Reducer>> reducers; ///< In the order of the nodes.
+  std::function<void()> finish; ///< Set if the last node has work left once every row is done.
 };
 
-/// Only the source may need its whole input. A stream's images have no height.
-Stages build_stages(Context& context, const Pass& pass, bool is_stream);
+/// A stream has no `buffers`, and its images have no height.
+Stages lower_pass(Context& context, const Pass& pass, const Buffers* buffers, bool is_stream);
+
+/// `image` is where the result lies, if that has rows.
+using Standalone = std::function<void(const std::optional<ImageView>& image,
+                                      const std::optional<FrameRegions>& regions)>;
+
+Standalone lower_standalone(const Kernels& kernels, const Node& node, const Buffers& buffers);
 
 } // namespace rowflow::detail::cpu

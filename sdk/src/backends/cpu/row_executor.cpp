@@ -9,9 +9,10 @@ namespace {
 class CpuRows final : public HostRows {
 public:
   CpuRows(const Settings& settings, const RowJob& job) : HostRows(job, job.plan.ring.depth) {
-    require_no_user_code(job.plan.steps);
+    require_no_user_code(job.plan.graph());
     for (const Pass& pass : job.plan.passes) {
-      passes_.push_back({std::make_unique<Runner>(settings, pass, job.plan.ring.depth), {}});
+      passes_.push_back(
+          {std::make_unique<Runner>(settings, pass, nullptr, job.plan.ring.depth), {}});
     }
   }
 

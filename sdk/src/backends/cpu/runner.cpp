@@ -10,13 +10,13 @@ namespace {
 
 /// A crop's output lacks rows that a statistic before it measures, and those are shared out too.
 Rect extent_of(const Pass& pass) {
-  const std::vector<Placement> placements = place_steps(pass);
-  int width = pass.back().extent().width;
+  const std::vector<Placement> placements = place_nodes(pass);
+  int width = pass.extent().width;
   int top = 0;
-  int bottom = pass.back().extent().height;
-  for (std::size_t i = 0; i < pass.size(); ++i) {
-    if (const auto* tap = pass[i].as<TapOperation>()) {
-      const Rect region = placements[i].locate(tap->region);
+  int bottom = pass.extent().height;
+  for (std::size_t i = 0; i < pass.nodes.size(); ++i) {
+    if (const std::optional<Rect>& counted = pass.nodes[i].access.region) {
+      const Rect region = placements[i].locate(*counted);
       width = std::max(width, region.width);
       top = std::min(top, region.y & -2);
       bottom = std::max(bottom, region.y + region.height);
@@ -30,8 +30,8 @@ Rect extent_of(const Pass& pass) {
 int least_strip_rows(const Pass& pass) {
   constexpr int kRowsToEachRepeated = 4;
   constexpr int kLeastPixels = 1 << 15; // Fewer take less time than waking a thread does.
-  const bool turns = pass.front().as<TransposeOperation>() != nullptr;
-  const int repeated = std::max(reach_of(pass).y, turns ? kCacheLine / 2 : 0);
+  const bool turns = pass.front().as<Transpose>() != nullptr;
+  const int repeated = std::max(pass.reach().y, turns ? kCacheLine / 2 : 0);
   return round_up(
       std::max(divide_up(kLeastPixels, extent_of(pass).width), kRowsToEachRepeated * repeated), 2);
 }
@@ -39,31 +39,32 @@ int least_strip_rows(const Pass& pass) {
 using AnySink = std::variant<Sink, TensorSink>;
 
 AnySink make_sink(Context& context, const Stages& stages, const Pass& pass) {
-  if (pass.back().as<TensorOperation>() != nullptr) {
+  if (pass.back().as<ToTensor>() != nullptr) {
     return TensorSink(context, stages, pass);
   }
-  return Sink(context, stages.output, pass.back().output.format);
+  return Sink(context, stages.output, pass.result().info.format);
 }
 
 } // namespace
 
 class Runner::Lane {
 public:
-  Lane(const Kernels& kernels, std::mutex& totals_mutex, const Pass& pass, bool is_stream)
+  Lane(const Kernels& kernels, std::mutex& totals_mutex, const Pass& pass, const Buffers* buffers,
+       bool is_stream)
       : context_{kernels, totals_mutex}, is_stream_(is_stream),
-        stages_(build_stages(context_, pass, is_stream)),
+        stages_(lower_pass(context_, pass, buffers, is_stream)),
         sink_(make_sink(context_, stages_, pass)) {
-    if (pass.back().is_any<CensusOperation, RidgeOperation>()) {
+    if (!pass.back().output->has_rows() && pass.back().output->kind != ValueType::totals) {
       unwritten_.emplace(stages_.output.main.bytes());
     }
   }
 
   void run(const Work& work, Row top, Row bottom) {
-    // A tap would have to fetch again the rows that a frame's last strip drew through it.
+    // A reducer would have to fetch again the rows that a frame's last strip drew through it.
     context_.image += !is_stream_ || work.image != context_.work.image ? 1 : 0;
     context_.work = work;
-    for (const std::shared_ptr<Tap>& tap : stages_.taps) {
-      tap->begin(top, bottom);
+    for (const std::shared_ptr<Reducer>& reducer : stages_.reducers) {
+      reducer->begin(top, bottom);
     }
     for (Row y = std::max(top, work.top);
          (work.output || unwritten_) && y < std::min(bottom, work.bottom); ++y) {
@@ -75,13 +76,14 @@ public:
       }
     }
     // The last first, since what it fetches passes the others.
-    std::for_each(stages_.taps.rbegin(), stages_.taps.rend(), std::mem_fn(&Tap::finish));
+    std::for_each(stages_.reducers.rbegin(), stages_.reducers.rend(),
+                  std::mem_fn(&Reducer::finish));
   }
 
   void flush() {
-    std::for_each(stages_.taps.begin(), stages_.taps.end(), std::mem_fn(&Tap::flush));
-    if (stages_.census) {
-      stages_.census->flush();
+    std::for_each(stages_.reducers.begin(), stages_.reducers.end(), std::mem_fn(&Reducer::flush));
+    if (stages_.finish) {
+      stages_.finish();
     }
   }
 
@@ -94,13 +96,15 @@ private:
   std::optional<RowBuffer> unwritten_;
 };
 
-Runner::Runner(const Settings& settings, const Pass& pass, std::optional<int> stream_depth)
+Runner::Runner(const Settings& settings, const Pass& pass, const Buffers* buffers,
+               std::optional<int> stream_depth)
     : extent_(stream_depth ? std::nullopt : std::optional(extent_of(pass))),
       threads_(settings.threads),
       least_rows_(settings.least_strip_rows.value_or(least_strip_rows(pass))) {
   const int lanes = lanes_for(extent_ ? extent_->height : *stream_depth);
   for (int lane = 0; lane < lanes; ++lane) {
-    lanes_.push_back(std::make_unique<Lane>(*settings.kernels, totals_mutex_, pass, !extent_));
+    lanes_.push_back(
+        std::make_unique<Lane>(*settings.kernels, totals_mutex_, pass, buffers, !extent_));
   }
   if (lanes > 1) {
     workers_.emplace(lanes);

@@ -1,8 +1,9 @@
 #pragma once
 
+#include "backends/buffers.hpp"
 #include "backends/cpu/rows/context.hpp"
 #include "backends/cpu/workers.hpp"
-#include "graph/graph.hpp"
+#include "schedule/pass.hpp"
 
 #include <atomic>
 
@@ -18,8 +19,10 @@ struct Settings {
 /// when it is free.
 class Runner {
 public:
-  /// For whole frames, or with a `stream_depth` for batches of up to that many rows.
-  Runner(const Settings& settings, const Pass& pass, std::optional<int> stream_depth = {});
+  /// For whole frames, or with a `stream_depth` for batches of up to that many rows. A stream
+  /// has no `buffers`.
+  Runner(const Settings& settings, const Pass& pass, const Buffers* buffers,
+         std::optional<int> stream_depth = {});
   ~Runner();
 
   void run(const Work& work);

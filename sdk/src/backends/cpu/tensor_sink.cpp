@@ -6,33 +6,32 @@ namespace rowflow::detail::cpu {
 namespace {
 
 /// Whether equal rows stay equal, wherever they lie. Subsampled chroma would join two.
-bool treats_rows_alike(const Step& step) {
-  if (step.as<ConvertOperation>() != nullptr) {
-    return layout_of(step.output.format).family != Family::yuv;
+bool treats_rows_alike(const Node& node) {
+  if (node.as<Convert>() != nullptr) {
+    return layout_of(node.output->info.format).family != Family::yuv;
   }
-  return step.as<GeometryOperation>() == nullptr && step.as<TapOperation>() == nullptr &&
-         !step.sees_neighbours() && !step.knows_place();
+  return node.moves_by<Crop>() == nullptr && !node.reduces() &&
+         node.access.kind != AccessPattern::window && !node.traits.needs_position;
 }
 
 /// The rows above it are all the same, and so are those below it.
 Rect varied_part(const Pass& pass) {
-  const Resize* resize = pass.front().as_resize();
-  return resize != nullptr && std::all_of(pass.begin(), pass.end(), treats_rows_alike)
+  const Resize* resize = pass.front().moves_by<Resize>();
+  return resize != nullptr && std::all_of(pass.nodes.begin(), pass.nodes.end(), treats_rows_alike)
              ? resize->picture
-             : Rect{0, 0, pass.back().input.width, pass.back().input.height};
+             : Rect{0, 0, pass.extent().width, pass.extent().height};
 }
 
-/// The step before the tensor, if it makes 8-bit RGB of YUV.
-const Step* yuv_conversion_in(const Pass& pass) {
-  if (pass.size() < 2) {
+/// The node before the tensor, if it makes 8-bit RGB of YUV.
+const Node* yuv_conversion_in(const Pass& pass) {
+  if (pass.nodes.size() < 2) {
     return nullptr;
   }
-  const Step& step = pass[pass.size() - 2];
-  const Layout& result = layout_of(step.output.format);
-  return step.as<ConvertOperation>() != nullptr &&
-                 layout_of(step.input.format).family == Family::yuv &&
+  const Node& node = pass.nodes[pass.nodes.size() - 2];
+  const Layout& result = layout_of(node.output->info.format);
+  return node.as<Convert>() != nullptr && node.input_layout().family == Family::yuv &&
                  result.family == Family::rgb && result.type == SampleType::u8
-             ? &step
+             ? &node
              : nullptr;
 }
 
@@ -47,26 +46,25 @@ bool are_whole_lines(const u8* first_row, std::ptrdiff_t pitch, int row_bytes) {
 } // namespace
 
 TensorSink::TensorSink(Context& context, const Stages& stages, const Pass& pass)
-    : context_(context), shape_(pass.back().as<TensorOperation>()->shape),
+    : context_(context), shape_(pass.back().as<ToTensor>()->shape),
       is_large_(tensor_bytes(shape_) > kLargestCache), varied_(varied_part(pass)),
-      element_type_(layout_of(pass.back().as<TensorOperation>()->storage().format).type),
-      rows_(context, stages.output, layout_of(pass.back().input.format), 1),
+      element_type_(layout_of(pass.back().as<ToTensor>()->storage().format).type),
+      rows_(context, stages.output, layout_of(pass.extent().format), 1),
       elements_{stages.output.main.type, element_type_ != SampleType::f32, shape_.channels, {}},
       apart_(shape_.width * int{sizeof(float)}, 3), short_row_(3 * kBlock * int{sizeof(float)}) {
   for (int channel = 0; channel < shape_.channels; ++channel) {
-    const Blend& blend = pass.back().as<TensorOperation>()->channels[channel];
+    const Blend& blend = pass.back().as<ToTensor>()->channels[channel];
     const auto weight =
         std::max_element(blend.weights.begin(), blend.weights.end()); // The others are 0.
     elements_.rows[channel].line = {*weight, blend.offset};
     sources_[channel] = static_cast<int>(weight - blend.weights.begin());
   }
-  if (const Step* step = yuv_conversion_in(pass);
-      step != nullptr && context.kernels.mix_to_elements != nullptr) {
-    yuv_rows_.emplace(context, stages.unconverted, layout_of(step->input.format), 1);
+  if (const Node* node = yuv_conversion_in(pass);
+      node != nullptr && context.kernels.mix_to_elements != nullptr) {
+    yuv_rows_.emplace(context, stages.unconverted, layout_of(node->input->info.format), 1);
     mix_.inputs = mix_.outputs = 3;
     for (int channel = 0; channel < 3; ++channel) {
-      mix_.results[channel] =
-          as_mix_result(step->as<ConvertOperation>()->channels[sources_[channel]]);
+      mix_.results[channel] = as_mix_result(node->as<Convert>()->channels[sources_[channel]]);
     }
   }
 }

@@ -8,7 +8,7 @@ namespace rowflow::detail::cpu {
 /// Writes the work's output as a tensor, from rows of gray or RGB.
 class TensorSink {
 public:
-  /// The pass ends with a `TensorOperation`.
+  /// The pass ends with `ToTensor`.
   TensorSink(Context& context, const Stages& stages, const Pass& pass);
 
   void write(Row y);

@@ -69,7 +69,14 @@ void require_room_for_workers(int count) {
 } // namespace
 
 int available_cores() {
-  static const int cores = tbb::task_arena().max_concurrency();
+  // If memory runs out while oneTBB first counts them, any later call into it waits for ever.
+  static const int cores = [] {
+    try {
+      return tbb::task_arena().max_concurrency();
+    } catch (const std::bad_alloc&) {
+      return 1;
+    }
+  }();
   return cores;
 }
 

@@ -1,67 +1,155 @@
 #include "backends/cuda/budget.hpp"
 
+#include "common/arithmetic.hpp"
+#include "shared/arguments.cuh"
+
 #include <algorithm>
 
-namespace rowflow::detail {
+namespace rowflow::detail::cuda {
 namespace {
 
+/// The most for a `small` window, and for the rows of any window that stay in registers.
+constexpr int kMaxSmallRadius = 2;
 constexpr int kMaxTiles = 2;
 /// Past this, recomputing halos costs more than writing the frame and reading it again.
 constexpr int kMaxReach = 16;
 /// At four registers a row, which is what the narrowest lanes take.
 constexpr int kMaxRegisterRows = 16;
+/// Where depths meet, a row of wide samples takes twice the usual registers.
+constexpr int kMaxMixedRegisterRows = 8;
+/// Each takes a share of a block's shared memory.
+constexpr int kMaxReductions = 4;
+constexpr int kMaxReductionsBesideTiles = 2;
+/// Their arguments must fit in the 4 KiB that a launch takes.
+constexpr std::size_t kMaxStages = 56;
+constexpr std::size_t kMaxStreamedStages = 52;
 
 /// It keeps its neighbours' pixels too, and works on many at once.
-bool is_heavy(const SampleOperation& window) {
-  return window.form == WindowForm::small && std::max(window.radius_x, window.radius_y) > 1;
+bool is_heavy(const Node& node) {
+  return node.as<SampleFunction>() != nullptr && form_of(node) == WindowForm::small &&
+         std::max(node.access.radius_x, node.access.radius_y) > 1;
 }
 
-bool is_tiled(const Step& step) {
-  return step.as_window() != nullptr && needs_tile(*step.as_window());
+/// How many stages' worth of kernel arguments it takes.
+std::size_t stages_in(const Pass& pass) {
+  std::size_t stages = 0;
+  for (const Node& node : pass.nodes) {
+    const auto* call = node.arithmetic<UserCall>();
+    const std::size_t values = call != nullptr ? call->values.size() : 0;
+    stages += std::max<std::size_t>(divide_up<std::size_t>(values, kernels::kMaxParameters),
+                                    node.as<SuppressNonMaxima>() != nullptr ? 2 : 1);
+  }
+  return stages;
 }
+
+bool has_room(const Pass& pass) {
+  const auto tiles = std::count_if(pass.nodes.begin(), pass.nodes.end(), needs_tile);
+  const auto has_wide_tile = [](const Node& node) {
+    return needs_tile(node) && node.input_layout().type != SampleType::u8;
+  };
+  const bool is_mixed = mixes_depths(pass);
+  return std::max(pass.reach().x, pass.reach().y) <= kMaxReach && tiles <= kMaxTiles &&
+         register_rows(pass) <= (is_mixed ? kMaxMixedRegisterRows : kMaxRegisterRows) &&
+         pass.reductions() <= (tiles > 0 ? kMaxReductionsBesideTiles : kMaxReductions) &&
+         !(is_mixed && pass.any(has_wide_tile));
+}
+
+bool discards_pixels(const Node& node) {
+  const ImageInfo& input = node.input->info;
+  const ImageInfo& output = node.output->info;
+  return std::int64_t{output.width} * output.height < std::int64_t{input.width} * input.height;
+}
+
+/// Whether one kernel can run `later` at some point after `earlier`.
+bool can_follow(const Node& earlier, const Node& later) {
+  if (earlier.moves_by<Transpose>() != nullptr || earlier.output->kind == ValueType::bitmap) {
+    return false;
+  }
+  // There is one conversion, and it averages the chroma that it makes as that is stored.
+  if (earlier.traits.converts() &&
+      (later.traits.converts() || (is_yuv(earlier.output->info) && later.as<Copy>() == nullptr))) {
+    return false;
+  }
+  if (later.moves_by<Crop>() != nullptr) {
+    // These work in the coordinates of the output, and so does the repeating of chroma.
+    const bool is_anchored =
+        earlier.access.needs_all() || earlier.traits.needs_position ||
+        earlier.traits.needs_parity ||
+        (earlier.traits.chroma == Chroma::mixed && is_yuv(earlier.input->info));
+    // A pass visits only the pixels that it stores, and a statistic must see those that a crop
+    // drops.
+    return !is_anchored && !(earlier.reduces() && discards_pixels(later));
+  }
+  // A kernel publishes its totals in one place: for the host, or for one later node.
+  return earlier.output->kind != ValueType::totals || later.output->kind != ValueType::totals ||
+         (earlier.output->is_reported && later.output->is_reported);
+}
+
+class GpuBudget final : public Budget {
+public:
+  explicit GpuBudget(std::size_t most_stages) : most_stages_(most_stages) {}
+
+  [[nodiscard]] bool fits(const Pass& pass) const override {
+    return std::all_of(pass.nodes.begin(), pass.nodes.end() - 1,
+                       [&](const Node& earlier) { return can_follow(earlier, pass.back()); }) &&
+           stages_in(pass) <= most_stages_ && has_room(pass);
+  }
+
+  [[nodiscard]] bool folds_into(const Node& before, const Node& gather) const override {
+    return before.as<ToGray>() != nullptr && gather.as<Resample>() != nullptr;
+  }
+
+private:
+  std::size_t most_stages_;
+};
 
 } // namespace
 
-bool needs_tile(const SampleOperation& window) {
-  return window.radius_y > kMaxSmallRadius || window.form == WindowForm::large ||
-         (is_heavy(window) && window.channels > 1);
+const Budget& frame_budget() {
+  static const GpuBudget budget(kMaxStages);
+  return budget;
 }
 
-bool has_tiles(const Pass& pass) { return std::any_of(pass.begin(), pass.end(), is_tiled); }
+const Budget& stream_budget() {
+  static const GpuBudget budget(kMaxStreamedStages);
+  return budget;
+}
 
-Reach reach_of(const Pass& pass) {
-  Reach reach;
-  for (const Step& step : pass) {
-    if (const SampleOperation* window = step.as_window()) {
-      reach.x += window->radius_x;
-      reach.y += window->radius_y;
-    }
-    reach.x += step.own_radius();
-    reach.y += step.own_radius();
+WindowForm form_of(const Node& node) {
+  const auto* mask = node.arithmetic<WeightedSum>();
+  const auto* rank = node.arithmetic<Rank>();
+  if ((mask != nullptr && mask->weights.is_separable()) ||
+      (rank != nullptr && *rank != Rank::middle)) {
+    return WindowForm::separable;
   }
-  return reach;
+  return std::max(node.access.radius_x, node.access.radius_y) > kMaxSmallRadius ? WindowForm::large
+                                                                                : WindowForm::small;
+}
+
+bool needs_tile(const Node& node) {
+  return node.as<SampleFunction>() != nullptr &&
+         (node.access.radius_y > kMaxSmallRadius || form_of(node) == WindowForm::large ||
+          (is_heavy(node) && node.input_layout().active_channels() > 1));
 }
 
 int register_rows(const Pass& pass) {
   int rows = 0;
-  for (const Step& step : pass) {
-    const SampleOperation* window = step.as_window();
-    if (window != nullptr && !needs_tile(*window)) {
-      rows += (is_heavy(*window) ? 4 : 2) * window->radius_y *
-              layout_of(step.input.format).active_channels();
+  for (const Node& node : pass.nodes) {
+    if (!needs_tile(node)) {
+      rows +=
+          (is_heavy(node) ? 4 : 2) * node.access.radius_y * node.input_layout().active_channels();
     }
-    rows += 2 * step.own_radius() * layout_of(step.input.format).active_channels();
   }
   // Alpha and packed chroma wait for the windows' centre to reach them.
-  const Layout& output = layout_of(pass.back().output.format);
-  return rows + (output.packs_chroma() || output.channels() == 4 ? reach_of(pass).y : 0);
+  const Layout& output = layout_of(pass.result().info.format);
+  return rows + (output.packs_chroma() || output.channels() == 4 ? pass.reach().y : 0);
 }
 
-bool windows_fit(const Pass& pass) {
-  const auto tiles = std::count_if(pass.begin(), pass.end(), is_tiled);
-  const Reach reach = reach_of(pass);
-  return std::max(reach.x, reach.y) <= kMaxReach && register_rows(pass) <= kMaxRegisterRows &&
-         tiles <= kMaxTiles;
+bool mixes_depths(const Pass& pass) {
+  return pass.any([](const Node& node) {
+    return (sample_type(node.input->info) == SampleType::u8) !=
+           (sample_type(node.output->info) == SampleType::u8);
+  });
 }
 
-} // namespace rowflow::detail
+} // namespace rowflow::detail::cuda

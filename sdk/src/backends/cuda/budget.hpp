@@ -1,28 +1,33 @@
 #pragma once
 
-#include "graph/graph.hpp"
+#include "schedule/partition.hpp"
 
-// What a pass's windows take of the GPU.
+// What one kernel can hold on any GPU. It needs no CUDA, so every build can explain a chain and
+// plan a stream.
 
-namespace rowflow::detail {
+namespace rowflow::detail::cuda {
 
-/// Whether a window lives in a tile of shared memory, and not in registers.
-bool needs_tile(const SampleOperation& window);
+const Budget& frame_budget();
+/// A stream's launch has more arguments of its own than a frame's.
+const Budget& stream_budget();
 
-bool has_tiles(const Pass& pass);
+/// How a stage takes its window. kernels/walk/window.cuh has the functions of each.
+enum class WindowForm { small, large, separable };
 
-/// How far, in pixels, an output pixel's inputs reach.
-struct Reach {
-  int x = 0;
-  int y = 0;
-};
-
-Reach reach_of(const Pass& pass);
+/// For a `SampleFunction`.
+WindowForm form_of(const Node& node);
+/// Whether a node's window lives in a tile of shared memory, and not in registers.
+bool needs_tile(const Node& node);
+inline bool has_tiles(const Pass& pass) { return pass.any(needs_tile); }
 
 /// Rows of one channel that a pass keeps in registers between one input row and the next.
 int register_rows(const Pass& pass);
+/// Whether it has both 8-bit samples and wider ones.
+bool mixes_depths(const Pass& pass);
 
-/// Whether registers, shared memory and halos allow all of a pass's windows in one kernel.
-bool windows_fit(const Pass& pass);
+/// Whether it has a kernel of its own, and is no walk down rows.
+inline bool runs_alone(const Pass& pass) {
+  return pass.front().traits.is_standalone || pass.front().moves_by<Transpose>() != nullptr;
+}
 
-} // namespace rowflow::detail
+} // namespace rowflow::detail::cuda

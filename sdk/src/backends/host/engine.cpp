@@ -3,12 +3,26 @@
 #include "arrays/executor.hpp"
 #include "common/text.hpp"
 #include "image/views.hpp"
-#include "schedule/buffers.hpp"
 
 #include <cstdlib>
 #include <cstring>
 
 namespace rowflow::detail {
+namespace {
+
+Allocation allocate_buffer(const BufferPlan::Buffer& buffer) {
+  if (!buffer.is_kept) {
+    return allocate_host(buffer.bytes);
+  }
+  // calloc touches no page, and the host leaves a part of some states unused.
+  Allocation zeros{{static_cast<std::uint8_t*>(std::calloc(buffer.bytes, 1)), std::free}};
+  if (!zeros.bytes) {
+    fail(ErrorCode::out_of_memory, "cannot allocate ", buffer.bytes, " bytes");
+  }
+  return zeros;
+}
+
+} // namespace
 
 void require_cpu_access(Memory memory) {
   if (!cpu_can_touch(memory)) {
@@ -18,10 +32,10 @@ void require_cpu_access(Memory memory) {
   }
 }
 
-void require_no_user_code(const Steps& steps) {
-  for (const Step& step : steps) {
-    if (step.as_user_call() != nullptr) {
-      fail(ErrorCode::unavailable, step.stage.to_string(),
+void require_no_user_code(const Graph& graph) {
+  for (const Node& node : graph.nodes) {
+    if (node.arithmetic<UserCall>() != nullptr) {
+      fail(ErrorCode::unavailable, node.stage,
            " is CUDA code, so it runs only on the cuda back end. `rowflow doctor` tells whether "
            "this machine has that, and `rowflow compile` checks the code with no GPU.");
     }
@@ -49,19 +63,19 @@ struct HostExecutor::FinishedFrame final : Frame {
   std::vector<std::uint64_t> counted;
 };
 
-// calloc touches no page, and the host leaves some of the workspace unused.
-HostExecutor::HostExecutor(const Steps& steps)
-    : workspace_(static_cast<std::uint8_t*>(std::calloc(workspace_bytes(steps) + 1, 1)), std::free),
-      learned_parts_(learned_parts(steps)) {
-  require_no_user_code(steps);
-  if (!workspace_) {
-    fail(ErrorCode::out_of_memory, "cannot allocate ", workspace_bytes(steps), " bytes");
+HostExecutor::HostExecutor(const Graph& graph, BufferPlan plan)
+    : buffers_(std::move(plan), allocate_buffer), total_words_(graph.total_words()) {
+  require_no_user_code(graph);
+  for (const Node& node : graph.nodes) {
+    if (node.state != nullptr) {
+      states_.push_back(buffers_.address(*node.state));
+    }
   }
 }
 
 void HostExecutor::forget() {
-  for (const std::size_t part : learned_parts_) {
-    std::memset(workspace() + part, 0, kLearnedBytes);
+  for (std::uint8_t* state : states_) {
+    std::memset(state, 0, kStateHeaderBytes);
   }
 }
 
@@ -71,7 +85,8 @@ std::shared_ptr<Frame> HostExecutor::submit(const Job& job) {
     require_cpu_access(job.output->memory);
   }
   const auto frame = spare_frame(frames_, [] { return std::make_shared<FinishedFrame>(); });
-  run(job, frame->counted);
+  frame->counted.assign(total_words_, 0);
+  run(job, frame->counted.data());
   return frame;
 }
 

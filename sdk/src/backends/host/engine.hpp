@@ -1,5 +1,6 @@
 #pragma once
 
+#include "backends/buffers.hpp"
 #include "backends/engine.hpp"
 
 // What the two back ends that run on the CPU have in common.
@@ -9,8 +10,8 @@ namespace rowflow::detail {
 /// Throws for memory that only a GPU can reach.
 void require_cpu_access(Memory memory);
 
-/// Throws if a step is a user's CUDA code.
-void require_no_user_code(const Steps& steps);
+/// Throws if a node is a user's CUDA code.
+void require_no_user_code(const Graph& graph);
 
 /// Every kind of memory is plain memory, and the array functions are the scalar ones.
 class HostEngine : public Engine {
@@ -31,7 +32,7 @@ private:
 /// A frame is done by the time it is submitted.
 class HostExecutor : public Executor {
 public:
-  explicit HostExecutor(const Steps& steps);
+  HostExecutor(const Graph& graph, BufferPlan plan);
 
   std::shared_ptr<Frame> submit(const Job& job) final;
   void drain() final {}
@@ -39,17 +40,18 @@ public:
   [[nodiscard]] int compiles() const final { return 0; }
 
 protected:
-  [[nodiscard]] std::uint8_t* workspace() const { return workspace_.get(); }
+  [[nodiscard]] const Buffers& buffers() const { return buffers_; }
 
 private:
   struct FinishedFrame;
 
-  /// `totals` are those of an earlier frame, or empty.
-  virtual void run(const Job& job, std::vector<std::uint64_t>& totals) = 0;
+  /// `totals` start as zeros.
+  virtual void run(const Job& job, std::uint64_t* totals) = 0;
 
   std::vector<std::shared_ptr<FinishedFrame>> frames_;
-  std::unique_ptr<std::uint8_t, void (*)(void*)> workspace_;
-  std::vector<std::size_t> learned_parts_;
+  Buffers buffers_;
+  std::vector<std::uint8_t*> states_;
+  std::size_t total_words_;
 };
 
 } // namespace rowflow::detail

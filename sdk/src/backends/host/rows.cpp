@@ -33,7 +33,7 @@ const std::uint64_t* HostRows::totals(int totals_slot) const {
 
 void HostRows::run(std::size_t pass, Position available, bool is_end) {
   const RingGeometry& geometry = job_.plan.geometries[pass];
-  const Pass& steps = job_.plan.passes[pass];
+  const Pass& fused = job_.plan.passes[pass];
   Cursor& cursor = cursors_[pass];
   while (true) {
     const Batch batch = cursor.next_batch(geometry, available, is_end, most_batch_rows_);
@@ -42,7 +42,7 @@ void HostRows::run(std::size_t pass, Position available, bool is_end) {
     }
     std::uint64_t* totals = totals_.data() + cursor.totals_slot * job_.plan.total_count();
     if (cursor.row == 0) {
-      std::fill(totals + steps.front().first_total, totals + steps.back().end_total, 0);
+      std::fill(totals + fused.first_word(), totals + fused.end_word(), 0);
     }
     compute(pass, cursor, batch, totals);
     cursor.advance(geometry, batch.rows);

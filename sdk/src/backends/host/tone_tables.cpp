@@ -29,22 +29,23 @@ template <int kLevelCount> struct LoneTeam {
 };
 
 template <int kLevels, class Entry>
-void make_each_table(const CensusOperation& census, std::uint8_t* part) {
+void make_each_table(const kernels::TableLaunch& launch, int tiles) {
   const LoneTeam<kLevels> team;
-  for (int tile = 0; tile < census.grid.tiles * census.grid.tiles; ++tile) {
-    kernels::make_table<Entry>(team, census.rule, part, census.grid.tiles, tile);
+  for (int tile = 0; tile < tiles * tiles; ++tile) {
+    kernels::make_table<Entry>(team, launch, tile);
   }
 }
 
 } // namespace
 
-void make_tone_tables(const Step& step, std::uint8_t* workspace) {
-  const CensusOperation& census = *step.as<CensusOperation>();
-  const auto make = layout_of(step.input.format).type == SampleType::u8
-                        ? make_each_table<256, std::uint8_t>
-                    : census.entry_type == SampleType::u8 ? make_each_table<65536, std::uint8_t>
+void make_tone_tables(const Node& node, const Buffers& buffers) {
+  const ToneTables& tables = *node.as<ToneTables>();
+  const auto make = node.input_layout().type == SampleType::u8 ? make_each_table<256, std::uint8_t>
+                    : tables.entry_type == SampleType::u8 ? make_each_table<65536, std::uint8_t>
                                                           : make_each_table<65536, std::uint16_t>;
-  make(census, workspace + step.workspace);
+  make({buffers.address(*node.input), buffers.address(*node.output), buffers.address(*node.state),
+        tables.rule},
+       tables.tiles);
 }
 
 } // namespace rowflow::detail

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "graph/graph.hpp"
+#include "backends/buffers.hpp"
 
 namespace rowflow::detail {
 
-/// From the counts of a `CensusOperation`'s step, which it clears.
-void make_tone_tables(const Step& step, std::uint8_t* workspace);
+/// Runs a node of `ToneTables`.
+void make_tone_tables(const Node& node, const Buffers& buffers);
 
 } // namespace rowflow::detail

@@ -4,7 +4,7 @@
 namespace rowflow::detail::reference {
 namespace {
 
-// What a pixel is between the two steps.
+// What a pixel is until it is drawn.
 constexpr float kCandidate = 1;
 constexpr float kEdge = 255;
 
@@ -48,23 +48,22 @@ bool is_peak(const Plane& steepness, int x, int y, Slope slope) {
 
 } // namespace
 
-void Interpreter::apply(const RidgeOperation& operation) {
-  const Plane& plane = frame[0];
-  Plane& steepness = converted_[0];
+void apply(Interpreter& state, const Node& /*node*/, const SuppressNonMaxima& peaks) {
+  const Plane& plane = state.frame[0];
+  Plane& steepness = state.converted[0];
   steepness.resize(plane.width(), plane.height());
   steepness.each([&](int x, int y, float& sample) { sample = slope_at(plane, x, y).steepness(); });
-  scratch_.resize(plane.width(), plane.height());
-  scratch_.each([&](int x, int y, float& sample) {
+  state.scratch.resize(plane.width(), plane.height());
+  state.scratch.each([&](int x, int y, float& sample) {
     const float own = steepness.row(y)[x];
-    const bool is_candidate =
-        own > operation.low && is_peak(steepness, x, y, slope_at(plane, x, y));
-    sample = !is_candidate ? 0 : own > operation.high ? kEdge : kCandidate;
+    const bool is_candidate = own > peaks.low && is_peak(steepness, x, y, slope_at(plane, x, y));
+    sample = !is_candidate ? 0 : own > peaks.high ? kEdge : kCandidate;
   });
-  std::swap(frame[0], scratch_);
+  std::swap(state.frame[0], state.scratch);
 }
 
-void Interpreter::apply(const EdgeOperation& /*operation*/) {
-  Plane& plane = frame[0];
+void apply(Interpreter& state, const Node& /*node*/, const LinkEdges& /*link*/) {
+  Plane& plane = state.frame[0];
   std::vector<std::pair<int, int>> unfollowed;
   plane.each([&](int x, int y, float sample) {
     if (sample == kEdge) {
@@ -83,7 +82,11 @@ void Interpreter::apply(const EdgeOperation& /*operation*/) {
       }
     }
   }
-  plane.each([](int /*x*/, int /*y*/, float& sample) { sample = sample == kEdge ? kEdge : 0; });
+}
+
+void apply(Interpreter& state, const Node& /*node*/, const DrawBitmap& /*draw*/) {
+  state.frame[0].each(
+      [](int /*x*/, int /*y*/, float& sample) { sample = sample == kEdge ? kEdge : 0; });
 }
 
 } // namespace rowflow::detail::reference

@@ -43,73 +43,82 @@ void average_down(const Plane& full, const Component& component, Plane& small) {
 
 } // namespace
 
-void Interpreter::apply(const ConvertOperation& operation, const Layout& layout) {
-  ImageInfo output = operation.output;
-  output.height = frame[0].height(); // Less than the frame's, for a band.
+void apply(Interpreter& state, const Node& node, const Convert& convert) {
+  const Layout& layout = node.input_layout();
+  ImageInfo output = convert.output;
+  output.height = state.frame[0].height(); // Less than the frame's, for a band.
   const Layout& target = layout_of(output.format);
   for (int channel = 0; channel < target.channels(); ++channel) {
-    converted_.at(channel).resize(output.width, output.height);
+    state.converted.at(channel).resize(output.width, output.height);
   }
   for (int y = 0; y < output.height; ++y) {
     for (int x = 0; x < output.width; ++x) {
       float pixel[4] = {};
       for (int channel = 0; channel < layout.channels(); ++channel) {
         const Component& component = layout.components[channel];
-        pixel[channel] = frame.at(channel).row(y >> component.shift_y)[x >> component.shift_x];
+        pixel[channel] =
+            state.frame.at(channel).row(y >> component.shift_y)[x >> component.shift_x];
       }
-      for (std::size_t channel = 0; channel < operation.channels.size(); ++channel) {
-        converted_.at(channel).row(y)[x] = blended(operation.channels[channel], pixel, target.type);
+      for (std::size_t channel = 0; channel < convert.channels.size(); ++channel) {
+        state.converted.at(channel).row(y)[x] =
+            blended(convert.channels[channel], pixel, target.type);
       }
       if (target.channels() == 4) {
-        converted_[3].row(y)[x] = operation.alpha
-                                      ? blended(*operation.alpha, &pixel[3], target.type)
-                                      : sample_max(target.type);
+        state.converted[3].row(y)[x] = convert.alpha
+                                           ? blended(*convert.alpha, &pixel[3], target.type)
+                                           : sample_max(target.type);
       }
     }
   }
   for (int channel = 0; channel < target.channels(); ++channel) {
     if (target.components[channel].shift_x > 0) {
-      average_down(converted_.at(channel), target.components[channel], frame.at(channel));
+      average_down(state.converted.at(channel), target.components[channel],
+                   state.frame.at(channel));
     } else {
-      std::swap(frame.at(channel), converted_.at(channel));
+      std::swap(state.frame.at(channel), state.converted.at(channel));
     }
   }
 }
 
-void Interpreter::apply(const RecolorOperation::Weights& weights, const Layout& layout) {
+void apply(Interpreter& state, const Node& node, const ColorMix& mix) {
+  const Layout& layout = node.input_layout();
+  const ColorMix::Weights weights =
+      mix.weights_for(node.operand != nullptr ? state.totals + node.operand->first_word : nullptr);
   std::vector<Blend> blends;
   for (const std::array<float, 3>& row : weights) {
     blends.push_back({{row.begin(), row.end()}, 0.5F});
   }
-  for (int y = 0; y < frame[0].height(); ++y) {
-    for (int x = 0; x < frame[0].width(); ++x) {
-      const float pixel[] = {frame[0].row(y)[x], frame[1].row(y)[x], frame[2].row(y)[x]};
+  for (int y = 0; y < state.frame[0].height(); ++y) {
+    for (int x = 0; x < state.frame[0].width(); ++x) {
+      const float pixel[] = {state.frame[0].row(y)[x], state.frame[1].row(y)[x],
+                             state.frame[2].row(y)[x]};
       for (int channel = 0; channel < 3; ++channel) {
-        frame.at(channel).row(y)[x] = blended(blends[channel], pixel, layout.type);
+        state.frame.at(channel).row(y)[x] = blended(blends[channel], pixel, layout.type);
       }
     }
   }
 }
 
-void Interpreter::apply(const TensorOperation& operation, const Layout& layout) {
-  const TensorInfo& shape = operation.shape;
-  scratch_.resize(operation.storage().width, operation.storage().height);
+void apply(Interpreter& state, const Node& node, const ToTensor& tensor) {
+  const Layout& layout = node.input_layout();
+  const TensorInfo& shape = tensor.shape;
+  state.scratch.resize(tensor.storage().width, tensor.storage().height);
   for (int y = 0; y < shape.height; ++y) {
     for (int x = 0; x < shape.width; ++x) {
       float pixel[3] = {};
       for (int channel = 0; channel < layout.active_channels(); ++channel) {
-        pixel[channel] = frame.at(channel).row(y)[x];
+        pixel[channel] = state.frame.at(channel).row(y)[x];
       }
       for (int channel = 0; channel < shape.channels; ++channel) {
-        const float value = blended(operation.channels[channel], pixel, SampleType::f32);
+        const float value = blended(tensor.channels[channel], pixel, SampleType::f32);
         float& element = shape.layout == TensorLayout::chw
-                             ? scratch_.row(channel * shape.height + y)[x]
-                             : scratch_.row(y)[x * shape.channels + channel];
+                             ? state.scratch.row(channel * shape.height + y)[x]
+                             : state.scratch.row(y)[x * shape.channels + channel];
         element = shape.type == TensorType::f32 ? value : half_bits(value);
       }
     }
   }
-  std::swap(frame[0], scratch_);
+  std::swap(state.frame[0], state.scratch);
 }
 
 } // namespace rowflow::detail::reference

@@ -64,23 +64,24 @@ void remap(const Plane& plane, const SourceMap& map, float fill, Plane& result) 
 
 } // namespace
 
-void Interpreter::apply(const GatherOperation& operation, const Layout& layout) {
+void apply(Interpreter& state, const Node& node, const Resample& resample) {
+  const Layout& layout = node.input_layout();
   for (int index = 0; index < layout.channels(); ++index) {
     const Component& channel = layout.components[index];
-    const float fill = operation.fill.at(index);
-    scratch_.resize(subsampled(operation.width, channel.shift_x),
-                    subsampled(operation.height, channel.shift_y));
+    const float fill = resample.fill.at(index);
+    state.scratch.resize(subsampled(resample.width, channel.shift_x),
+                         subsampled(resample.height, channel.shift_y));
     with_sample_type(layout.type, [&](auto sample) {
       using Sample = decltype(sample);
-      if (const auto* how = std::get_if<Resize>(&operation.kind)) {
-        resize<Sample>(frame.at(index), how->method, operation.across(channel),
-                       operation.down(channel), fill, scratch_);
+      if (const auto* how = std::get_if<Resize>(&resample.kind)) {
+        resize<Sample>(state.frame.at(index), how->method, resample.across(channel),
+                       resample.down(channel), fill, state.scratch);
       } else {
-        remap<Sample>(frame.at(index), std::get<Remap>(operation.kind).maps()->of(channel), fill,
-                      scratch_);
+        remap<Sample>(state.frame.at(index), std::get<Remap>(resample.kind).maps()->of(channel),
+                      fill, state.scratch);
       }
     });
-    std::swap(frame.at(index), scratch_);
+    std::swap(state.frame.at(index), state.scratch);
   }
 }
 

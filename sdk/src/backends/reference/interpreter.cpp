@@ -1,21 +1,19 @@
 #include "backends/reference/interpreter.hpp"
 
+#include "backends/host/tone_tables.hpp"
+
 #include <algorithm>
 #include <variant>
 
 namespace rowflow::detail::reference {
 namespace {
 
-/// A visitor that does not compile while a kind of operation lacks its case.
-template <class... Cases> struct ForEachKind : Cases... { using Cases::operator()...; };
-template <class... Cases> ForEachKind(Cases...) -> ForEachKind<Cases...>;
-
-void add_border(const Plane& plane, const SampleOperation& operation, Plane& padded) {
-  padded.resize(plane.width() + 2 * operation.radius_x, plane.height() + 2 * operation.radius_y);
+void add_border(const Plane& plane, const SampleFunction& function, Plane& padded) {
+  padded.resize(plane.width() + 2 * function.radius_x, plane.height() + 2 * function.radius_y);
   for (int y = 0; y < padded.height(); ++y) {
-    const float* row = plane.row(inside(y - operation.radius_y, plane.height(), operation.border));
+    const float* row = plane.row(inside(y - function.radius_y, plane.height(), function.border));
     for (int x = 0; x < padded.width(); ++x) {
-      padded.row(y)[x] = row[inside(x - operation.radius_x, plane.width(), operation.border)];
+      padded.row(y)[x] = row[inside(x - function.radius_x, plane.width(), function.border)];
     }
   }
 }
@@ -31,98 +29,101 @@ void blank_edges(Plane& plane, int radius_x, int radius_y) {
   }
 }
 
-} // namespace
-
-void Interpreter::apply(const Step& step, std::uint64_t* totals, const Band& band) {
-  const Layout& layout = layout_of(step.input.format);
-  const ForEachKind apply_operation{
-      [](const CopyOperation& /*copy*/) {},
-      [&](const SampleOperation& sample) { apply(sample, layout); },
-      [&](const GrayOperation& gray) { apply(gray, layout); },
-      [&](const GeometryOperation& geometry) {
-        GeometryOperation on_band = geometry;
-        on_band.source.height -= step.input.height - frame[0].height();
-        apply(on_band, layout);
-      },
-      [&](const TransposeOperation& transpose) { apply(transpose, layout); },
-      [&](const ConvertOperation& convert) { apply(convert, layout); },
-      [&](const GatherOperation& gather) { apply(gather, layout); },
-      [&](const DemosaicOperation& demosaic) { apply(demosaic, layout); },
-      [&](const RecolorOperation& recolor) {
-        apply(recolor.weights_after(totals + step.first_total), layout);
-      },
-      [&](const TensorOperation& tensor) { apply(tensor, layout); },
-      [&](const TapOperation& tap) { apply(tap, layout, totals + step.first_total, band); },
-      [&](const CensusOperation& census) { apply(census, step); },
-      [&](const ToneOperation& tone) { apply(tone, step); },
-      [&](const RidgeOperation& suppress_non_maxima) { apply(suppress_non_maxima); },
-      [&](const EdgeOperation& edges) { apply(edges); },
-      [&](const MotionOperation& motion) { apply(motion, step); },
-      [&](const FlatFieldOperation& field) { apply(field, layout, band); },
-      [&](const PaletteOperation& palette) { apply(palette); },
-      [&](const PixelateOperation& pixelate) { apply(pixelate, layout); }};
-  std::visit(apply_operation, step.operation);
-  if (step.neutralises_chroma() && layout.family == Family::yuv) {
-    for (Plane* chroma : {&frame[1], &frame[2]}) {
-      std::fill(chroma->row(0), chroma->row(chroma->height()), kNeutralChroma);
-    }
-  }
-}
-
-void Interpreter::apply(const SampleOperation& operation, const Layout& layout) {
+void apply(Interpreter& state, const Node& node, const SampleFunction& function) {
+  const Layout& layout = node.input_layout();
   for (int channel = 0; channel < layout.active_channels(); ++channel) {
-    Plane& plane = frame.at(channel);
-    add_border(plane, operation, scratch_);
+    Plane& plane = state.frame.at(channel);
+    add_border(plane, function, state.scratch);
     for (int y = 0; y < plane.height(); ++y) {
-      const Window first(scratch_.row(y + operation.radius_y) + operation.radius_x,
-                         scratch_.width());
-      operation.define(first, plane.row(y), plane.width());
+      const Window first(state.scratch.row(y + function.radius_y) + function.radius_x,
+                         state.scratch.width());
+      function.define(first, plane.row(y), plane.width());
     }
-    if (operation.border == Border::blank) {
-      blank_edges(plane, operation.radius_x, operation.radius_y);
+    if (function.border == Border::blank) {
+      blank_edges(plane, function.radius_x, function.radius_y);
     }
   }
 }
 
-void Interpreter::apply(const GrayOperation& operation, const Layout& layout) {
+void apply(Interpreter& state, const Node& node, const ToGray& gray) {
+  const Layout& layout = node.input_layout();
   if (layout.family != Family::rgb) {
     return;
   }
-  for (int y = 0; y < frame[0].height(); ++y) {
-    for (int x = 0; x < frame[0].width(); ++x) {
-      frame[0].row(y)[x] = static_cast<float>(
-          operation.define(frame[0].row(y)[x], frame[1].row(y)[x], frame[2].row(y)[x]));
+  for (int y = 0; y < state.frame[0].height(); ++y) {
+    for (int x = 0; x < state.frame[0].width(); ++x) {
+      double sum = 0;
+      for (int channel = 0; channel < 3; ++channel) {
+        sum += 1.0 * gray.weights.at(channel) * state.frame.at(channel).row(y)[x];
+      }
+      state.frame[0].row(y)[x] =
+          static_cast<float>(std::floor(sum / (1 << ToGray::kWeightBits) + 0.5));
     }
   }
 }
 
-void Interpreter::apply(const GeometryOperation& operation, const Layout& layout) {
+void apply(Interpreter& state, const Node& node, const Crop& crop) {
+  const Layout& layout = node.input_layout();
+  Rect kept = crop.source;
+  kept.height -= node.input->info.height - state.frame[0].height(); // A band has fewer rows.
   for (int channel = 0; channel < layout.channels(); ++channel) {
-    const Rect source = subsampled(operation.source, layout.components[channel]);
-    scratch_.resize(source.width, source.height);
+    const Rect source = subsampled(kept, layout.components[channel]);
+    state.scratch.resize(source.width, source.height);
     for (int y = 0; y < source.height; ++y) {
-      const int from_y = source.y + (operation.orientation.flip_y ? source.height - 1 - y : y);
+      const int from_y = source.y + (crop.orientation.flip_y ? source.height - 1 - y : y);
       for (int x = 0; x < source.width; ++x) {
-        const int from_x = source.x + (operation.orientation.flip_x ? source.width - 1 - x : x);
-        scratch_.row(y)[x] = frame.at(channel).row(from_y)[from_x];
+        const int from_x = source.x + (crop.orientation.flip_x ? source.width - 1 - x : x);
+        state.scratch.row(y)[x] = state.frame.at(channel).row(from_y)[from_x];
       }
     }
-    std::swap(frame.at(channel), scratch_);
+    std::swap(state.frame.at(channel), state.scratch);
   }
 }
 
-void Interpreter::apply(const TransposeOperation& operation, const Layout& layout) {
+void apply(Interpreter& state, const Node& node, const Transpose& turn) {
+  const Layout& layout = node.input_layout();
   for (int channel = 0; channel < layout.channels(); ++channel) {
-    const Plane& source = frame.at(channel);
-    scratch_.resize(source.height(), source.width());
-    for (int y = 0; y < scratch_.height(); ++y) {
-      const int from_x = operation.flip_after ? source.width() - 1 - y : y;
-      for (int x = 0; x < scratch_.width(); ++x) {
-        scratch_.row(y)[x] =
-            source.row(operation.flip_before ? source.height() - 1 - x : x)[from_x];
+    const Plane& source = state.frame.at(channel);
+    state.scratch.resize(source.height(), source.width());
+    for (int y = 0; y < state.scratch.height(); ++y) {
+      const int from_x = turn.flip_after ? source.width() - 1 - y : y;
+      for (int x = 0; x < state.scratch.width(); ++x) {
+        state.scratch.row(y)[x] =
+            source.row(turn.flip_before ? source.height() - 1 - x : x)[from_x];
       }
     }
-    std::swap(frame.at(channel), scratch_);
+    std::swap(state.frame.at(channel), state.scratch);
+  }
+}
+
+void apply(Interpreter& state, const Node& node, const Reduction& reduction) {
+  const Layout& layout = node.input_layout();
+  const Rect& region = reduction.region;
+  const int top = std::max(region.y, state.band.top);
+  const int bottom = std::min(region.y + region.height, state.band.bottom);
+  const Rect part{region.x, top - state.band.origin, region.width, std::max(bottom - top, 0)};
+  for (int channel = 0; channel < layout.active_channels(); ++channel) {
+    const Plane& plane = state.frame.at(channel);
+    reduction.define({plane.row(0), plane.width(), plane.height(), part, top - region.y},
+                     state.totals + node.output->first_word +
+                         channel * reduction.totals_per_channel);
+  }
+}
+
+void apply(Interpreter& state, const Node& node, const ToneTables& /*tables*/) {
+  make_tone_tables(node, *state.buffers);
+}
+
+void apply(Interpreter& /*state*/, const Node& /*node*/, const Copy& /*copy*/) {}
+
+} // namespace
+
+void Interpreter::run(const Node& node) {
+  std::visit([&](const auto& kind) { apply(*this, node, kind); }, node.kind);
+  if (node.traits.chroma == Chroma::neutral && is_yuv(node.output->info)) {
+    for (Plane* chroma : {&frame[1], &frame[2]}) {
+      std::fill(chroma->row(0), chroma->row(chroma->height()), kNeutralChroma);
+    }
   }
 }
 

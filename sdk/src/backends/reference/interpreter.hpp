@@ -1,9 +1,8 @@
 #pragma once
 
+#include "backends/buffers.hpp"
 #include "backends/reference/planes.hpp"
 #include "graph/regions.hpp"
-
-#include <cstdint>
 
 namespace rowflow::detail::reference {
 
@@ -14,39 +13,38 @@ struct Band {
   int bottom = kMaxSide;
 };
 
-/// Applies steps to a frame, one at a time, by their scalar definitions.
-class Interpreter {
-public:
+/// Applies nodes one at a time, by their scalar definitions.
+struct Interpreter {
+  /// Turns `frame` from the node's input into its result, unless that has no pixels. On a part of
+  /// a frame, the node must move no row.
+  void run(const Node& node);
+
   Planes frame;
-  std::uint8_t* workspace = nullptr;
-  kernels::Regions regions{}; ///< Of the next `pixelate`.
+  Band band;
+  std::uint64_t* totals = nullptr; ///< The frame's. They start as zeros.
+  const Buffers* buffers = nullptr;
+  std::optional<FrameRegions> regions;
 
-  /// `totals` are the frame's, and start at zero. On a part of a frame, the step must move no row.
-  void apply(const Step& step, std::uint64_t* totals, const Band& band = {});
-
-private:
-  void apply(const SampleOperation& operation, const Layout& layout);
-  void apply(const GrayOperation& operation, const Layout& layout);
-  void apply(const GeometryOperation& operation, const Layout& layout);
-  void apply(const TransposeOperation& operation, const Layout& layout);
-  void apply(const ConvertOperation& operation, const Layout& layout);
-  void apply(const GatherOperation& operation, const Layout& layout);
-  void apply(const DemosaicOperation& operation, const Layout& layout);
-  void apply(const RecolorOperation::Weights& weights, const Layout& layout);
-  void apply(const TensorOperation& operation, const Layout& layout);
-  void apply(const TapOperation& operation, const Layout& layout, std::uint64_t* totals,
-             const Band& band) const;
-  void apply(const CensusOperation& operation, const Step& step) const;
-  void apply(const ToneOperation& operation, const Step& step);
-  void apply(const RidgeOperation& operation);
-  void apply(const EdgeOperation& operation);
-  void apply(const MotionOperation& operation, const Step& step);
-  void apply(const FlatFieldOperation& operation, const Layout& layout, const Band& band);
-  void apply(const PaletteOperation& operation);
-  void apply(const PixelateOperation& operation, const Layout& layout);
-
-  Plane scratch_;
-  Planes converted_;
+  // Room to work in, which is kept from frame to frame.
+  Plane scratch;
+  Planes converted;
 };
+
+// The kinds that have a file of their own.
+
+void apply(Interpreter& state, const Node& node, const Convert& convert);
+void apply(Interpreter& state, const Node& node, const ColorMix& mix);
+void apply(Interpreter& state, const Node& node, const ToTensor& tensor);
+void apply(Interpreter& state, const Node& node, const Demosaic& demosaic);
+void apply(Interpreter& state, const Node& node, const Resample& resample);
+void apply(Interpreter& state, const Node& node, const TileHistogram& histogram);
+void apply(Interpreter& state, const Node& node, const LookUp& look_up);
+void apply(Interpreter& state, const Node& node, const SuppressNonMaxima& peaks);
+void apply(Interpreter& state, const Node& node, const LinkEdges& link);
+void apply(Interpreter& state, const Node& node, const DrawBitmap& draw);
+void apply(Interpreter& state, const Node& node, const GainMap& map);
+void apply(Interpreter& state, const Node& node, const ColorMap& map);
+void apply(Interpreter& state, const Node& node, const RunningAverage& average);
+void apply(Interpreter& state, const Node& node, const BlockMeans& means);
 
 } // namespace rowflow::detail::reference

@@ -2,32 +2,34 @@
 
 namespace rowflow::detail::reference {
 
-void Interpreter::apply(const FlatFieldOperation& operation, const Layout& layout,
-                        const Band& band) {
+void apply(Interpreter& state, const Node& node, const GainMap& map) {
+  const Layout& layout = node.input_layout();
   for (int channel = 0; channel < layout.active_channels(); ++channel) {
-    frame.at(channel).each([&](int x, int y, float& sample) {
-      const float* darks = operation.darks(channel, band.origin + y);
+    state.frame.at(channel).each([&](int x, int y, float& sample) {
+      const float* darks = map.darks(channel, state.band.origin + y);
       const float lit = darks != nullptr ? sample - darks[x] : sample;
-      sample = to_sample(lit * operation.gains(channel, band.origin + y)[x], layout.type);
+      sample = to_sample(lit * map.gains(channel, state.band.origin + y)[x], layout.type);
     });
   }
 }
 
-void Interpreter::apply(const PaletteOperation& operation) {
-  std::swap(frame[0], scratch_);
+void apply(Interpreter& state, const Node& /*node*/, const ColorMap& map) {
+  std::swap(state.frame[0], state.scratch);
   for (int channel = 0; channel < 3; ++channel) {
-    frame.at(channel).resize(scratch_.width(), scratch_.height());
-    frame.at(channel).each([&](int x, int y, float& sample) {
-      sample = (*operation.colours)[4 * static_cast<std::size_t>(scratch_.row(y)[x]) + channel];
+    state.frame.at(channel).resize(state.scratch.width(), state.scratch.height());
+    state.frame.at(channel).each([&](int x, int y, float& sample) {
+      sample = (*map.colours)[4 * static_cast<std::size_t>(state.scratch.row(y)[x]) + channel];
     });
   }
 }
 
-void Interpreter::apply(const PixelateOperation& operation, const Layout& layout) {
-  const int block = operation.block;
+void apply(Interpreter& state, const Node& node, const BlockMeans& means) {
+  const Layout& layout = node.input_layout();
+  const int block = means.block;
+  const kernels::Regions regions = regions_in(*node.input, means.regions, state.regions);
   for (int channel = 0; channel < averaged_channels(layout.format); ++channel) {
     const Component& part = layout.components[channel];
-    Plane& plane = frame.at(channel);
+    Plane& plane = state.frame.at(channel);
     const auto block_of = [&, across = (plane.width() << part.shift_x) / block + 1](int x, int y) {
       return static_cast<std::size_t>((y << part.shift_y) / block) * across +
              (x << part.shift_x) / block;

@@ -21,11 +21,12 @@ private:
   void compute(std::size_t pass, const Cursor& cursor, const Batch& batch,
                std::uint64_t* totals) override {
     // Only here, so that any stream can be planned with no GPU, to learn its delay.
-    require_no_user_code(job().plan.passes[pass]);
+    require_no_user_code(job().plan.graph());
     gather(job().rings[pass], cursor.band_slot(job().plan.geometries[pass]), batch.height());
-    for (const Step& step : job().plan.passes[pass]) {
-      interpreter_.apply(step, totals,
-                         Band{cursor.row - batch.above, cursor.row, cursor.row + batch.rows});
+    interpreter_.totals = totals;
+    interpreter_.band = {cursor.row - batch.above, cursor.row, cursor.row + batch.rows};
+    for (const Node& node : job().plan.passes[pass].nodes) {
+      interpreter_.run(node);
     }
     pack(interpreter_.frame, job().rings[pass + 1].rows(cursor.slot, batch.rows), batch.above);
   }

@@ -1,20 +1,19 @@
-#include "shared/running_average.cuh"
 
 #include "backends/reference/interpreter.hpp"
 
 namespace rowflow::detail::reference {
 
-void Interpreter::apply(const MotionOperation& operation, const Step& step) {
-  const SampleType type = layout_of(step.input.format).type;
-  auto& state = *reinterpret_cast<kernels::AverageState*>(workspace + step.workspace);
-  auto* average =
-      reinterpret_cast<float*>(workspace + step.workspace + kernels::AverageLayout::kPlanes);
-  frame[0].each([&](int /*x*/, int /*y*/, float& sample) {
+void apply(Interpreter& state, const Node& node, const RunningAverage& average) {
+  const SampleType type = node.input_layout().type;
+  std::uint8_t* kept = state.buffers->address(*node.state);
+  auto& header = *reinterpret_cast<kernels::AverageState*>(kept);
+  auto* mean = reinterpret_cast<float*>(kept + kernels::AverageLayout::kPlanes);
+  state.frame[0].each([&](int /*x*/, int /*y*/, float& sample) {
     const float lifted = sample + (type == SampleType::f32 ? 0 : kernels::kAverageLift);
-    *average = state.is_learned != 0 ? *average : lifted;
-    sample = to_sample(kernels::follow(lifted, operation.rate, *average++), type);
+    *mean = header.is_learned != 0 ? *mean : lifted;
+    sample = to_sample(kernels::follow(lifted, average.rate, *mean++), type);
   });
-  state.is_learned = 1;
+  header.is_learned = 1;
 }
 
 } // namespace rowflow::detail::reference

@@ -1,15 +1,12 @@
-#include "backends/host/tone_tables.hpp"
 #include "backends/reference/interpreter.hpp"
-#include "schedule/buffers.hpp"
 
 namespace rowflow::detail::reference {
 
-void Interpreter::apply(const CensusOperation& operation, const Step& step) const {
-  const kernels::TileGrid& grid = operation.grid;
-  const Plane& plane = frame[0];
-  const std::size_t levels = tone_space(step).levels;
-  auto* counts =
-      reinterpret_cast<std::uint32_t*>(workspace + step.workspace + kernels::ToneSpace::kCounts);
+void apply(Interpreter& state, const Node& node, const TileHistogram& histogram) {
+  const kernels::TileGrid& grid = histogram.grid;
+  const Plane& plane = state.frame[0];
+  const std::size_t levels = tile_entries(1, node.input->info);
+  auto* counts = reinterpret_cast<std::uint32_t*>(state.buffers->address(*node.output));
   for (int y = 0; y < grid.tiles * grid.height; ++y) {
     const float* row = plane.row(inside(y, plane.height(), Border::reflect));
     for (int x = 0; x < grid.tiles * grid.width; ++x) {
@@ -17,17 +14,16 @@ void Interpreter::apply(const CensusOperation& operation, const Step& step) cons
       ++counts[tile * levels + static_cast<int>(row[inside(x, plane.width(), Border::reflect)])];
     }
   }
-  make_tone_tables(step, workspace);
 }
 
-void Interpreter::apply(const ToneOperation& operation, const Step& step) {
-  const kernels::TileGrid& grid = operation.grid;
-  const kernels::ToneSpace space = tone_space(step);
-  const SampleType type = layout_of(step.output.format).type;
-  const std::uint8_t* tables = workspace + step.workspace + space.tables();
-  frame[0].each([&](int x, int y, float& sample) {
+void apply(Interpreter& state, const Node& node, const LookUp& look_up) {
+  const kernels::TileGrid& grid = look_up.grid;
+  const int levels = sample_max(node.input_layout().type) + 1;
+  const SampleType type = layout_of(node.output->info.format).type;
+  const std::uint8_t* tables = state.buffers->address(*node.operand);
+  state.frame[0].each([&](int x, int y, float& sample) {
     const auto entry = [&](int column, int row) -> float {
-      const int index = (row * grid.tiles + column) * space.levels + static_cast<int>(sample);
+      const int index = (row * grid.tiles + column) * levels + static_cast<int>(sample);
       return type == SampleType::u8 ? tables[index]
                                     : reinterpret_cast<const std::uint16_t*>(tables)[index];
     };

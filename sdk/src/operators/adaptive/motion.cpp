@@ -1,9 +1,8 @@
 #include "operators/authoring.hpp"
-#include "operators/table.hpp"
 
 namespace rowflow::detail {
 
-Operator motion_operator() {
+std::vector<Operator> motion_operators() {
   static constexpr GrayInput kAnyGray{SampleType::f32};
   Operator motion{
       "motion",
@@ -14,13 +13,13 @@ Operator motion_operator() {
       {Parameter::number("rate", 0, 1, "Each frame's share in the average; 0 keeps the first frame")
            .or_default("0.05")
            .adjustable()},
-      [](const Stage& stage, const ImageInfo& input) {
+      one_node([](const Stage& stage, const ImageInfo& input) {
         kAnyGray.require(input);
-        return MotionOperation{static_cast<float>(stage.number("rate"))};
-      },
+        return RunningAverage{static_cast<float>(stage.number("rate"))};
+      }),
       [](const Stage& /*stage*/, Format input) { return kAnyGray.format(input); }};
   motion.remembers = [](const Stage& /*stage*/) { return true; };
-  return motion;
+  return {motion};
 }
 
 } // namespace rowflow::detail

@@ -1,7 +1,6 @@
 #include "operators/authoring.hpp"
 #include "operators/color/palette_data.hpp"
 #include "operators/conversion.hpp"
-#include "operators/table.hpp"
 
 #include <array>
 #include <charconv>
@@ -11,8 +10,7 @@ namespace {
 
 constexpr GrayInput kIndexable{SampleType::u16};
 
-Operation bind_palette(const Stage& stage, const ImageInfo& input) {
-  kIndexable.require(input);
+ColorMap colours_for(const Stage& stage, const ImageInfo& input) {
   const NamedPalette& palette =
       *std::find_if(std::begin(kPalettes), std::end(kPalettes),
                     [&](const NamedPalette& one) { return one.name == stage.word("colors"); });
@@ -29,12 +27,18 @@ Operation bind_palette(const Stage& stage, const ImageInfo& input) {
     const int index = (510 * std::clamp(level - black, 0, span) + span) / (2 * span);
     std::copy_n(&rgb[3 * index], 3, &colours[4 * level]);
   }
-  return PaletteOperation{share(std::move(colours))};
+  return {share(colours)};
+}
+
+const Value& lower_palette(Graph& graph, const Stage& stage, const Value& input) {
+  kIndexable.require(input.info);
+  const Value& gray = is_yuv(input.info) ? add_stages(graph, "gray", input) : input;
+  return graph.add(colours_for(stage, gray.info), gray);
 }
 
 } // namespace
 
-Operator palette_operator() {
+std::vector<Operator> palette_operators() {
   std::vector<std::string_view> names;
   for (const NamedPalette& palette : kPalettes) {
     names.push_back(palette.name);
@@ -44,15 +48,11 @@ Operator palette_operator() {
                    "palette(inferno)",
                    Effect::samples,
                    {Parameter::choice("colors", names, "The palette")},
-                   bind_palette,
+                   lower_palette,
                    [](const Stage& /*stage*/, Format input) {
                      return kIndexable.format(input) ? std::optional(Format::rgb) : std::nullopt;
                    }};
-  palette.prelude = [](const Stage& /*stage*/, const ImageInfo& input) {
-    return layout_of(input.format).family == Family::yuv ? std::optional(stage_from("gray"))
-                                                         : std::nullopt;
-  };
-  return palette;
+  return {palette};
 }
 
 } // namespace rowflow::detail

@@ -1,8 +1,6 @@
 // What stands in for an image signal processor: from a Bayer mosaic to true colours.
 
 #include "operators/authoring.hpp"
-#include "operators/table.hpp"
-#include "shared/totals.cuh"
 
 namespace rowflow::detail {
 namespace {
@@ -32,7 +30,7 @@ int bits_in(const Stage& stage, const ImageInfo& input) {
 }
 
 /// Single precision, as `gain` has it.
-Operation bind_raw_levels(const Stage& stage, const ImageInfo& input) {
+NodeKind bind_raw_levels(const Stage& stage, const ImageInfo& input) {
   const SampleType type = sample_type(input);
   const int shift = stage.integer("shift");
   const double black = stage.number("black");
@@ -41,15 +39,13 @@ Operation bind_raw_levels(const Stage& stage, const ImageInfo& input) {
     fail(ErrorCode::invalid_chain, "black must be below the sensor's white of ", white);
   }
   const double scale = sample_max(type) / (white - black);
-  const Linear line{static_cast<float>(scale), static_cast<float>(0.5 - black * scale), shift};
+  const Linear line{static_cast<float>(scale), static_cast<float>(0.5 - black * scale), shift,
+                    Linear::shifted_gain};
   const auto formula = [line](Window in) {
     return std::floor(static_cast<float>(static_cast<int>(in()) >> line.shift) * line.factor +
                       line.offset);
   };
-  return SampleOperation{
-      per_sample(type, formula), line,
-      symmetric({instantiate("ShiftAndGain", device_name(type)),
-                 {bits_of(line.factor), bits_of(line.offset), static_cast<std::uint32_t>(shift)}})};
+  return SampleFunction{per_sample(type, formula), line};
 }
 
 std::vector<Parameter> debayer_parameters() {
@@ -69,28 +65,25 @@ std::vector<Parameter> debayer_parameters() {
           .or_default("bilinear")};
 }
 
-std::optional<Stage> scale_to_white(const Stage& stage, const ImageInfo& input) {
-  static const Operator levels{"debayer's levels", "", "", Effect::samples, debayer_parameters(),
-                               bind_raw_levels};
-  const bool has_work =
-      holds_mosaic(input.format) &&
-      (bits_in(stage, input) != 8 * sample_size(sample_type(input)) || stage.number("black") != 0);
-  return has_work ? std::optional(Stage{&levels, stage.values}) : std::nullopt;
-}
-
-Operation bind_debayer(const Stage& stage, const ImageInfo& input) {
-  if (!holds_mosaic(input.format)) {
+const Value& lower_debayer(Graph& graph, const Stage& stage, const Value& input) {
+  if (!holds_mosaic(input.info.format)) {
     fail(ErrorCode::invalid_chain, "a Bayer mosaic is gray8 or gray16");
   }
+  const bool reaches_white =
+      bits_in(stage, input.info) == 8 * sample_size(sample_type(input.info)) &&
+      stage.number("black") == 0;
+  const Value& mosaic =
+      reaches_white ? input : graph.add(bind_raw_levels(stage, input.info), input);
   const std::string_view pattern =
-      stage.word("pattern") == "auto" ? to_string(input.mosaic) : stage.word("pattern");
+      stage.word("pattern") == "auto" ? to_string(input.info.mosaic) : stage.word("pattern");
   const std::size_t red = pattern.find('r');
   if (red == std::string_view::npos) {
     fail(ErrorCode::invalid_chain,
          "the frame does not tell its pattern, so give it, as in debayer(rggb)");
   }
-  return DemosaicOperation{static_cast<int>(red % 2), static_cast<int>(red / 2),
-                           stage.word("method") == "malvar"};
+  return graph.add(Demosaic{static_cast<int>(red % 2), static_cast<int>(red / 2),
+                            stage.word("method") == "malvar"},
+                   mosaic);
 }
 
 std::optional<Format> rgb_format(const Stage& /*stage*/, Format input) {
@@ -103,67 +96,48 @@ void require_rgb(const Stage& stage, const ImageInfo& input) {
   }
 }
 
-bool is_automatic(const Stage& stage) {
-  return std::holds_alternative<std::string>(stage.value("gains"));
-}
-
-Operation bind_channel_sums(const Stage& /*stage*/, const ImageInfo& input) {
-  TapOperation tap;
-  tap.region = {0, 0, input.width, input.height};
-  tap.totals_per_channel = 1;
-  tap.define = [](const RegionSamples& samples, std::uint64_t* sum) {
+Reduction channel_sums(const ImageInfo& input) {
+  Reduction sums;
+  sums.region = {0, 0, input.width, input.height};
+  sums.totals_per_channel = 1;
+  sums.define = [](const RegionSamples& samples, std::uint64_t* sum) {
     for (int y = 0; y < samples.height(); ++y) {
       for (int x = 0; x < samples.width(); ++x) {
         *sum += static_cast<std::uint64_t>(samples(x, y));
       }
     }
   };
-  tap.arithmetic = LineSums{LineSums::rows, [](int /*line*/, double row, std::uint64_t* sum) {
-                              *sum += static_cast<std::uint64_t>(row);
-                            }};
-  tap.gathering = Gathering::summary;
-  tap.device = {"Measure<true>"};
-  return tap;
+  sums.arithmetic = LineSums{LineSums::region, [](int /*line*/, double row, std::uint64_t* sum) {
+                               *sum += static_cast<std::uint64_t>(row);
+                             }};
+  return sums;
 }
 
-std::optional<Stage> sum_channels(const Stage& stage, const ImageInfo& /*input*/) {
-  static const Operator sums{"white_balance's sums", "", "", Effect::none, {}, bind_channel_sums};
-  return is_automatic(stage) ? std::optional(Stage{&sums, {}}) : std::nullopt;
-}
-
-Operation bind_white_balance(const Stage& stage, const ImageInfo& input) {
-  require_rgb(stage, input);
-  RecolorOperation operation{is_automatic(stage) ? RecolorOperation::gray_world
-                                                 : RecolorOperation::gains};
-  if (!is_automatic(stage)) {
-    const std::vector<double> gains = stage.numbers("gains");
-    for (std::size_t channel = 0; channel < gains.size(); ++channel) {
-      operation.weights.at(channel).at(channel) = static_cast<float>(gains[channel]);
-    }
+const Value& lower_white_balance(Graph& graph, const Stage& stage, const Value& input) {
+  require_rgb(stage, input.info);
+  if (std::holds_alternative<std::string>(stage.value("gains"))) {
+    const Value& sums = graph.add(channel_sums(input.info), input);
+    return graph.add(ColorMix{ColorMix::gray_world}, input, &sums);
   }
-  return operation;
+  ColorMix mix{ColorMix::gains};
+  const std::vector<double> gains = stage.numbers("gains");
+  for (std::size_t channel = 0; channel < gains.size(); ++channel) {
+    mix.weights.at(channel).at(channel) = static_cast<float>(gains[channel]);
+  }
+  return graph.add(mix, input);
 }
 
-Operation bind_color_matrix(const Stage& stage, const ImageInfo& input) {
+NodeKind bind_color_matrix(const Stage& stage, const ImageInfo& input) {
   require_rgb(stage, input);
-  RecolorOperation operation{RecolorOperation::matrix};
+  ColorMix mix{ColorMix::matrix};
   const std::vector<double> weights = stage.numbers("matrix");
   for (std::size_t i = 0; i < weights.size(); ++i) {
-    operation.weights.at(i / 3).at(i % 3) = static_cast<float>(weights[i]);
+    mix.weights.at(i / 3).at(i % 3) = static_cast<float>(weights[i]);
   }
-  return operation;
+  return mix;
 }
 
 } // namespace
-
-RecolorOperation::Weights RecolorOperation::weights_after(const std::uint64_t* totals_end) const {
-  Weights result = weights;
-  for (int channel = 0; kind == gray_world && channel < 3; ++channel) {
-    result.at(channel).at(channel) =
-        kernels::gray_world_gain(totals_end - kernels::kGrayWorldTotals, channel);
-  }
-  return result;
-}
 
 std::vector<Operator> sensor_operators() {
   // Single precision keeps 16-bit results within 1 up to here.
@@ -174,9 +148,8 @@ std::vector<Operator> sensor_operators() {
       "debayer(rggb)",
       Effect::samples,
       debayer_parameters(),
-      bind_debayer,
+      lower_debayer,
       demosaiced_format};
-  debayer.prelude = scale_to_white;
   Operator white_balance{
       "white_balance",
       "Multiplies R, G and B by a gain each",
@@ -186,9 +159,8 @@ std::vector<Operator> sensor_operators() {
                        "For R, G and B; auto gives R and B the frame's mean of G")
            .or_default("auto")
            .adjustable()},
-      bind_white_balance,
+      lower_white_balance,
       rgb_format};
-  white_balance.prelude = sum_channels;
   return {debayer,
           white_balance,
           {"color_matrix",
@@ -198,7 +170,7 @@ std::vector<Operator> sensor_operators() {
            {Parameter::list("matrix", {9}, -kLargestWeight, kLargestWeight,
                             "A row for each of the result's R, G and B")
                 .adjustable()},
-           bind_color_matrix,
+           one_node(bind_color_matrix),
            rgb_format}};
 }
 

@@ -1,6 +1,5 @@
 #include "operators/authoring.hpp"
 #include "operators/conversion.hpp"
-#include "operators/table.hpp"
 
 namespace rowflow::detail {
 namespace {
@@ -14,16 +13,17 @@ std::optional<Format> storage_format(const Stage& stage, Format input) {
 }
 
 /// A network wants gray or RGB, with black at 0.
-std::optional<Stage> to_full_range(const Stage& /*stage*/, const ImageInfo& input) {
-  if (layout_of(input.format).family == Family::yuv) {
-    return stage_from("convert(rgb)");
+const Value& in_full_range(Graph& graph, const Value& input) {
+  if (is_yuv(input.info)) {
+    return add_stages(graph, "convert(rgb)", input);
   }
-  return is_limited(input) ? std::optional(stage_from(
-                                 concat("convert(", to_string(input.format), ", range=full)")))
-                           : std::nullopt;
+  return is_limited(input.info)
+             ? add_stages(graph, concat("convert(", to_string(input.info.format), ", range=full)"),
+                          input)
+             : input;
 }
 
-Operation bind_tensor(const Stage& stage, const ImageInfo& input) {
+NodeKind bind_tensor(const Stage& stage, const ImageInfo& input) {
   const int channels = layout_of(input.format).active_channels();
   const auto for_each_channel = [&](std::string_view parameter) {
     std::vector<double> numbers = stage.numbers(parameter);
@@ -37,28 +37,33 @@ Operation bind_tensor(const Stage& stage, const ImageInfo& input) {
   const std::vector<double> means = for_each_channel("mean");
   const std::vector<double> deviations = for_each_channel("std");
 
-  TensorOperation operation{{stage.word("layout") == "chw" ? TensorLayout::chw : TensorLayout::hwc,
-                             stage.word("type") == "f32" ? TensorType::f32 : TensorType::f16,
-                             channels, input.width, input.height},
-                            {}};
-  const bool is_planar = operation.shape.layout == TensorLayout::chw;
+  ToTensor tensor{{stage.word("layout") == "chw" ? TensorLayout::chw : TensorLayout::hwc,
+                   stage.word("type") == "f32" ? TensorType::f32 : TensorType::f16, channels,
+                   input.width, input.height},
+                  {}};
+  const bool is_planar = tensor.shape.layout == TensorLayout::chw;
   if (channels * (is_planar ? input.height : input.width) > kMaxSide) {
     fail(ErrorCode::limit_exceeded, "its channels times its ", is_planar ? "height" : "width",
          " may be at most ", kMaxSide);
   }
-  validate(operation.storage());
+  validate(tensor.storage());
   for (int channel = 0; channel < channels; ++channel) {
-    Blend& blend = operation.channels.emplace_back(Blend{
+    Blend& blend = tensor.channels.emplace_back(Blend{
         std::vector<float>(channels), static_cast<float>(-means[channel] / deviations[channel])});
     blend.weights[stage.word("order") == "rgb" ? channel : channels - 1 - channel] =
         static_cast<float>(1 / (sample_max(sample_type(input)) * deviations[channel]));
   }
-  return operation;
+  return tensor;
+}
+
+const Value& lower_tensor(Graph& graph, const Stage& stage, const Value& input) {
+  const Value& full = in_full_range(graph, input);
+  return graph.add(bind_tensor(stage, full.info), full);
 }
 
 } // namespace
 
-Operator tensor_operator() {
+std::vector<Operator> tensor_operators() {
   Operator tensor{
       "tensor",
       "Gives a network's input: (sample / white - mean) / std of RGB or gray. It comes last",
@@ -71,10 +76,9 @@ Operator tensor_operator() {
        Parameter::choice("layout", {"chw", "hwc"}, "Planar or interleaved").or_default("chw"),
        Parameter::choice("type", {"f32", "f16"}, "Of the elements").or_default("f32"),
        Parameter::choice("order", {"rgb", "bgr"}, "Of the channels").or_default("rgb")},
-      bind_tensor,
+      lower_tensor,
       storage_format};
-  tensor.prelude = to_full_range;
-  return tensor;
+  return {tensor};
 }
 
 } // namespace rowflow::detail

@@ -1,6 +1,5 @@
 #include "graph/map_index.hpp"
 #include "operators/authoring.hpp"
-#include "operators/table.hpp"
 #include "resources/pixel_map.hpp"
 
 #include <limits>
@@ -95,8 +94,8 @@ SourceMaps build_maps(const PixelMap& pixels, const ImageInfo& input) {
   return maps;
 }
 
-Operation remapping(const std::shared_ptr<Resource>& resource, const ImageInfo& input,
-                    const PixelMap& pixels) {
+NodeKind remapping(const std::shared_ptr<Resource>& resource, const ImageInfo& input,
+                   const PixelMap& pixels, bool keeps_size) {
   const auto maps = [resource, input, pixels] {
     return resource->derived<SourceMaps>(describe(input),
                                          [&] { return build_maps(pixels, input); });
@@ -114,45 +113,46 @@ Operation remapping(const std::shared_ptr<Resource>& resource, const ImageInfo& 
     }
     return *kept->index;
   };
-  const Remap remap{maps, index};
+  const Remap remap{maps, index, keeps_size};
   // Chroma of 0 would be green.
   const float chroma = layout_of(input.format).family == Family::yuv ? kNeutralChroma : 0;
-  return GatherOperation{input, pixels.width, pixels.height, remap, {0, chroma, chroma, 0}};
+  return Resample{input, pixels.width, pixels.height, remap, {0, chroma, chroma, 0}};
 }
 
-Operation bind_undistort(const Stage& stage, const ImageInfo& input) {
+NodeKind bind_undistort(const Stage& stage, const ImageInfo& input) {
   const std::shared_ptr<Resource> file = stage.resource("calibration");
   const auto pixels =
       file->derived<PixelMap>(describe(input), [&input, bytes = file->bytes(Contents::text)] {
         return undistortion(*bytes, input.width, input.height);
       });
-  return remapping(file, input, *pixels);
+  return remapping(file, input, *pixels, true);
 }
 
-Operation bind_remap(const Stage& stage, const ImageInfo& input) {
+NodeKind bind_remap(const Stage& stage, const ImageInfo& input) {
   const std::shared_ptr<Resource> file = stage.resource("map");
-  return remapping(file, input, parse_map(file->bytes(Contents::map)));
+  return remapping(file, input, parse_map(file->bytes(Contents::map)), false);
 }
 
 } // namespace
 
-Operator undistort_operator() {
-  return {"undistort",
-          "Takes a lens's distortion out, and keeps the camera matrix",
-          "undistort(camera.yaml)",
-          Effect::positions,
-          {Parameter::file("calibration", "As OpenCV or ROS writes it, pinhole or fisheye")},
-          bind_undistort};
-}
-
-Operator remap_operator() {
-  return {"remap",
+std::vector<Operator> remap_operators() {
+  return {
+      Operator{"undistort",
+               "Takes a lens's distortion out, and keeps the camera matrix",
+               "undistort(camera.yaml)",
+               Effect::positions,
+               {Parameter::file("calibration", "As OpenCV or ROS writes it, pinhole or fisheye")},
+               one_node(bind_undistort)}
+          .with(SizeUse::depends),
+      Operator{
+          "remap",
           "Takes each pixel from where a map says, bilinear to 1/32 pixel; outside is 0",
           "remap(map.npy)",
           Effect::size,
           {Parameter::file(
               "map", "A NumPy array of floats: x and y in the input for each pixel of the result")},
-          bind_remap};
+          one_node(bind_remap)}
+          .with(SizeUse::depends)};
 }
 
 } // namespace rowflow::detail

@@ -1,66 +1,8 @@
-#include "common/arithmetic.hpp"
 #include "operators/authoring.hpp"
 #include "operators/conversion.hpp"
-#include "operators/table.hpp"
-
-#include <numeric>
 
 namespace rowflow::detail {
 namespace {
-
-using kernels::AxisTap;
-
-/// Pixel `at` of `output`, whose centre lies at ((2 at + 1) input - output) / (2 output).
-AxisTap linear_tap(std::int64_t at, std::int64_t input, std::int64_t output, SampleType type) {
-  const std::int64_t whole = 2 * output;
-  const std::int64_t position =
-      std::clamp<std::int64_t>((2 * at + 1) * input - output, 0, (input - 1) * whole);
-  AxisTap tap{static_cast<int>(position / whole), {}};
-  if (type == SampleType::u8) {
-    tap.weight = static_cast<int>(((position % whole << kernels::kWeightBits) + output) / whole);
-  } else {
-    tap.fraction = static_cast<float>(static_cast<double>(position % whole) / whole);
-  }
-  return tap;
-}
-
-/// `input` pixels become `length` of the `output`, from `offset` on.
-Axis axis_of(Resize::Method method, SampleType type, int input, int offset, int length,
-             int output) {
-  const int unit = std::gcd(input, length);
-  Axis axis{
-      std::vector<AxisTap>(output, {-1, {}}),
-      {static_cast<unsigned>(input / unit), static_cast<unsigned>(length / unit), offset, length,
-       divide_up(kernels::u64{1} * input << (kernels::kStepBits - 1), kernels::u64{1} * length)}};
-  for (std::int64_t at = 0; at < length; ++at) {
-    AxisTap& tap = axis.taps[offset + at];
-    if (method == Resize::linear) {
-      tap = linear_tap(at, input, length, type);
-    } else if (method == Resize::nearest) {
-      tap.first = static_cast<int>((2 * at + 1) * input / (2 * length));
-    } else {
-      tap.first = static_cast<int>(at * input / length);
-      tap.last = static_cast<int>(((at + 1) * input - 1) / length);
-    }
-  }
-  return axis;
-}
-
-/// As large as fits with its shape kept, and centred, as nearly as whole samples of chroma allow.
-/// One that it shared with the padding would tint that.
-Rect letterbox(const ImageInfo& input, int width, int height) {
-  const double scale = std::min(1.0 * width / input.width, 1.0 * height / input.height);
-  const auto scaled = [scale](int side, int room, int shift) {
-    const int samples = std::max(static_cast<int>(std::lround(side * scale / (1 << shift))), 1);
-    return side * scale + 0.5 >= room ? room : std::min(samples << shift, room);
-  };
-  const Component& coarsest = layout_of(input.format).components.back();
-  Rect picture{0, 0, scaled(input.width, width, coarsest.shift_x),
-               scaled(input.height, height, coarsest.shift_y)};
-  picture.x = (width - picture.width) / 2 >> coarsest.shift_x << coarsest.shift_x;
-  picture.y = (height - picture.height) / 2 >> coarsest.shift_y << coarsest.shift_y;
-  return picture;
-}
 
 /// A gray of 0 to 255 as the frame stores it, and opaque.
 std::array<float, 4> padding(const ImageInfo& input, double gray) {
@@ -73,57 +15,69 @@ std::array<float, 4> padding(const ImageInfo& input, double gray) {
   return {level, others, others, static_cast<float>(sample_max(layout.type))};
 }
 
-Operation bind_resize(const Stage& stage, const ImageInfo& input) {
+/// It travels as a statistic, and so comes with its frame wherever those do.
+void report_letterbox(Graph& graph, const Transform& transform) {
+  const std::vector<Move>& moves = transform.moves();
+  const auto number = std::count_if(moves.begin(), moves.end(), [](const Move& move) {
+    const auto* resize = std::get_if<Resize>(&move.how);
+    return resize != nullptr && resize->is_letterbox;
+  });
+  const ImageInfo& input = moves.back().input;
+  const Rect& picture = std::get<Resize>(moves.back().how).picture;
+  const std::vector<double> values{1.0 * picture.width / input.width,
+                                   1.0 * picture.height / input.height, 1.0 * picture.x,
+                                   1.0 * picture.y};
+  graph.report({{number == 1 ? "letterbox" : concat("letterbox", number),
+                 "letterbox",
+                 {"scale_x", "scale_y", "offset_x", "offset_y"}},
+                1,
+                [values](const std::uint64_t* /*totals*/, int /*rows*/, int /*channel*/,
+                         ChannelResult& result) { result.values = values; }});
+}
+
+const Value& lower_resize(Graph& graph, const Stage& stage, const Value& input) {
   const int width = stage.integer("width");
   const int height = stage.integer("height");
-  rowflow::validate({input.format, width, height});
+  rowflow::validate({input.info.format, width, height});
   const std::string& method = stage.word("method");
   Resize resize{method == "linear" ? Resize::linear
                 : method == "area" ? Resize::area
                                    : Resize::nearest,
-                {0, 0, width, height},
+                {},
                 stage.word("fit") == "letterbox"};
+  resize.picture = resize.picture_for(input.info, width, height);
+  const Value& resized = graph.add(
+      Resample{input.info, width, height, resize, padding(input.info, stage.number("fill"))},
+      input);
   if (resize.is_letterbox) {
-    resize.picture = letterbox(input, width, height);
+    report_letterbox(graph, resized.transform);
   }
-  return GatherOperation{input, width, height, resize, padding(input, stage.number("fill"))};
+  return resized;
 }
 
 } // namespace
 
-Axis GatherOperation::across(const Component& channel) const {
-  const auto& resize = std::get<Resize>(kind);
-  const Rect picture = subsampled(resize.picture, channel);
-  return axis_of(resize.method, sample_type(input), subsampled(input.width, channel.shift_x),
-                 picture.x, picture.width, subsampled(width, channel.shift_x));
-}
-
-Axis GatherOperation::down(const Component& channel) const {
-  const auto& resize = std::get<Resize>(kind);
-  const Rect picture = subsampled(resize.picture, channel);
-  return axis_of(resize.method, sample_type(input), subsampled(input.height, channel.shift_y),
-                 picture.y, picture.height, subsampled(height, channel.shift_y));
-}
-
-Operator resize_operator() {
-  return {"resize",
-          "Scales each plane to a size",
-          "resize(640, 640, fit=letterbox)",
-          Effect::size,
-          {Parameter::integer("width", 1, kMaxSide, "Of the result"),
-           Parameter::integer("height", 1, kMaxSide, "Of the result"),
-           Parameter::choice(
-               "method", {"linear", "nearest", "area"},
-               "Between pixel centres, the nearest pixel, or the mean of what a pixel covers")
-               .or_default("linear"),
-           Parameter::choice(
-               "fit", {"stretch", "letterbox"},
-               "letterbox keeps the shape, pads, and reports its scale and offset as a statistic")
-               .or_default("stretch"),
-           Parameter::number("fill", 0, 255,
-                             "The gray of a letterbox's padding, at any depth and range")
-               .or_default("0")},
-          bind_resize};
+std::vector<Operator> resize_operators() {
+  return {Operator{
+      "resize",
+      "Scales each plane to a size",
+      "resize(640, 640, fit=letterbox)",
+      Effect::size,
+      {Parameter::integer("width", 1, kMaxSide, "Of the result"),
+       Parameter::integer("height", 1, kMaxSide, "Of the result"),
+       Parameter::choice(
+           "method", {"linear", "nearest", "area"},
+           "Between pixel centres, the nearest pixel, or the mean of what a pixel covers")
+           .or_default("linear"),
+       Parameter::choice(
+           "fit", {"stretch", "letterbox"},
+           "letterbox keeps the shape, pads, and reports its scale and offset as a statistic")
+           .or_default("stretch"),
+       Parameter::number("fill", 0, 255,
+                         "The gray of a letterbox's padding, at any depth and range")
+           .or_default("0")},
+      lower_resize}
+              .with(SizeUse::sets)};
 }
 
 } // namespace rowflow::detail

@@ -1,5 +1,4 @@
 #include "operators/authoring.hpp"
-#include "operators/table.hpp"
 
 namespace rowflow::detail {
 namespace {
@@ -7,27 +6,24 @@ namespace {
 /// Far past any sample, and small enough that single precision keeps `gain` within 1.
 constexpr double kLargestLevel = 1e6;
 
-Parameter level(std::string_view name, std::string_view help) {
+Parameter adjustable_number(std::string_view name, std::string_view help) {
   return Parameter::number(name, -kLargestLevel, kLargestLevel, help).adjustable();
 }
 
-Operation bind_add(const Stage& stage, const ImageInfo& input) {
+NodeKind bind_add(const Stage& stage, const ImageInfo& input) {
   const SampleType type = sample_type(input);
   const double max = sample_max(type);
   double value = stage.number("value");
-  std::uint32_t argument = bits_of(static_cast<float>(value));
   if (type != SampleType::f32) {
     value = std::clamp(std::floor(value + 0.5), -max, max);
-    argument = static_cast<int>(value);
   }
-  return SampleOperation{per_sample(type, [value](Window in) { return in() + value; }),
-                         Linear{1, static_cast<float>(value)},
-                         symmetric({instantiate("Add", device_name(type)), {argument}})};
+  return SampleFunction{per_sample(type, [value](Window in) { return in() + value; }),
+                        Linear{1, static_cast<float>(value), 0, Linear::offset_only}};
 }
 
 /// Every back end does exactly this, in single precision: a multiply, an add, and for integers a
 /// floor. The half that makes the floor a rounding is part of the offset.
-Operation bind_gain(const Stage& stage, const ImageInfo& input) {
+NodeKind bind_gain(const Stage& stage, const ImageInfo& input) {
   const SampleType type = sample_type(input);
   const bool rounds = type != SampleType::f32;
   const auto factor = static_cast<float>(stage.number("factor"));
@@ -36,63 +32,57 @@ Operation bind_gain(const Stage& stage, const ImageInfo& input) {
     const float result = static_cast<float>(in()) * factor + offset;
     return rounds ? std::floor(result) : result;
   };
-  return SampleOperation{
-      per_sample(type, formula), Linear{factor, offset},
-      symmetric({instantiate("Gain", device_name(type)), {bits_of(factor), bits_of(offset)}})};
+  return SampleFunction{per_sample(type, formula), Linear{factor, offset}};
 }
 
-Operation bind_invert(const Stage& /*stage*/, const ImageInfo& input) {
+NodeKind bind_invert(const Stage& /*stage*/, const ImageInfo& input) {
   const SampleType type = sample_type(input);
-  return SampleOperation{
+  return SampleFunction{
       per_sample(type, [max = sample_max(type)](Window in) { return max - in(); }),
-      Linear{-1, static_cast<float>(sample_max(type))},
-      symmetric({instantiate("Invert", device_name(type))})};
+      Linear{-1, static_cast<float>(sample_max(type)), 0, Linear::negative}};
 }
 
-Operation bind_threshold(const Stage& stage, const ImageInfo& input) {
+NodeKind bind_threshold(const Stage& stage, const ImageInfo& input) {
   const SampleType type = sample_type(input);
-  const Cut cut{stage.number("level"), stage.flag("invert")};
-  const std::uint32_t argument =
-      type == SampleType::f32 ? bits_of(float_level(cut.level)) : integer_level(cut.level, type);
-  const auto formula = [cut, max = sample_max(type)](Window in) {
-    return (in() > cut.level) != cut.invert ? max : 0;
+  const Threshold threshold{stage.number("level"), stage.flag("invert")};
+  const auto formula = [threshold, max = sample_max(type)](Window in) {
+    return (in() > threshold.level) != threshold.invert ? max : 0;
   };
-  SampleOperation operation{
-      per_sample(type, formula), cut,
-      symmetric({instantiate("Threshold", device_name(type), cut.invert), {argument}})};
-  operation.neutralises_chroma = true;
-  return operation;
+  SampleFunction function{per_sample(type, formula), threshold};
+  function.neutralises_chroma = true;
+  return function;
 }
 
 } // namespace
 
-std::vector<Operator> point_operators() {
+std::vector<Operator> arithmetic_operators() {
   return {
       {"add",
        "Adds a value to each sample",
        "add(20)",
        Effect::samples,
-       {level("value", "What is added; negative darkens")},
-       bind_add},
+       {adjustable_number("value", "What is added; negative darkens")},
+       one_node(bind_add)},
       {"gain",
        "Multiplies each sample, then adds an offset",
        "gain(1.5, offset=-20)",
        Effect::samples,
-       {level("factor", "The multiplier"), level("offset", "Added afterwards").or_default("0")},
-       bind_gain},
+       {adjustable_number("factor", "The multiplier"),
+        adjustable_number("offset", "Added afterwards").or_default("0")},
+       one_node(bind_gain)},
       {"invert",
        "Gives the negative: the largest value minus the sample",
        "invert",
        Effect::samples,
        {},
-       bind_invert},
+       one_node(bind_invert)},
       {"threshold",
        "Gives white above a level and black elsewhere; chroma becomes neutral",
        "threshold(40)",
        Effect::samples,
-       {level("level", "Samples greater than this become white"),
+       {adjustable_number("level", "Samples greater than this become white"),
         Parameter::flag("invert", "Swap black and white")},
-       bind_threshold},
+       one_node(bind_threshold)},
   };
 }
 

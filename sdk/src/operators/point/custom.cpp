@@ -1,6 +1,5 @@
 #include "common/arithmetic.hpp"
 #include "operators/authoring.hpp"
-#include "operators/table.hpp"
 
 namespace rowflow::detail {
 namespace {
@@ -38,7 +37,7 @@ float value_of(const UserParameter& parameter, std::optional<double> given) {
 
 std::vector<float> values_of(const Stage& stage, const UserFunction& function) {
   const std::vector<std::string> names = names_in_chain(stage, function);
-  for (const auto& [name, level] : stage.own_parameters) {
+  for (const auto& [name, value] : stage.own_parameters) {
     if (std::count(names.begin(), names.end(), name) == 0) {
       fail(ErrorCode::invalid_chain, "filter has no parameter '", name, "'.",
            suggestion(name, {names.begin(), names.end()}),
@@ -55,20 +54,18 @@ std::vector<float> values_of(const Stage& stage, const UserFunction& function) {
   return values;
 }
 
-Operation bind_custom(const Stage& stage, const ImageInfo& input) {
+NodeKind bind_custom(const Stage& stage, const ImageInfo& /*input*/) {
   const std::shared_ptr<Resource> file = stage.resource("file");
   const auto function = file->derived<UserFunction>(
       "", [bytes = file->bytes(Contents::text)] { return parse_user_function(*bytes); });
-  SampleOperation operation{nullptr,          UserCall{function, values_of(stage, *function)},
-                            nullptr,          function->radius,
-                            function->radius, border_of(stage)};
-  operation.channels = layout_of(input.format).active_channels();
-  return operation;
+  return SampleFunction{nullptr,
+                        UserCall{function, values_of(stage, *function), stage.word("file")},
+                        function->radius, function->radius, border_of(stage)};
 }
 
 } // namespace
 
-Operator custom_operator() {
+std::vector<Operator> custom_operators() {
   Operator custom{
       "custom",
       "Runs your own CUDA function of a pixel or a window, whose parameters follow as "
@@ -76,9 +73,9 @@ Operator custom_operator() {
       "custom(unsharp.cu)",
       Effect::samples,
       {Parameter::file("file", "CUDA C++ with a function named filter"), border_parameter()},
-      bind_custom};
+      one_node(bind_custom)};
   custom.has_own_parameters = true;
-  return custom;
+  return {custom};
 }
 
 } // namespace rowflow::detail

@@ -1,5 +1,4 @@
 #include "operators/authoring.hpp"
-#include "operators/table.hpp"
 #include "shared/gain_map.cuh"
 
 #include <algorithm>
@@ -49,7 +48,7 @@ private:
   int scale_;
 };
 
-FlatFieldOperation correction(const Shades& flat, const Shades* dark, const ImageInfo& frame) {
+GainMap correction(const Shades& flat, const Shades* dark, const ImageInfo& frame) {
   const bool has_dark = dark != nullptr;
   const int rows = std::max(flat.rows(), has_dark ? dark->rows() : 1);
   const int channels = std::max(flat.channels(), has_dark ? dark->channels() : 1);
@@ -86,36 +85,37 @@ FlatFieldOperation correction(const Shades& flat, const Shades* dark, const Imag
                                                            1 / std::max<float>(levels[i], 1))
                                      : kernels::field_dark(levels[i], white);
   }
-  std::vector<std::uint8_t> table = bytes_of(means);
+  std::vector<std::uint8_t> table = *share(means);
   const bool has_byte_levels =
       std::all_of(levels.begin(), levels.end(), [](int level) { return level % 0x101 == 0; });
-  const std::vector<std::uint8_t> rest =
-      has_byte_levels ? std::vector<std::uint8_t>(levels.begin(), levels.end()) : bytes_of(levels);
-  table.insert(table.end(), rest.begin(), rest.end());
-  return {share(std::move(table)), share(bytes_of(planes)), frame.width, rows, channels, has_dark,
-          has_byte_levels};
+  const SharedTable rest = has_byte_levels
+                               ? share(std::vector<std::uint8_t>(levels.begin(), levels.end()))
+                               : share(levels);
+  table.insert(table.end(), rest->begin(), rest->end());
+  return {share(table), share(planes), frame.width, rows, channels, has_dark, has_byte_levels};
 }
 
-Operation bind_flatfield(const Stage& stage, const ImageInfo& input) {
+NodeKind bind_flatfield(const Stage& stage, const ImageInfo& input) {
   const std::shared_ptr<Resource> flat_file = stage.resource("flat");
   const std::shared_ptr<Resource> dark_file = stage.resource("dark");
   const Shades flat(*flat_file, input);
   const auto dark = dark_file ? std::make_unique<Shades>(*dark_file, input) : nullptr;
-  return *flat_file->derived<FlatFieldOperation>(
-      describe(input), [&] { return correction(flat, dark.get(), input); });
+  return *flat_file->derived<GainMap>(describe(input),
+                                      [&] { return correction(flat, dark.get(), input); });
 }
 
 } // namespace
 
-Operator flatfield_operator() {
-  return {
+std::vector<Operator> flatfield_operators() {
+  return {Operator{
       "flatfield",
       "Evens out lighting and the sensor: (v - dark) * mean(flat - dark) / (flat - dark)",
       "flatfield(flat.png)",
       Effect::samples,
       {Parameter::file("flat", "A picture of a blank scene, of the frame's size or one row of it"),
        Parameter::file("dark", "One taken with no light, likewise").or_default("none")},
-      bind_flatfield};
+      one_node(bind_flatfield)}
+              .with(SizeUse::depends)};
 }
 
 } // namespace rowflow::detail

@@ -36,12 +36,12 @@ struct GradientSum {
   }
 };
 
-Operation bind_focus(const Stage& stage, const ImageInfo& input) {
-  TapOperation tap = tap_of(stage, input);
+StatisticDefinition define_focus(const Stage& stage, const ImageInfo& input) {
+  StatisticDefinition statistic(stage, input);
   const GradientSum sum{sample_type(input) == SampleType::f32};
-  tap.radius = 1;
-  tap.totals_per_channel = sum.words();
-  tap.define = [sum](const RegionSamples& samples, std::uint64_t* totals) {
+  statistic.radius = 1;
+  statistic.totals_per_channel = sum.words();
+  statistic.define = [sum](const RegionSamples& samples, std::uint64_t* totals) {
     for (int y = 0; y < samples.height(); ++y) {
       double row = 0;
       for (int x = 0; x < samples.width(); ++x) {
@@ -50,25 +50,28 @@ Operation bind_focus(const Stage& stage, const ImageInfo& input) {
       sum.add(totals, row);
     }
   };
-  tap.arithmetic =
+  statistic.arithmetic =
       LineSums{LineSums::squared_gradients_of_rows,
                [sum](int /*line*/, double row, std::uint64_t* totals) { sum.add(totals, row); }};
-  tap.finish = [sum, width = tap.region.width](const std::uint64_t* totals, int rows,
-                                               ChannelResult& result) {
+  statistic.finish = [sum, width = statistic.region.width](const std::uint64_t* totals, int rows,
+                                                           ChannelResult& result) {
     result.values = {sum.read(totals) / (static_cast<double>(width) * rows)};
   };
-  tap.fields = {"focus"};
-  tap.gathering = Gathering::summary;
-  tap.device = {instantiate("Focus", device_name(sample_type(input)))};
-  return tap;
+  statistic.fields = {"focus"};
+  return statistic;
 }
 
 } // namespace
 
-Operator focus_operator() {
-  return {"focus", "Scores sharpness as the mean of gx^2 + gy^2, the squares of Sobel's gradients",
-          "focus", Effect::none,
-          {},      bind_focus};
+std::vector<Operator> focus_operators() {
+  return {statistic_operator(
+      {"focus",
+       "Scores sharpness as the mean of gx^2 + gy^2, the squares of Sobel's gradients",
+       "focus",
+       Effect::none,
+       {},
+       nullptr},
+      define_focus)};
 }
 
 } // namespace rowflow::detail

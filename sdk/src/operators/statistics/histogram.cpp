@@ -33,18 +33,7 @@ std::optional<Format> histogram_format(const Stage& stage, Format input) {
   return misfit(bins_of(stage, type), type).empty() ? std::optional(input) : std::nullopt;
 }
 
-DeviceStage device_histogram(const Bins& bins, SampleType type) {
-  if (type != SampleType::f32) {
-    return {instantiate("IntegerBins", device_name(type), bins.count, static_cast<int>(bins.low),
-                        static_cast<int>(bins.high))};
-  }
-  const std::array edges{bins.low, bins.high};
-  std::vector<std::uint32_t> levels(sizeof edges / sizeof(std::uint32_t));
-  std::memcpy(levels.data(), edges.data(), sizeof edges);
-  return {instantiate("FloatBins", bins.count, bins.includes_top), levels};
-}
-
-Operation bind_histogram(const Stage& stage, const ImageInfo& input) {
+StatisticDefinition define_histogram(const Stage& stage, const ImageInfo& input) {
   const Bins bins = bins_of(stage, sample_type(input));
   if (const std::string reason = misfit(bins, sample_type(input)); !reason.empty()) {
     fail(ErrorCode::invalid_chain, reason);
@@ -53,9 +42,9 @@ Operation bind_histogram(const Stage& stage, const ImageInfo& input) {
   const std::uint64_t cap =
       saturate ? static_cast<std::uint64_t>(*saturate) : std::numeric_limits<std::uint64_t>::max();
 
-  TapOperation tap = tap_of(stage, input);
-  tap.totals_per_channel = bins.count;
-  tap.define = [bins](const RegionSamples& samples, std::uint64_t* totals) {
+  StatisticDefinition statistic(stage, input);
+  statistic.totals_per_channel = bins.count;
+  statistic.define = [bins](const RegionSamples& samples, std::uint64_t* totals) {
     for (int y = 0; y < samples.height(); ++y) {
       for (int x = 0; x < samples.width(); ++x) {
         if (const std::optional<int> bin = bins.of(samples(x, y))) {
@@ -64,35 +53,36 @@ Operation bind_histogram(const Stage& stage, const ImageInfo& input) {
       }
     }
   };
-  tap.arithmetic = bins;
-  tap.finish = [bins, cap](const std::uint64_t* totals, int /*rows*/, ChannelResult& result) {
+  statistic.arithmetic = bins;
+  statistic.finish = [bins, cap](const std::uint64_t* totals, int /*rows*/, ChannelResult& result) {
     result.integers.resize(bins.count);
     std::transform(totals, totals + bins.count, result.integers.begin(),
                    [cap](std::uint64_t total) { return std::min(total, cap); });
     result.values.assign(result.integers.begin(), result.integers.end());
   };
-  tap.device = device_histogram(bins, sample_type(input));
-  return tap;
+  return statistic;
 }
 
 } // namespace
 
-Operator histogram_operator() {
-  return {"histogram",
-          "Counts the samples in each of a number of equal bins",
-          "histogram(bins=64)",
-          Effect::none,
-          {Parameter::integer("bins", 1, kMaxBins, "The number of bins").or_default("256"),
-           Parameter::number("low", -kLargestEdge, kLargestEdge, "The least value counted")
-               .or_default("0"),
-           Parameter::number("high", -kLargestEdge, kLargestEdge,
-                             "Values from this one up are not counted; auto counts up to white")
-               .or_default("auto"),
-           Parameter::integer("saturate", 1, std::numeric_limits<std::uint32_t>::max(),
-                              "Where counts stop")
-               .or_default("none")},
-          bind_histogram,
-          histogram_format};
+std::vector<Operator> histogram_operators() {
+  return {statistic_operator(
+      {"histogram",
+       "Counts the samples in each of a number of equal bins",
+       "histogram(bins=64)",
+       Effect::none,
+       {Parameter::integer("bins", 1, kMaxBins, "The number of bins").or_default("256"),
+        Parameter::number("low", -kLargestEdge, kLargestEdge, "The least value counted")
+            .or_default("0"),
+        Parameter::number("high", -kLargestEdge, kLargestEdge,
+                          "Values from this one up are not counted; auto counts up to white")
+            .or_default("auto"),
+        Parameter::integer("saturate", 1, std::numeric_limits<std::uint32_t>::max(),
+                           "Where counts stop")
+            .or_default("none")},
+       nullptr,
+       histogram_format},
+      define_histogram)};
 }
 
 } // namespace rowflow::detail

@@ -103,30 +103,33 @@ private:
   std::uint64_t width_;
 };
 
-Operation bind_measure(const Stage& stage, const ImageInfo& input) {
-  TapOperation tap = tap_of(stage, input);
-  const Measure measure(sample_type(input), tap.region);
-  tap.totals_per_channel = measure.words();
-  tap.define = [measure](const RegionSamples& samples, std::uint64_t* totals) {
+StatisticDefinition define_measure(const Stage& stage, const ImageInfo& input) {
+  StatisticDefinition statistic(stage, input);
+  const Measure measure(sample_type(input), statistic.region);
+  statistic.totals_per_channel = measure.words();
+  statistic.define = [measure](const RegionSamples& samples, std::uint64_t* totals) {
     measure.gather(samples, totals);
   };
-  tap.arithmetic = Summaries{
+  statistic.arithmetic = Summaries{
       [measure](const RowSummary& row, std::uint64_t* totals) { measure.add(row, totals); }};
-  tap.finish = [measure](const std::uint64_t* totals, int rows, ChannelResult& result) {
+  statistic.finish = [measure](const std::uint64_t* totals, int rows, ChannelResult& result) {
     measure.finish(totals, rows, result);
   };
-  tap.fields = {"min", "max", "sum", "mean", "stddev", "nonzero"};
-  tap.gathering = Gathering::summary;
-  tap.device = {"Measure<false>"};
-  return tap;
+  statistic.fields = {"min", "max", "sum", "mean", "stddev", "nonzero"};
+  return statistic;
 }
 
 } // namespace
 
-Operator measure_operator() {
-  return {"measure", "Finds the samples' min, max, sum, mean, stddev and how many are nonzero",
-          "measure", Effect::none,
-          {},        bind_measure};
+std::vector<Operator> measure_operators() {
+  return {
+      statistic_operator({"measure",
+                          "Finds the samples' min, max, sum, mean, stddev and how many are nonzero",
+                          "measure",
+                          Effect::none,
+                          {},
+                          nullptr},
+                         define_measure)};
 }
 
 } // namespace rowflow::detail

@@ -22,44 +22,46 @@ double read_line(const std::uint64_t* totals, int line, bool is_float) {
                   : static_cast<std::uint32_t>(totals[line / 2] >> shift_of(line));
 }
 
-Operation bind_profile(const Stage& stage, const ImageInfo& input) {
-  TapOperation tap = tap_of(stage, input);
+StatisticDefinition define_profile(const Stage& stage, const ImageInfo& input) {
+  StatisticDefinition statistic(stage, input);
   const bool of_rows = stage.word("lines") == "rows";
   const bool is_float = sample_type(input) == SampleType::f32;
-  const int length = of_rows ? tap.region.height : tap.region.width;
-  tap.totals_per_channel = kernels::profile_words(length, is_float);
-  tap.define = [of_rows, is_float](const RegionSamples& samples, std::uint64_t* totals) {
+  const int length = of_rows ? statistic.region.height : statistic.region.width;
+  statistic.totals_per_channel = kernels::profile_words(length, is_float);
+  statistic.define = [of_rows, is_float](const RegionSamples& samples, std::uint64_t* totals) {
     for (int y = 0; y < samples.height(); ++y) {
       for (int x = 0; x < samples.width(); ++x) {
         add_to_line(totals, of_rows ? samples.rows_before() + y : x, samples(x, y), is_float);
       }
     }
   };
-  tap.arithmetic = LineSums{of_rows ? LineSums::rows : LineSums::columns,
-                            [is_float](int line, double sum, std::uint64_t* totals) {
-                              add_to_line(totals, line, sum, is_float);
-                            }};
-  tap.finish = [of_rows, length, is_float](const std::uint64_t* totals, int rows,
-                                           ChannelResult& result) {
+  statistic.arithmetic = LineSums{of_rows ? LineSums::rows : LineSums::columns,
+                                  [is_float](int line, double sum, std::uint64_t* totals) {
+                                    add_to_line(totals, line, sum, is_float);
+                                  }};
+  statistic.finish = [of_rows, length, is_float](const std::uint64_t* totals, int rows,
+                                                 ChannelResult& result) {
     const int lines = of_rows ? rows : length;
     result.values.resize(lines);
     for (int line = 0; line < lines; ++line) {
       result.values[line] = read_line(totals, line, is_float);
     }
   };
-  tap.gathering = of_rows ? Gathering::row_sums : Gathering::column_sums;
-  return tap;
+  return statistic;
 }
 
 } // namespace
 
-Operator profile_operator() {
-  return {"profile",
-          "Sums the samples of each row or each column",
-          "profile(rows)",
-          Effect::none,
-          {Parameter::choice("lines", {"rows", "columns"}, "What each value is the sum of")},
-          bind_profile};
+std::vector<Operator> profile_operators() {
+  return {statistic_operator(
+              {"profile",
+               "Sums the samples of each row or each column",
+               "profile(rows)",
+               Effect::none,
+               {Parameter::choice("lines", {"rows", "columns"}, "What each value is the sum of")},
+               nullptr},
+              define_profile)
+              .with(SizeUse::depends)};
 }
 
 } // namespace rowflow::detail

@@ -6,13 +6,18 @@
 
 namespace rowflow::detail {
 
-/// A tap with the stage's name and region.
-TapOperation tap_of(const Stage& stage, const ImageInfo& input);
+/// A reduction, and how the user reads its totals.
+struct StatisticDefinition : Reduction {
+  /// With the stage's region.
+  StatisticDefinition(const Stage& stage, const ImageInfo& input);
 
-// Each in the file of its name, and without the parameters that every statistic has.
-Operator histogram_operator();
-Operator measure_operator();
-Operator profile_operator();
-Operator focus_operator();
+  /// Reads one channel's totals, which cover the first `rows` of the region.
+  std::function<void(const std::uint64_t* totals, int rows, ChannelResult& result)> finish;
+  std::vector<std::string> fields; ///< The names of its values, unless they are a list.
+};
+
+/// Completes an operator with its lowering, and with the parameters that every statistic has.
+Operator statistic_operator(Operator op,
+                            StatisticDefinition (*define)(const Stage&, const ImageInfo&));
 
 } // namespace rowflow::detail

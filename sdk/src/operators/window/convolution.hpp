@@ -5,8 +5,8 @@
 
 namespace rowflow::detail {
 
-/// The operation for any mask, in the narrowest lanes that hold every partial sum exactly.
-SampleOperation convolution(const Mask& mask, const ImageInfo& input, Border border,
-                            Finish finish = {});
+/// The node for any mask.
+SampleFunction convolution(const Mask& mask, const ImageInfo& input, Border border,
+                           Finish finish = {});
 
 } // namespace rowflow::detail

@@ -1,5 +1,4 @@
 #include "operators/authoring.hpp"
-#include "operators/table.hpp"
 #include "operators/window/convolution.hpp"
 
 #include <numeric>
@@ -11,8 +10,6 @@ constexpr double kMaxOffset = 1e6;
 constexpr double kMaxDivisor = 1e9;
 constexpr double kMaxSigma = 1000;
 
-enum class Chroma { stays, neutral };
-
 Operator named_mask(std::string_view name, std::string_view summary, std::vector<double> weights,
                     Chroma chroma, double divisor = 1) {
   const Mask mask{3, 3, std::move(weights), divisor};
@@ -21,14 +18,14 @@ Operator named_mask(std::string_view name, std::string_view summary, std::vector
           name,
           Effect::samples,
           {border_parameter()},
-          [mask, chroma](const Stage& stage, const ImageInfo& input) {
-            SampleOperation operation = convolution(mask, input, border_of(stage));
-            operation.neutralises_chroma = chroma == Chroma::neutral;
-            return operation;
-          }};
+          one_node([mask, chroma](const Stage& stage, const ImageInfo& input) {
+            SampleFunction function = convolution(mask, input, border_of(stage));
+            function.neutralises_chroma = chroma == Chroma::neutral;
+            return function;
+          })};
 }
 
-Operation bind_convolve(const Stage& stage, const ImageInfo& input) {
+NodeKind bind_convolve(const Stage& stage, const ImageInfo& input) {
   const auto& rows = std::get<NumberRows>(stage.value("mask"));
   Mask mask{static_cast<int>(rows.front().size()),
             static_cast<int>(rows.size()),
@@ -41,7 +38,7 @@ Operation bind_convolve(const Stage& stage, const ImageInfo& input) {
 }
 
 /// The same weights down and across, scaled so that a flat image stays as it is.
-Operation smoothing(const std::vector<double>& line, const Stage& stage, const ImageInfo& input) {
+NodeKind smoothing(const std::vector<double>& line, const Stage& stage, const ImageInfo& input) {
   const int size = static_cast<int>(line.size());
   const double total = std::accumulate(line.begin(), line.end(), 0.0);
   Mask mask{size, size, {}, total * total};
@@ -53,7 +50,7 @@ Operation smoothing(const std::vector<double>& line, const Stage& stage, const I
   return convolution(mask, input, border_of(stage));
 }
 
-Operation bind_box(const Stage& stage, const ImageInfo& input) {
+NodeKind bind_box(const Stage& stage, const ImageInfo& input) {
   return smoothing(std::vector<double>(stage.integer("size"), 1), stage, input);
 }
 
@@ -76,7 +73,7 @@ std::vector<double> gaussian_line(int size, double sigma) {
   return line;
 }
 
-Operation bind_gaussian(const Stage& stage, const ImageInfo& input) {
+NodeKind bind_gaussian(const Stage& stage, const ImageInfo& input) {
   return smoothing(gaussian_line(stage.integer("size"), stage.number("sigma")), stage, input);
 }
 
@@ -85,11 +82,11 @@ Operation bind_gaussian(const Stage& stage, const ImageInfo& input) {
 std::vector<Operator> mask_operators() {
   return {
       named_mask("blur", "Smooths with [1 2 1; 2 4 2; 1 2 1] / 16", {1, 2, 1, 2, 4, 2, 1, 2, 1},
-                 Chroma::stays, 16),
+                 Chroma::passes, 16),
       named_mask("sharpen", "Sharpens with [0 -1 0; -1 5 -1; 0 -1 0]",
-                 {0, -1, 0, -1, 5, -1, 0, -1, 0}, Chroma::stays),
+                 {0, -1, 0, -1, 5, -1, 0, -1, 0}, Chroma::passes),
       named_mask("emboss", "Embosses with [-2 -1 0; -1 1 1; 0 1 2]", {-2, -1, 0, -1, 1, 1, 0, 1, 2},
-                 Chroma::stays),
+                 Chroma::passes),
       named_mask("outline", "Outlines with [-1 -1 -1; -1 8 -1; -1 -1 -1]; chroma becomes neutral",
                  {-1, -1, -1, -1, 8, -1, -1, -1, -1}, Chroma::neutral),
       named_mask("sobel_left",
@@ -113,7 +110,7 @@ std::vector<Operator> mask_operators() {
             .or_default("1"),
         Parameter::number("offset", -kMaxOffset, kMaxOffset, "Added last").or_default("0"),
         Parameter::flag("abs", "Drops the sign before the offset is added"), border_parameter()},
-       bind_convolve},
+       one_node(bind_convolve)},
       {"gaussian",
        "Smooths with the weights of OpenCV's getGaussianKernel",
        "gaussian(5)",
@@ -123,13 +120,13 @@ std::vector<Operator> mask_operators() {
                           "The standard deviation in pixels; 0 picks one to suit the size")
             .or_default("0"),
         border_parameter()},
-       bind_gaussian},
+       one_node(bind_gaussian)},
       {"box",
        "Gives the rounded mean of a square window",
        "box(15)",
        Effect::samples,
        {size_parameter(), border_parameter()},
-       bind_box},
+       one_node(bind_box)},
   };
 }
 

@@ -20,7 +20,6 @@ struct Work {
   ConstImageView input;
   std::optional<ImageView> output;
   std::uint64_t* totals = nullptr;
-  u8* workspace = nullptr;
   Row top = 0;
   Row bottom = 0;
   /// Differs from the last whenever rows that were computed for that are no longer good.

@@ -1,7 +1,6 @@
 #include "backends/cpu/rows/sum.hpp"
 
 #include "common/arithmetic.hpp"
-#include "operators/authoring.hpp"
 
 namespace rowflow::detail::cpu {
 namespace {

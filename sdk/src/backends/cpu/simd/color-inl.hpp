@@ -2,7 +2,7 @@
 
 inline void luma(SampleType type, const std::array<int, 3>& weights, const u8* const* rgb, u8* out,
                  int count, const Ahead& ahead) {
-  constexpr int kBits = GrayOperation::kWeightBits;
+  constexpr int kBits = ToGray::kWeightBits;
   with_integer_type(type, [&](auto sample) HWY_ATTR {
     using Sample = decltype(sample);
     const auto from = rows_of<3, Sample>(rgb);

@@ -7,11 +7,11 @@ namespace rowflow::detail::cpu {
 
 /// `input` is read from a frame like `stored`, or is `gray` of that, so a row outlasts calls that
 /// have other rooms. `channel` is its first.
-Plane resized(Context& context, const Plane& input, const ImageInfo& stored,
-              const GatherOperation& gather, int channel);
+Plane resized(Context& context, const Plane& input, const ImageInfo& stored, const Resample& gather,
+              int channel);
 
 /// The plane of the work's input that holds `channel`, remapped, in the form that it is stored in.
-Plane remapped(Context& context, const GatherOperation& gather, const Component& channel);
+Plane remapped(Context& context, const Resample& gather, const Component& channel);
 
 /// What lies outside the picture, as the bytes of one pixel.
 class FillPixel {

@@ -29,7 +29,7 @@ Plane flipped(Context& context, const Plane& input, Orientation way) {
   return plane;
 }
 
-Plane transposed(Context& context, int plane, const Plane& stored, TransposeOperation turn) {
+Plane transposed(Context& context, int plane, const Plane& stored, Transpose turn) {
   const Plane shape{stored.type, stored.step, static_cast<int>(stored.height), stored.width};
   // Whole cache lines of the input become a block of rows.
   const int bytes = stored.pixel_bytes();

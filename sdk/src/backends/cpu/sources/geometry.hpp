@@ -10,7 +10,7 @@ Plane cropped(const Plane& input, const Rect& rect, int dropped_rows);
 Plane flipped(Context& context, const Plane& input, Orientation way);
 
 /// One plane of the work's input, turned. `stored` is its shape.
-Plane transposed(Context& context, int plane, const Plane& stored, TransposeOperation turn);
+Plane transposed(Context& context, int plane, const Plane& stored, Transpose turn);
 
 /// The same rows for several readers, whose calls lie fewer than `slots` rows apart.
 Plane remembered(Context& context, const Plane& input, int slots);

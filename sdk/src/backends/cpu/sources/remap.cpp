@@ -25,7 +25,7 @@ Picker repeater(const Plane& shape) {
 
 } // namespace
 
-Plane remapped(Context& context, const GatherOperation& gather, const Component& channel) {
+Plane remapped(Context& context, const Resample& gather, const Component& channel) {
   const Layout& layout = layout_of(gather.input.format);
   const std::shared_ptr<const SourceMaps> maps = std::get<Remap>(gather.kind).maps();
   const SourceMap& map = maps->of(channel);

@@ -1,5 +1,5 @@
 #include "backends/cpu/rows/picks.hpp"
-#include "backends/cpu/sources/block_means.hpp"
+#include "backends/cpu/sources/box_shrink.hpp"
 #include "backends/cpu/sources/gather.hpp"
 
 #include <tuple>
@@ -63,11 +63,13 @@ auto linear(Context& context, const Plane& input, const Columns& columns) {
   };
 }
 
-/// Whether the ratio is even, which puts each result midway between two pixels.
+// A shrink by a whole ratio needs no weights. An odd one puts each result on a pixel, and an even
+// one midway between two.
+bool is_on_pixels(const Axis& axis) { return axis.scale.output == 1 && axis.scale.input % 2 != 0; }
 bool is_midway(const Axis& axis) { return axis.scale.output == 1 && axis.scale.input % 2 == 0; }
 
-/// Linear for bytes, where each result is the mean of four. Finding all such means is cheap,
-/// and leaves a quarter as much to pick from, or for pixels of three bytes half.
+/// Linear for bytes, where each result is the mean of four, or of two twice. Finding all such means
+/// is cheap, and leaves a quarter as much to pick from, or for pixels of three bytes half.
 auto midway(Context& context, const Plane& input, const Columns& columns) {
   const int left = columns.front().first;
   const int stride = input.step == 3 ? 1 : 2; // In pixels, from one mean to the next.
@@ -81,7 +83,8 @@ auto midway(Context& context, const Plane& input, const Columns& columns) {
        picker = Picker(sources, input.step, count), whole = RowBuffer(input.bytes(), 2),
        buffer = RowBuffer(count)](const AxisTap& row, int /*y*/, const auto& look_ahead, u8* room) {
         const u8* const rows[] = {input.get(row.first, whole.row(0)) + skipped,
-                                  input.get(row.first + 1, whole.row(1)) + skipped};
+                                  input.get(row.first + (row.weight != 0 ? 1 : 0), whole.row(1)) +
+                                      skipped};
         look_ahead();
         u8* const means = picker.changes_nothing() ? room : buffer.row();
         (input.step == 3 ? context.kernels.average_squares
@@ -90,11 +93,11 @@ auto midway(Context& context, const Plane& input, const Columns& columns) {
       };
 }
 
-auto by_blocks(Context& context, const Plane& input, BlockMeans means) {
+auto by_blocks(Context& context, const Plane& input, BoxShrink means) {
   const int height = means.height();
   return [&context, input, means = std::move(means), whole = RowBuffer(input.bytes(), height)](
              const AxisTap& row, int /*y*/, const auto& look_ahead, u8* room) mutable {
-    std::array<const u8*, BlockMeans::kLongestSide> rows{};
+    std::array<const u8*, BoxShrink::kLongestSide> rows{};
     for (int i = 0; i < means.height(); ++i) {
       rows[i] = input.get(row.first + i, whole.row(i));
     }
@@ -161,7 +164,7 @@ auto area(Context& context, const Plane& input, const Columns& columns, kernels:
   };
 }
 
-FillPixel fill_of(const GatherOperation& gather, const Plane& plane, int first_channel) {
+FillPixel fill_of(const Resample& gather, const Plane& plane, int first_channel) {
   const Layout& layout = layout_of(gather.input.format);
   FillPixel fill;
   for (int i = 0; i < plane.step; ++i) {
@@ -216,8 +219,8 @@ bool only_halves(const Axis& axis) { return axis.scale.output == 1 && axis.scale
 
 } // namespace
 
-Plane resized(Context& context, const Plane& input, const ImageInfo& stored,
-              const GatherOperation& gather, int channel) {
+Plane resized(Context& context, const Plane& input, const ImageInfo& stored, const Resample& gather,
+              int channel) {
   const Component& component = layout_of(gather.input.format).components[channel];
   Resize resize = std::get<Resize>(gather.kind);
   const Axis across = gather.across(component);
@@ -225,7 +228,7 @@ Plane resized(Context& context, const Plane& input, const ImageInfo& stored,
   if (resize.method == Resize::area && input.type != SampleType::f32 && only_halves(across) &&
       only_halves(down)) {
     resize.method = Resize::linear;
-    GatherOperation same = gather;
+    Resample same = gather;
     same.kind = resize;
     return resized(context, input, stored, same, channel);
   }
@@ -239,14 +242,19 @@ Plane resized(Context& context, const Plane& input, const ImageInfo& stored,
     return padded(context, shape, picture, down, fill_of(gather, input, channel), component.plane,
                   row_bytes(stored, component.plane), std::move(method));
   };
+  // A float beside an infinity is NaN, even with no weight.
+  if (resize.method == Resize::linear && input.type != SampleType::f32 && is_on_pixels(across) &&
+      is_on_pixels(down)) {
+    return by(nearest(context, input, columns));
+  }
   // Kernels overrun fewer means than a block, and a frame's row has no room for that.
   if (resize.method == Resize::linear && input.type == SampleType::u8 && is_midway(across) &&
-      is_midway(down) && columns.back().first - columns.front().first >= 2 * kBlock) {
+      down.scale.output == 1 && columns.back().first - columns.front().first >= 2 * kBlock) {
     return by(midway(context, input, columns));
   }
   if (resize.method == Resize::area && across.scale.output == 1 && down.scale.output == 1) {
-    if (std::optional<BlockMeans> means =
-            BlockMeans::of(input, across.scale.input, down.scale.input)) {
+    if (std::optional<BoxShrink> means =
+            BoxShrink::of(input, across.scale.input, down.scale.input)) {
       return by(by_blocks(context, input, std::move(*means)));
     }
   }

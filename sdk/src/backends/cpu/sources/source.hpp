@@ -11,8 +11,8 @@ struct Reading {
   int left; ///< On a chroma sample.
   int width;
   Row height;
-  std::optional<TransposeOperation> turn; ///< Only of the whole input.
-  const GatherOperation* remap = nullptr; ///< The size is then that of its result.
+  std::optional<Transpose> turn;   ///< Only of the whole input.
+  const Resample* remap = nullptr; ///< The size is then that of its result.
 };
 
 /// The work's input, where it lies if it can be.

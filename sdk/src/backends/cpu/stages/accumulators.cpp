@@ -9,11 +9,11 @@ struct Channel {
   Context& context;
   SampleType type;
   int width;
-  std::size_t first_total;
+  std::size_t first_word;
 
   template <class Update> void update_totals(const Update& update) const {
     const std::lock_guard lock(context.totals_mutex);
-    update(context.work.totals + first_total);
+    update(context.work.totals + first_word);
   }
 };
 
@@ -179,21 +179,22 @@ std::unique_ptr<Accumulator> accumulator_of(const Channel& channel, const LineSu
     return std::make_unique<ColumnSums>(channel, lines);
   }
   const auto sum = [channel, of = lines.of](const u8* const* rows) {
-    return of == LineSums::rows ? channel.context.kernels.sum(channel.type, rows[0], channel.width,
-                                                              channel.context.ahead())
-                                : channel.context.kernels.sum_squared_gradients(
-                                      channel.type, rows, channel.width, channel.context.ahead());
+    return of != LineSums::squared_gradients_of_rows
+               ? channel.context.kernels.sum(channel.type, rows[0], channel.width,
+                                             channel.context.ahead())
+               : channel.context.kernels.sum_squared_gradients(channel.type, rows, channel.width,
+                                                               channel.context.ahead());
   };
   return row_by_row(channel, sum, lines.add);
 }
 
 } // namespace
 
-std::unique_ptr<Accumulator> make_accumulator(Context& context, const TapOperation& operation,
-                                              SampleType type, std::size_t first_total) {
-  const Channel channel{context, type, operation.region.width, first_total};
+std::unique_ptr<Accumulator> make_accumulator(Context& context, const Reduction& reduction,
+                                              SampleType type, std::size_t first_word) {
+  const Channel channel{context, type, reduction.region.width, first_word};
   return std::visit([&](const auto& arithmetic) { return accumulator_of(channel, arithmetic); },
-                    operation.arithmetic);
+                    reduction.arithmetic);
 }
 
 } // namespace rowflow::detail::cpu

@@ -23,8 +23,8 @@ public:
   virtual void flush() = 0;
 };
 
-/// The channel's totals begin at word `first_total` of the work's.
-std::unique_ptr<Accumulator> make_accumulator(Context& context, const TapOperation& operation,
-                                              SampleType type, std::size_t first_total);
+/// The channel's totals begin at word `first_word` of the work's.
+std::unique_ptr<Accumulator> make_accumulator(Context& context, const Reduction& reduction,
+                                              SampleType type, std::size_t first_word);
 
 } // namespace rowflow::detail::cpu

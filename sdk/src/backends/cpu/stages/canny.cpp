@@ -7,10 +7,8 @@ namespace {
 
 using kernels::EdgeWord;
 
-kernels::EdgeMap map_of(const Step& step) { return {step.input.width, step.input.height}; }
-
-EdgeWord* row_of(u8* part, const kernels::EdgeMap& map, Row y) {
-  return reinterpret_cast<EdgeWord*>(part) + map.origin() + y * map.pitch();
+EdgeWord* row_of(u8* bitmap, const kernels::EdgeMap& map, Row y) {
+  return reinterpret_cast<EdgeWord*>(bitmap) + map.origin() + y * map.pitch();
 }
 
 /// As `kernels::spread_up`, by doubling.
@@ -24,11 +22,12 @@ kernels::u64 spread_down(kernels::u64 seeds, kernels::u64 candidates) {
 
 } // namespace
 
-Plane mapped_ridges(Context& context, const Plane& input, const Step& step) {
+Plane marked_peaks(Context& context, const Plane& input, SuppressNonMaxima levels, u8* bitmap) {
   constexpr int kSlopeBytes = 2;
   const int bytes = input.width * kSlopeBytes;
-  return input.made_by([&context, map = map_of(step), part = step.workspace,
-                        levels = *step.as<RidgeOperation>(), bytes,
+  return input.made_by([&context,
+                        map = kernels::EdgeMap{input.width, static_cast<int>(input.height)}, bitmap,
+                        levels, bytes,
                         window = WindowRows(context, input, {1, 1}, {kSlopeBytes, true}),
                         slopes = RowCache(context.image, bytes, 3),
                         outside = RowBuffer(bytes)](Row y, u8* room) mutable {
@@ -43,39 +42,38 @@ Plane mapped_ridges(Context& context, const Plane& input, const Step& step) {
       });
     };
     const u8* const rows[] = {slopes_of(y - 1), slopes_of(y), slopes_of(y + 1)};
-    context.kernels.suppress_non_maxima(rows, levels.low, levels.high,
-                                        row_of(context.work.workspace + part, map, y),
+    context.kernels.suppress_non_maxima(rows, levels.low, levels.high, row_of(bitmap, map, y),
                                         map.tiles_across());
     return room;
   });
 }
 
-Linker::Linker(const Step& step)
-    : map_(map_of(step)), offset_(step.workspace), is_listed_(map_.words()) {
+Linker::Linker(const ImageInfo& frame, u8* bitmap)
+    : map_{frame.width, frame.height}, words_(reinterpret_cast<EdgeWord*>(bitmap)),
+      is_listed_(map_.words()) {
   list_.reserve(map_.words());
 }
 
-void Linker::link(u8* workspace) {
-  auto* words = reinterpret_cast<EdgeWord*>(workspace + offset_);
+void Linker::link() {
   for (int index = 0; index < map_.words(); ++index) {
-    if (words[index].pending() == 0) {
+    if (words_[index].pending() == 0) {
       continue;
     }
-    flood(words, index);
+    flood(index);
     while (!list_.empty()) {
       const int next = list_.back();
       list_.pop_back();
       is_listed_[next] = false;
-      flood(words, next);
+      flood(next);
     }
   }
 }
 
-void Linker::flood(EdgeWord* words, int index) {
+void Linker::flood(int index) {
   const int pitch = map_.pitch();
-  EdgeWord& own = words[index];
+  EdgeWord& own = words_[index];
   const auto column = [&](int at) {
-    return words[at - pitch].edges | words[at].edges | words[at + pitch].edges;
+    return words_[at - pitch].edges | words_[at].edges | words_[at + pitch].edges;
   };
   const kernels::u64 seeds =
       own.pending() & kernels::beside_edges(column(index - 1), column(index), column(index + 1));
@@ -86,7 +84,7 @@ void Linker::flood(EdgeWord* words, int index) {
       (kernels::spread_up(seeds, own.candidates) | spread_down(seeds, own.candidates)) & ~own.edges;
   own.edges |= gained;
   const auto touch = [&](int other, kernels::u64 pixels) {
-    if ((words[other].pending() & pixels) != 0 && !is_listed_[other]) {
+    if ((words_[other].pending() & pixels) != 0 && !is_listed_[other]) {
       is_listed_[other] = true;
       list_.push_back(other);
     }
@@ -98,13 +96,12 @@ void Linker::flood(EdgeWord* words, int index) {
   }
 }
 
-Plane drawn_edges(Context& context, const Step& step) {
-  const Plane shape{SampleType::u8, 1, step.input.width, step.input.height};
-  return shape.made_by([&context, map = map_of(step), part = step.workspace,
+Plane drawn_edges(Context& context, const ImageInfo& frame, u8* bitmap) {
+  const Plane shape{SampleType::u8, 1, frame.width, frame.height};
+  return shape.made_by([&context, map = kernels::EdgeMap{frame.width, frame.height}, bitmap,
                         buffer = RowBuffer(shape.bytes())](Row y, u8* room) {
     u8* out = map.width % kernels::kEdgeWordPixels == 0 ? room : buffer.row();
-    context.kernels.draw_edges(row_of(context.work.workspace + part, map, y), out,
-                               map.tiles_across());
+    context.kernels.draw_edges(row_of(bitmap, map, y), out, map.tiles_across());
     return out;
   });
 }

@@ -1,33 +1,32 @@
 #pragma once
 
 #include "backends/cpu/rows/plane.hpp"
-#include "graph/graph.hpp"
+#include "graph/kinds.hpp"
 
-// `canny`, by way of the same map as on the GPU.
+// `canny`, by way of the same bitmap as on the GPU.
 
 namespace rowflow::detail::cpu {
 
-/// Asking for a row writes that row of the map, and gives nothing. `step` is a `RidgeOperation`'s.
-Plane mapped_ridges(Context& context, const Plane& input, const Step& step);
+/// Asking for a row writes that row of the bitmap, and gives nothing.
+Plane marked_peaks(Context& context, const Plane& input, SuppressNonMaxima levels, u8* bitmap);
 
 /// Makes an edge of every candidate that is joined to one.
 class Linker {
 public:
-  explicit Linker(const Step& step);
+  Linker(const ImageInfo& frame, u8* bitmap);
 
-  void link(u8* workspace);
+  void link();
 
 private:
   /// Floods one word, and lists those around it that its new edges touch.
-  void flood(kernels::EdgeWord* words, int index);
+  void flood(int index);
 
   kernels::EdgeMap map_;
-  std::size_t offset_;
+  kernels::EdgeWord* words_;
   std::vector<int> list_;
   std::vector<bool> is_listed_; ///< So that the list never outgrows the map.
 };
 
-/// `step` is an `EdgeOperation`'s.
-Plane drawn_edges(Context& context, const Step& step);
+Plane drawn_edges(Context& context, const ImageInfo& frame, u8* bitmap);
 
 } // namespace rowflow::detail::cpu

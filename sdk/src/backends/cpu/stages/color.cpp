@@ -125,7 +125,7 @@ bool same_subsampling(const Component& a, const Component& b) {
 
 } // namespace
 
-Plane luma(Context& context, const Plane& input, const Layout& layout, const GrayOperation& gray) {
+Plane luma(Context& context, const Plane& input, const Layout& layout, const ToGray& gray) {
   const Plane shape{input.type, 1, input.width, input.height};
   return shape.made_by([&context, shape, weights = gray.weights,
                         rows = ChannelRows(context, {input, std::nullopt}, layout, 1)](
@@ -137,9 +137,9 @@ Plane luma(Context& context, const Plane& input, const Layout& layout, const Gra
 }
 
 Planes converted(Context& context, const Planes& input, const Layout& layout,
-                 const ConvertOperation& operation, int lead) {
-  const Layout& target = layout_of(operation.output.format);
-  const std::vector<Blend>& blends = operation.channels;
+                 const Convert& convert, int lead) {
+  const Layout& target = layout_of(convert.output.format);
+  const std::vector<Blend>& blends = convert.channels;
   const auto mixer_of = [&](const std::vector<Blend>& some, int first = 0) {
     return Mixer(some, first, layout.type, target.type);
   };
@@ -149,16 +149,16 @@ Planes converted(Context& context, const Planes& input, const Layout& layout,
     return input;
   }
 
-  const Planes used{input.main, operation.inputs() > 1 ? input.chroma : std::nullopt};
+  const Planes used{input.main, convert.inputs() > 1 ? input.chroma : std::nullopt};
   const auto rows = std::make_shared<ChannelRows>(context, used, layout,
                                                   target.family == Family::yuv ? lead + 2 : 1);
   Plane shape{target.type, 1, input.main.width, input.main.height};
   if (target.family == Family::rgb) {
     shape.step = target.channels();
-    return {interleaved(context, shape, target, rows, mixer_of(blends),
-                        operation.alpha ? std::optional(mixer_of({*operation.alpha}, 3))
-                                        : std::nullopt),
-            std::nullopt};
+    return {
+        interleaved(context, shape, target, rows, mixer_of(blends),
+                    convert.alpha ? std::optional(mixer_of({*convert.alpha}, 3)) : std::nullopt),
+        std::nullopt};
   }
   if (target.family == Family::yuv) {
     return yuv_planes(

@@ -3,13 +3,13 @@
 
 namespace rowflow::detail::cpu {
 
-Plane coloured(Context& context, const Plane& input, const PaletteOperation& palette) {
+Plane coloured(Context& context, const Plane& input, const ColorMap& map) {
   std::array<ByteTable, 3> of_bytes{};
   for (std::size_t i = 0; i < 3 * of_bytes[0].size(); ++i) {
-    of_bytes.at(i % 3).at(i / 3) = (*palette.colours)[i / 3 * 4 + i % 3];
+    of_bytes.at(i % 3).at(i / 3) = (*map.colours)[i / 3 * 4 + i % 3];
   }
   return made_apart(context, {SampleType::u8, 3, input.width, input.height},
-                    [&context, input, of_bytes, colours = palette.colours,
+                    [&context, input, of_bytes, colours = map.colours,
                      buffer = RowBuffer(input.bytes())](Row y, u8* const* rgb) {
                       const u8* row = input.get(y, buffer.row());
                       for (int channel = 0; channel < 3; ++channel) {

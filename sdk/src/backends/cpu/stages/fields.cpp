@@ -2,18 +2,15 @@
 
 #include "backends/cpu/rows/channel_rows.hpp"
 #include "backends/cpu/stages/stages.hpp"
-#include "shared/running_average.cuh"
 
 namespace rowflow::detail::cpu {
 
-Plane followed(Context& context, const Plane& input, const Step& step) {
-  return input.made_by([&context, input, part = step.workspace,
-                        rate = step.as<MotionOperation>()->rate,
+Plane followed(Context& context, const Plane& input, RunningAverage average, u8* state) {
+  return input.made_by([&context, input, state, rate = average.rate,
                         buffer = RowBuffer(input.bytes())](Row y, u8* room) {
-    u8* own = context.work.workspace + part;
-    const bool is_learned = reinterpret_cast<const kernels::AverageState*>(own)->is_learned != 0;
+    const bool is_learned = reinterpret_cast<const kernels::AverageState*>(state)->is_learned != 0;
     float* averages =
-        reinterpret_cast<float*>(own + kernels::AverageLayout::kPlanes) + y * input.width;
+        reinterpret_cast<float*>(state + kernels::AverageLayout::kPlanes) + y * input.width;
     const u8* row = input.get(y, buffer.row());
     context.kernels.follow(input.type, is_learned ? std::optional(rate) : std::nullopt, row,
                            averages, room, input.width, context.ahead());
@@ -21,8 +18,7 @@ Plane followed(Context& context, const Plane& input, const Step& step) {
   });
 }
 
-Plane flattened(Context& context, const Plane& input, const Layout& layout,
-                const FlatFieldOperation& field) {
+Plane flattened(Context& context, const Plane& input, const Layout& layout, const GainMap& field) {
   const auto flatten = [&context, field, type = input.type](const u8* row, int channel, Row y,
                                                             u8* out) {
     context.kernels.flatten(type, row, field.gains(channel, y), field.darks(channel, y), out,

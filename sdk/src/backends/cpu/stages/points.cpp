@@ -1,7 +1,5 @@
 #include "backends/cpu/stages/points.hpp"
 
-#include "operators/authoring.hpp"
-
 #include <numeric>
 
 namespace rowflow::detail::cpu {
@@ -34,14 +32,22 @@ Plane looked_up(Context& context, const Plane& input, const ByteTable& table) {
 
 FoldedPoints::FoldedPoints() { std::iota(table_.begin(), table_.end(), 0); }
 
-void FoldedPoints::add(const SampleOperation& operation) {
+void FoldedPoints::add(const SampleFunction& function) {
   const std::vector<float> before(table_.begin(), table_.end());
   std::vector<float> after(before.size());
-  operation.define(Window(before.data(), 0), after.data(), static_cast<int>(after.size()));
+  function.define(Window(before.data(), 0), after.data(), static_cast<int>(after.size()));
   std::transform(after.begin(), after.end(), table_.begin(),
                  [](float sample) { return static_cast<u8>(sample); });
-  const auto* line = std::get_if<Linear>(&operation.arithmetic);
+  const auto* line = std::get_if<Linear>(&function.arithmetic);
   line_ = stages_++ == 0 && line != nullptr ? std::optional(*line) : std::nullopt;
+}
+
+void FoldedPoints::add(const Threshold& threshold) {
+  for (u8& entry : table_) {
+    entry = (entry > threshold.level) != threshold.invert ? sample_max(SampleType::u8) : 0;
+  }
+  ++stages_;
+  line_.reset();
 }
 
 std::optional<Choice> FoldedPoints::as_choice() const {
@@ -97,7 +103,7 @@ Plane linear(Context& context, const Plane& input, Linear line) {
       });
 }
 
-Plane curved(const Plane& input, const SampleOperation::Definition& define) {
+Plane curved(const Plane& input, const SampleFunction::Definition& define) {
   const int count = input.samples();
   if (input.type == SampleType::f32) {
     return input.made_of(input, [define, count](const u8* row, u8* out) {
@@ -108,17 +114,18 @@ Plane curved(const Plane& input, const SampleOperation::Definition& define) {
       input, [table = tabulate(define, input.type), count](const u8* row, u8* out) {
         const auto* samples = reinterpret_cast<const std::uint16_t*>(row);
         std::transform(samples, samples + count, reinterpret_cast<std::uint16_t*>(out),
-                       [entries = reinterpret_cast<const std::uint16_t*>(table.data())](
+                       [entries = reinterpret_cast<const std::uint16_t*>(table->data())](
                            std::uint16_t sample) { return entries[sample]; });
       });
 }
 
-Plane thresholded(Context& context, const Plane& input, Cut cut) {
+Plane thresholded(Context& context, const Plane& input, Threshold threshold) {
   const auto white = static_cast<float>(sample_max(input.type));
   const float level = input.type == SampleType::f32
-                          ? float_level(cut.level)
-                          : static_cast<float>(integer_level(cut.level, input.type));
-  return chosen(context, input, {level, cut.invert ? 0 : white, cut.invert ? white : 0});
+                          ? threshold.float_level()
+                          : static_cast<float>(threshold.integer_level(input.type));
+  return chosen(context, input,
+                {level, threshold.invert ? 0 : white, threshold.invert ? white : 0});
 }
 
 } // namespace rowflow::detail::cpu

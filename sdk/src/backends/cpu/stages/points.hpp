@@ -10,7 +10,8 @@ class FoldedPoints {
 public:
   FoldedPoints();
 
-  void add(const SampleOperation& operation);
+  void add(const SampleFunction& function);
+  void add(const Threshold& threshold);
 
   /// If all that they do is choose between two values by a level from 0 to 254.
   [[nodiscard]] std::optional<Choice> as_choice() const;
@@ -27,7 +28,7 @@ private:
 
 Plane linear(Context& context, const Plane& input, Linear line);
 /// For samples wider than 8 bits.
-Plane curved(const Plane& input, const SampleOperation::Definition& define);
-Plane thresholded(Context& context, const Plane& input, Cut cut);
+Plane curved(const Plane& input, const SampleFunction::Definition& define);
+Plane thresholded(Context& context, const Plane& input, Threshold threshold);
 
 } // namespace rowflow::detail::cpu

@@ -2,9 +2,10 @@
 
 namespace rowflow::detail::cpu {
 
-Tap::Tap(Context& context, Plane input, int left, const Step& step, const Placement& placement)
-    : context_(context), input_(std::move(input)), layout_(layout_of(step.input.format)),
-      region_(step.as<TapOperation>()->region), radius_(step.own_radius()), placement_(placement),
+Reducer::Reducer(Context& context, Plane input, int left, const Node& node,
+                 const Placement& placement)
+    : context_(context), input_(std::move(input)), layout_(node.input_layout()),
+      region_(node.as<Reduction>()->region), radius_(node.access.radius_y), placement_(placement),
       room_(input_.bytes()), short_parts_(kBlock * input_.pixel_bytes(), 2 * radius_ + 1),
       apart_((input_.width + 2 * radius_) * sample_size(input_.type),
              (2 * radius_ + 1) * input_.step) {
@@ -13,15 +14,15 @@ Tap::Tap(Context& context, Plane input, int left, const Step& step, const Placem
     window_.emplace(context, input_, WindowShape{radius_, radius_},
                     Cells{sample_size(input_.type), true});
   }
-  const TapOperation& operation = *step.as<TapOperation>();
+  const Reduction& reduction = *node.as<Reduction>();
   for (int channel = 0; channel < layout_.active_channels(); ++channel) {
     accumulators_.push_back(
-        make_accumulator(context, operation, input_.type,
-                         step.first_total + channel * operation.totals_per_channel));
+        make_accumulator(context, reduction, input_.type,
+                         node.output->first_word + channel * reduction.totals_per_channel));
   }
 }
 
-void Tap::begin(Row top, Row bottom) {
+void Reducer::begin(Row top, Row bottom) {
   const Rect& frame = placement_.frame;
   const bool is_flipped = placement_.orientation.flip_y;
   const Row region_top = context_.work.frame_top + region_.y;
@@ -31,7 +32,7 @@ void Tap::begin(Row top, Row bottom) {
   counted_top_ = counted_bottom_ = top_;
 }
 
-const u8* Tap::get(Row y, u8* room) {
+const u8* Reducer::get(Row y, u8* room) {
   const u8* row = window_ ? nullptr : input_.get(y, room);
   const u8* const* rows = window_ ? window_->around(y) : &row;
   if (claim(y)) {
@@ -40,7 +41,7 @@ const u8* Tap::get(Row y, u8* room) {
   return rows[radius_];
 }
 
-void Tap::get_apart(Row y, u8* const* rooms) {
+void Reducer::get_apart(Row y, u8* const* rooms) {
   (*input_.apart)(y, rooms);
   if (claim(y)) {
     Parts parts{};
@@ -51,7 +52,7 @@ void Tap::get_apart(Row y, u8* const* rooms) {
   }
 }
 
-void Tap::finish() {
+void Reducer::finish() {
   if (top_ >= bottom_) {
     return;
   }
@@ -72,13 +73,13 @@ void Tap::finish() {
   owes_totals_ = true;
 }
 
-void Tap::flush() {
+void Reducer::flush() {
   if (std::exchange(owes_totals_, false)) {
     std::for_each(accumulators_.begin(), accumulators_.end(), std::mem_fn(&Accumulator::flush));
   }
 }
 
-bool Tap::claim(Row y) {
+bool Reducer::claim(Row y) {
   if (y < top_ || y >= bottom_) {
     return false;
   }
@@ -92,7 +93,7 @@ bool Tap::claim(Row y) {
   return true;
 }
 
-Tap::Parts Tap::parts_of(const u8* const* rows) {
+Reducer::Parts Reducer::parts_of(const u8* const* rows) {
   const int sample_bytes = sample_size(input_.type);
   const Plane part{input_.type, input_.step, region_.width + 2 * radius_};
   Parts parts{};
@@ -114,7 +115,7 @@ Tap::Parts Tap::parts_of(const u8* const* rows) {
   return parts;
 }
 
-void Tap::count(const Parts& parts, Row y) {
+void Reducer::count(const Parts& parts, Row y) {
   const auto line = static_cast<int>(y - context_.work.frame_top - region_.y);
   for (std::size_t channel = 0; channel < accumulators_.size(); ++channel) {
     const int stored = input_.step == 1 ? 0 : layout_.components[channel].offset;

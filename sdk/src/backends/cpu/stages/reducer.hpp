@@ -11,10 +11,10 @@ namespace rowflow::detail::cpu {
 /// Neighbouring strips both compute the rows at their edge, and a crop leaves some that neither
 /// does. So each row belongs to one strip, is counted as it first passes, and if it never does is
 /// fetched when the strip ends.
-class Tap final : public Rows {
+class Reducer final : public Rows {
 public:
-  /// The input lacks the first `left` columns of the step's. `placement` is of that frame.
-  Tap(Context& context, Plane input, int left, const Step& step, const Placement& placement);
+  /// The input lacks the first `left` columns of the node's. `placement` is of that frame.
+  Reducer(Context& context, Plane input, int left, const Node& node, const Placement& placement);
 
   /// For rows [top, bottom) in the output's coordinates, which may lie outside it.
   void begin(Row top, Row bottom);

@@ -3,33 +3,33 @@
 
 namespace rowflow::detail::cpu {
 
-Plane demosaiced(Context& context, const Plane& input, const DemosaicOperation& operation) {
+Plane demosaiced(Context& context, const Plane& input, const Demosaic& demosaic) {
   const Plane shape{input.type, 3, input.width, input.height};
-  const WindowShape window{operation.radius(), operation.radius(), Border::reflect};
-  const Cells cells{(operation.is_malvar ? 2 : 1) * sample_size(input.type), true};
+  const WindowShape window{demosaic.radius(), demosaic.radius(), Border::reflect};
+  const Cells cells{(demosaic.is_malvar ? 2 : 1) * sample_size(input.type), true};
   return made_apart(context, shape,
-                    [&context, shape, operation, rows = WindowRows(context, input, window, cells)](
+                    [&context, shape, demosaic, rows = WindowRows(context, input, window, cells)](
                         Row y, u8* const* rgb) mutable {
-                      const bool has_red = y % 2 == operation.red_y;
+                      const bool has_red = y % 2 == demosaic.red_y;
                       const u8* const* around = rows.around(y);
                       context.kernels.demosaic(shape.type,
-                                               {operation.is_malvar, has_red,
-                                                has_red ? 1 - operation.red_x : operation.red_x},
+                                               {demosaic.is_malvar, has_red,
+                                                has_red ? 1 - demosaic.red_x : demosaic.red_x},
                                                around, rgb, shape.width, context.ahead());
                     });
 }
 
-Plane recolored(Context& context, const Plane& input, const Step& step) {
-  const Layout& layout = layout_of(step.input.format);
+Plane recolored(Context& context, const Plane& input, const Node& node) {
+  const Layout& layout = node.input_layout();
   const Plane shape{input.type, input.step, input.width, input.height};
   Plane plane = made_apart(
       context, shape,
-      [&context, &layout, input, operation = *step.as<RecolorOperation>(),
-       first_total = step.first_total, buffer = RowBuffer(input.bytes())](Row y, u8* const* rooms) {
-        const RecolorOperation::Weights weights =
-            operation.weights_after(context.work.totals + first_total);
+      [&context, &layout, input, mix = *node.as<ColorMix>(),
+       sums = node.operand != nullptr ? node.operand->first_word : 0,
+       buffer = RowBuffer(input.bytes())](Row y, u8* const* rooms) {
+        const ColorMix::Weights weights = mix.weights_for(context.work.totals + sums);
         get_apart(context, input, y, rooms, buffer.row());
-        const bool is_matrix = operation.kind == RecolorOperation::matrix;
+        const bool is_matrix = mix.kind == ColorMix::matrix;
         Mix all{input.type, input.type, 3, {}, 3};
         for (int i = 0; i < 3; ++i) {
           u8* room = rooms[layout.components[i].offset];
@@ -46,17 +46,17 @@ Plane recolored(Context& context, const Plane& input, const Step& step) {
         }
       });
   // Between two stages that keep pixels whole, the channels need never be apart.
-  if (const auto& operation = *step.as<RecolorOperation>();
-      operation.kind == RecolorOperation::matrix && !input.apart && input.pixel_bytes() == 3 &&
-      context.kernels.mix_triples != nullptr) {
+  if (const auto& mix = *node.as<ColorMix>(); mix.kind == ColorMix::matrix && !input.apart &&
+                                              input.pixel_bytes() == 3 &&
+                                              context.kernels.mix_triples != nullptr) {
     plane.rows =
         shape
-            .made_of(
-                input,
-                [&context, weights = operation.weights, is_bgr = layout.components[0].offset != 0,
-                 width = shape.width](const u8* row, u8* out) {
-                  context.kernels.mix_triples(weights, is_bgr, row, out, width, context.ahead());
-                })
+            .made_of(input,
+                     [&context, weights = mix.weights, is_bgr = layout.components[0].offset != 0,
+                      width = shape.width](const u8* row, u8* out) {
+                       context.kernels.mix_triples(weights, is_bgr, row, out, width,
+                                                   context.ahead());
+                     })
             .rows;
   }
   return plane;

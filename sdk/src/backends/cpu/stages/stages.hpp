@@ -1,7 +1,7 @@
 #pragma once
 
 #include "backends/cpu/rows/window.hpp"
-#include "graph/graph.hpp"
+#include "graph/node.hpp"
 
 // The stages that see neighbours, mix channels or know their place. A blank border is the caller's
 // business.
@@ -22,22 +22,22 @@ Plane ranked(Context& context, const Plane& input, const WindowShape& shape, Ran
 Plane gradient(Context& context, const Plane& input, const WindowShape& shape, Gradient norm,
                std::optional<Choice> choice);
 
-Plane luma(Context& context, const Plane& input, const Layout& layout, const GrayOperation& gray);
+Plane luma(Context& context, const Plane& input, const Layout& layout, const ToGray& gray);
 
-Plane demosaiced(Context& context, const Plane& input, const DemosaicOperation& operation);
-/// `step` is a `RecolorOperation`'s.
-Plane recolored(Context& context, const Plane& input, const Step& step);
+Plane demosaiced(Context& context, const Plane& input, const Demosaic& demosaic);
+/// `node` is a `ColorMix`.
+Plane recolored(Context& context, const Plane& input, const Node& node);
 
-/// `step` is a `ToneOperation`'s.
-Plane toned(Context& context, const Plane& input, const Step& step);
-/// `step` is a `MotionOperation`'s. Each row must be asked for once in a frame.
-Plane followed(Context& context, const Plane& input, const Step& step);
-Plane flattened(Context& context, const Plane& input, const Layout& layout,
-                const FlatFieldOperation& field);
-Plane coloured(Context& context, const Plane& input, const PaletteOperation& palette);
+Plane toned(Context& context, const Plane& input, const LookUp& look_up, const u8* tables);
+
+/// Each row must be asked for once in a frame.
+Plane followed(Context& context, const Plane& input, RunningAverage average, u8* state);
+
+Plane flattened(Context& context, const Plane& input, const Layout& layout, const GainMap& field);
+Plane coloured(Context& context, const Plane& input, const ColorMap& map);
 
 /// The stages after it ask for luma up to `lead` rows before they ask for its chroma.
 Planes converted(Context& context, const Planes& input, const Layout& layout,
-                 const ConvertOperation& operation, int lead);
+                 const Convert& convert, int lead);
 
 } // namespace rowflow::detail::cpu

@@ -9,13 +9,13 @@ constexpr std::size_t kWordLevels = 65536;
 
 } // namespace
 
-TileHistogram::TileHistogram(Context& context, Plane input, const Step& step)
-    : context_(context), input_(std::move(input)), grid_(step.as<CensusOperation>()->grid),
-      offset_(step.workspace + kernels::ToneSpace::kCounts),
+TileCounter::TileCounter(Context& context, Plane input, kernels::TileGrid grid, u8* counts)
+    : context_(context), input_(std::move(input)), grid_(grid),
+      counts_(reinterpret_cast<std::uint32_t*>(counts)),
       byte_counts_(input_.type == SampleType::u8 ? grid_.tiles : 0),
       word_counts_(input_.type == SampleType::u8 ? 0 : grid_.tiles * kWordLevels) {}
 
-const u8* TileHistogram::get(Row y, u8* room) {
+const u8* TileCounter::get(Row y, u8* room) {
   const u8* row = input_.get(y, room);
   const auto height = static_cast<int>(input_.height);
   const int padded = grid_.tiles * grid_.height;
@@ -29,7 +29,7 @@ const u8* TileHistogram::get(Row y, u8* room) {
 }
 
 template <class Sample>
-void TileHistogram::count_singly(const Sample* row, int tile, int first, int end) {
+void TileCounter::count_singly(const Sample* row, int tile, int first, int end) {
   std::uint32_t* counts =
       sizeof(Sample) == 1 ? byte_counts_[tile][0].data() : &word_counts_[tile * kWordLevels];
   const int inner_end = std::clamp(input_.width, first, end);
@@ -40,7 +40,7 @@ void TileHistogram::count_singly(const Sample* row, int tile, int first, int end
   }
 }
 
-void TileHistogram::count(const u8* row, int tile_row) {
+void TileCounter::count(const u8* row, int tile_row) {
   if (tile_row_ != tile_row) {
     flush();
     tile_row_ = tile_row;
@@ -59,14 +59,13 @@ void TileHistogram::count(const u8* row, int tile_row) {
   }
 }
 
-void TileHistogram::flush() {
+void TileCounter::flush() {
   const std::optional<int> tile_row = std::exchange(tile_row_, std::nullopt);
   if (!tile_row) {
     return;
   }
   const std::size_t levels = sample_max(input_.type) + 1;
-  auto* totals = reinterpret_cast<std::uint32_t*>(context_.work.workspace + offset_) +
-                 levels * grid_.tiles * *tile_row;
+  auto* totals = counts_ + levels * grid_.tiles * *tile_row;
   const auto hand_in = [](std::uint32_t* counts, std::size_t count, std::uint32_t* to) {
     std::transform(counts, counts + count, to, to, std::plus<>());
     std::fill_n(counts, count, 0);

@@ -1,18 +1,18 @@
 #pragma once
 
 #include "backends/cpu/rows/plane.hpp"
-#include "graph/graph.hpp"
+#include "shared/tone_tables.cuh"
 
 namespace rowflow::detail::cpu {
 
-/// Lets rows through, and counts their levels for a `CensusOperation`. Each row must be asked for
+/// Lets rows through, and counts their levels for a `TileHistogram`. Each row must be asked for
 /// once in a frame.
-class TileHistogram final : public Rows {
+class TileCounter final : public Rows {
 public:
-  TileHistogram(Context& context, Plane input, const Step& step);
+  TileCounter(Context& context, Plane input, kernels::TileGrid grid, u8* counts);
 
   const u8* get(Row y, u8* room) override;
-  /// Adds what it has counted to the workspace.
+  /// Adds what it has counted to `counts`.
   void flush();
 
 private:
@@ -22,7 +22,7 @@ private:
   Context& context_;
   Plane input_;
   kernels::TileGrid grid_;
-  std::size_t offset_; ///< Of the counts in the workspace.
+  std::uint32_t* counts_;
 
   /// The one row of tiles that has counts here, as bytes or as words.
   std::optional<int> tile_row_;

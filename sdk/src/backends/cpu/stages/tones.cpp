@@ -1,5 +1,4 @@
 #include "backends/cpu/stages/stages.hpp"
-#include "schedule/buffers.hpp"
 
 namespace rowflow::detail::cpu {
 namespace {
@@ -48,12 +47,12 @@ template <class Entry> struct TileRows {
 
 /// A row has more pixels than its tiles have levels, so the tables are blended down first.
 Plane blended_bytes(Context& context, const Plane& input, kernels::TileGrid grid,
-                    std::size_t tables) {
+                    const u8* tables) {
   constexpr std::size_t kLevels = TileRows<u8>::kLevels;
   return input.made_by([&context, input, grid, tables, columns = TileColumns(grid, input.width),
                         buffer = RowBuffer(input.bytes()),
                         line = std::vector<float>(grid.tiles * kLevels)](Row y, u8* room) mutable {
-    const TileRows<u8> rows(context.work.workspace + tables, grid, y);
+    const TileRows<u8> rows(tables, grid, y);
     std::transform(rows.upper, rows.upper + line.size(), rows.lower, line.begin(),
                    [share = rows.down.share](u8 upper, u8 lower) {
                      return kernels::blended(upper, lower, share);
@@ -74,10 +73,10 @@ Plane blended_bytes(Context& context, const Plane& input, kernels::TileGrid grid
 
 /// Only the looking up goes by the pixel.
 Plane blended_words(Context& context, const Plane& input, kernels::TileGrid grid,
-                    std::size_t tables) {
+                    const u8* tables) {
   return input.made_by([&context, input, grid, tables, columns = TileColumns(grid, input.width),
                         buffer = RowBuffer(2 * input.bytes(), 3)](Row y, u8* room) {
-    const TileRows<u16> rows(context.work.workspace + tables, grid, y);
+    const TileRows<u16> rows(tables, grid, y);
     const auto* in = reinterpret_cast<const u16*>(input.get(y, buffer.row(2)));
     u8* const pairs[] = {buffer.row(0), buffer.row(1)};
     for (const TileRun run : columns.runs) {
@@ -97,6 +96,13 @@ Plane blended_words(Context& context, const Plane& input, kernels::TileGrid grid
   });
 }
 
+/// Of a table that is a threshold.
+template <class Entry> float last_black(const u8* table) {
+  const auto* entries = reinterpret_cast<const Entry*>(table);
+  return static_cast<float>(std::upper_bound(entries, entries + TileRows<Entry>::kLevels, 0) -
+                            entries - 1);
+}
+
 template <class Entry> void look_up_words(const u8* in, const u8* table, u8* out, int count) {
   const auto* levels = reinterpret_cast<const u16*>(in);
   std::transform(
@@ -106,29 +112,24 @@ template <class Entry> void look_up_words(const u8* in, const u8* table, u8* out
 
 } // namespace
 
-Plane toned(Context& context, const Plane& input, const Step& step) {
-  const ToneOperation& tone = *step.as<ToneOperation>();
-  const std::size_t tables = step.workspace + tone_space(step).tables();
-  if (tone.grid.tiles > 1) {
-    return input.type == SampleType::u8 ? blended_bytes(context, input, tone.grid, tables)
-                                        : blended_words(context, input, tone.grid, tables);
+Plane toned(Context& context, const Plane& input, const LookUp& look_up, const u8* tables) {
+  if (look_up.grid.tiles > 1) {
+    return input.type == SampleType::u8 ? blended_bytes(context, input, look_up.grid, tables)
+                                        : blended_words(context, input, look_up.grid, tables);
   }
-  const Plane shape{layout_of(step.output.format).type, 1, input.width, input.height};
-  return shape.made_of(input, [&context, tables, part = step.workspace, kind = tone.kind,
+  const Plane shape{look_up.entry_type, 1, input.width, input.height};
+  return shape.made_of(input, [&context, tables, is_threshold = look_up.is_threshold,
                                from = input.type, to = shape.type,
                                count = input.width](const u8* row, u8* out) {
-    const u8* table = context.work.workspace + tables;
-    if (kind == kernels::ToneRule::otsu) {
-      const auto& levels =
-          *reinterpret_cast<const kernels::ToneLevels*>(context.work.workspace + part);
-      context.kernels.choose(
-          from, {static_cast<float>(levels.cut), static_cast<float>(sample_max(to)), 0}, row, out,
-          count, context.ahead());
+    if (is_threshold) {
+      const float level = from == SampleType::u8 ? last_black<u8>(tables) : last_black<u16>(tables);
+      context.kernels.choose(from, {level, static_cast<float>(sample_max(to)), 0}, row, out, count,
+                             context.ahead());
     } else if (from == SampleType::u8) {
-      context.kernels.look_up(*reinterpret_cast<const ByteTable*>(table), row, out, count,
+      context.kernels.look_up(*reinterpret_cast<const ByteTable*>(tables), row, out, count,
                               context.ahead());
     } else {
-      (to == SampleType::u8 ? look_up_words<u8> : look_up_words<u16>)(row, table, out, count);
+      (to == SampleType::u8 ? look_up_words<u8> : look_up_words<u16>)(row, tables, out, count);
     }
   });
 }

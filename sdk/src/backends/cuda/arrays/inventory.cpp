@@ -20,7 +20,7 @@ std::set<std::string> kernels_of_array_functions() {
   sources.insert(array_kernel_source("bins", kClearKernel));
   add("bins", kDeliverKernels);
   for (const int element_bytes : {1, 2, 4, 8}) {
-    sources.insert(Transposer::source(element_bytes));
+    sources.insert(transposition_source(element_bytes));
   }
   return sources;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "backends/cuda/codegen/standalone_text.hpp"
 #include "backends/cuda/driver/context.hpp"
 #include "graph/graph.hpp"
 
@@ -9,19 +10,13 @@
 
 namespace rowflow::detail::cuda {
 
-/// The text of a kernel that runs `type`, a class in kernels/arrays/`header`.cuh.
-std::string array_kernel_source(std::string_view header, std::string_view type);
-
-/// The same for such a class in any other header of kernels/.
-std::string lone_kernel_source(std::string_view header, std::string_view type);
-
-/// One such kernel, loaded.
+/// A kernel that is no walk down rows, loaded.
 class ArrayKernel {
 public:
   /// `most_shared_bytes` is the most dynamic shared memory that a launch will ask for. `chain` is
   /// the one that needs the kernel, if any does, for the message if it is missing.
   ArrayKernel(const Context& context, const std::string& source, int threads,
-              int most_shared_bytes = 0, const Steps& chain = {});
+              int most_shared_bytes = 0, const Graph* chain = nullptr);
 
   /// 1 if it had to be compiled, else 0.
   [[nodiscard]] int compiles() const { return compiles_; }

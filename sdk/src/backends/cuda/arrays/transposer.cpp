@@ -1,19 +1,14 @@
 #include "backends/cuda/arrays/transposer.hpp"
 
 #include "common/arithmetic.hpp"
-#include "common/text.hpp"
 #include "shared/array_launches.cuh"
 
 namespace rowflow::detail::cuda {
 
 namespace arrays = kernels::arrays;
 
-std::string Transposer::source(int element_bytes) {
-  return array_kernel_source("transpose", concat("Transpose<", element_bytes, '>'));
-}
-
-Transposer::Transposer(const Context& context, int element_bytes, const Steps& chain)
-    : kernel_(context, source(element_bytes), arrays::kTileThreads, 0, chain),
+Transposer::Transposer(const Context& context, int element_bytes, const Graph* chain)
+    : kernel_(context, transposition_source(element_bytes), arrays::kTileThreads, 0, chain),
       tile_columns_(arrays::tile_columns(element_bytes)) {}
 
 void Transposer::queue(const std::uint8_t* source, std::ptrdiff_t source_pitch, std::uint8_t* sink,

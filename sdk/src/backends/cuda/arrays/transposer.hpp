@@ -11,9 +11,7 @@ namespace rowflow::detail::cuda {
 class Transposer {
 public:
   /// `element_bytes` is 1, 2, 3, 4, 6 or 8. `chain` is as for `ArrayKernel`.
-  Transposer(const Context& context, int element_bytes, const Steps& chain = {});
-
-  static std::string source(int element_bytes);
+  Transposer(const Context& context, int element_bytes, const Graph* chain = nullptr);
 
   /// Kernels that it compiled because the cache did not have them.
   [[nodiscard]] int compiles() const { return kernel_.compiles(); }

@@ -11,7 +11,6 @@
 #include <cerrno>
 #include <cstdint>
 #include <cstdlib>
-#include <iomanip>
 #include <memory>
 #include <random>
 
@@ -39,15 +38,6 @@ std::string read_whole(const OpenFile& stream, const struct stat& status) {
 }
 
 } // namespace
-
-// FNV-1a.
-std::string digest(std::string_view bytes) {
-  std::uint64_t hash = 0xcbf29ce484222325;
-  for (const unsigned char byte : bytes) {
-    hash = (hash ^ byte) * 0x100000001b3;
-  }
-  return concat(std::hex, std::setfill('0'), std::setw(kDigestLength), hash);
-}
 
 std::filesystem::path path_in_variable(const char* name) {
   const char* value = std::getenv(name);

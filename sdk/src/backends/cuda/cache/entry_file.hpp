@@ -1,5 +1,7 @@
 #pragma once
 
+#include "common/digest.hpp"
+
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -10,11 +12,7 @@
 
 namespace rowflow::detail::cuda {
 
-inline constexpr std::size_t kDigestLength = 16;
 inline constexpr const char* kEntryExtension = ".kernel";
-
-/// The same in every build and on every machine.
-std::string digest(std::string_view bytes);
 
 /// Empty if the variable is not set.
 std::filesystem::path path_in_variable(const char* name);

@@ -8,26 +8,20 @@
 namespace rowflow::detail::cuda {
 namespace {
 
-std::string chain_arguments(const Steps& steps) {
-  if (steps.empty()) {
+std::string chain_arguments(const Graph* graph) {
+  if (graph == nullptr) {
     return "copy --format gray8 --arrays";
   }
-  std::vector<std::string> stages;
-  for (const Step& step : steps) {
-    if (!step.is_prelude) {
-      stages.push_back(step.stage.to_string());
-    }
-  }
   constexpr std::size_t kLongestShown = 2000; // A table can fill pages.
-  const std::string chain = join(stages, " | ");
-  const ImageInfo& input = steps.front().input;
+  const std::string& chain = graph->text;
+  const ImageInfo& input = graph->input().info;
   return concat('"', chain.size() > kLongestShown ? "CHAIN" : chain, "\" --format ",
                 to_string(input.format), " --size ", input.width, 'x', input.height);
 }
 
 /// The cure is a command to paste, because the element may have added a stage to the user's chain.
 [[noreturn]] void fail_for_kernel(const std::optional<KernelFolder>& folder,
-                                  const std::string& source, const GpuInfo& gpu, const Steps& steps,
+                                  const std::string& source, const GpuInfo& gpu, const Graph* graph,
                                   const Error& no_nvrtc) {
   fail(ErrorCode::unavailable, "a kernel is missing",
        folder ? ": " + folder->why_missing(source, gpu) : "",
@@ -35,7 +29,7 @@ std::string chain_arguments(const Steps& steps) {
        " Or make it on another machine with Rowflow ", version(), ", and ",
        folder ? concat("copy DIR's files to ", folder->path().native())
               : concat("set ", KernelFolder::kVariable, " to a copy of DIR"),
-       ":\n  rowflow compile ", chain_arguments(steps), ' ', target_arguments(gpu), " -o DIR");
+       ":\n  rowflow compile ", chain_arguments(graph), ' ', target_arguments(gpu), " -o DIR");
 }
 
 } // namespace
@@ -45,7 +39,7 @@ std::string target_arguments(const GpuInfo& gpu) {
 }
 
 Cubins obtain_kernels(const std::vector<std::string>& sources, const GpuInfo& gpu,
-                      const Steps& steps) {
+                      const Graph* graph) {
   const std::optional<KernelFolder> folder = KernelFolder::from_environment();
   Cubins cubins;
   std::vector<std::string> lacking;
@@ -60,9 +54,9 @@ Cubins obtain_kernels(const std::vector<std::string>& sources, const GpuInfo& gp
     built = build_kernels(lacking, gpu.architecture, KernelCache());
   } catch (const Error& error) {
     if (error.code() != ErrorCode::unavailable) {
-      blame_user_code(error, steps);
+      blame_user_code(error, graph != nullptr ? graph->nodes : std::vector<Node>());
     }
-    fail_for_kernel(folder, lacking.front(), gpu, steps, error);
+    fail_for_kernel(folder, lacking.front(), gpu, graph, error);
   }
   auto next = built.of.begin();
   for (std::string& cubin : cubins.of) {

@@ -10,9 +10,9 @@
 namespace rowflow::detail::cuda {
 
 /// If NVRTC is needed and is not there, the error gives the `rowflow compile` that makes up for it:
-/// that of the chain with these steps, or with none that of the array functions.
+/// that of the chain with this graph, or with none that of the array functions.
 Cubins obtain_kernels(const std::vector<std::string>& sources, const GpuInfo& gpu,
-                      const Steps& steps);
+                      const Graph* graph);
 
 /// Whether NVRTC suits this GPU, or the folder has kernels that do. If not, `why_not` has the cure.
 bool has_kernel_supply(const GpuInfo& gpu, std::string& why_not);

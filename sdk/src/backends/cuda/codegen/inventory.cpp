@@ -1,9 +1,7 @@
 #include "backends/cuda/codegen/inventory.hpp"
 
-#include "backends/cuda/codegen/program.hpp"
-#include "backends/cuda/run/standalone.hpp"
+#include "backends/cuda/codegen/lowering.hpp"
 #include "common/text.hpp"
-#include "cuda/turner.hpp"
 #include "schedule/row_plan.hpp"
 
 #include <algorithm>
@@ -17,17 +15,15 @@ constexpr int kStandInSide = 1024;
 /// A crop's place decides how loads are shifted, a map's reach how it is stored, and a profile's
 /// length the size of a block. A region or a flat field only has to fit.
 bool is_tied_to_size(const Stage& stage) {
-  const std::string_view name = stage.op->name;
   const std::vector<Parameter>& parameters = stage.op->parameters;
   const bool takes_region = std::any_of(parameters.begin(), parameters.end(),
                                         [](const Parameter& one) { return one.name == "region"; });
-  return name == "crop" || name == "remap" || name == "undistort" || name == "profile" ||
-         name == "flatfield" || (takes_region && stage.optional_rect("region"));
+  return stage.op->size_use == SizeUse::depends || (takes_region && stage.optional_rect("region"));
 }
 
 void require_any_size_will_do(const std::vector<Stage>& stages) {
   for (const Stage& stage : stages) {
-    if (stage.op->name == "resize") {
+    if (stage.op->size_use == SizeUse::sets) {
       return;
     }
     if (is_tied_to_size(stage)) {
@@ -54,30 +50,26 @@ std::vector<ImageInfo> readings_of(ImageInfo input) {
 }
 
 /// None if the chain cannot be a stream.
-std::vector<Pass> streamed_passes(const Steps& steps) {
+std::vector<Pass> streamed_passes(const Graph& graph) {
   try {
-    return RowPlan(steps, {}).passes;
+    return RowPlan(graph, stream_budget(), {}).passes;
   } catch (const Error&) {
     return {};
   }
 }
 
-void add_kernels_of(const Steps& steps, std::set<std::string>& sources) {
+void add_kernels_of(const Graph& graph, std::set<std::string>& sources) {
   const auto add = [&](const std::vector<std::string>& more) {
     sources.insert(more.begin(), more.end());
   };
-  const std::vector<Pass> passes = split_into_passes(steps);
+  const std::vector<Pass> passes = partition(graph, frame_budget());
   for (const Pass& pass : passes) {
-    add(pass.front().as<TransposeOperation>() != nullptr ? Transposition::sources(pass.front())
-                                                         : Program(pass).sources());
-    if (const std::optional<std::string> sequel = Sequel::source(pass.back())) {
-      add({*sequel});
+    add(runs_alone(pass) ? standalone_sources(pass.front()) : Program(pass).sources());
+    if (pass.loads_input() && reads_arrays(passes)) {
+      add(Program(pass, Feed::arrays).sources());
     }
   }
-  for (std::size_t i = 0; i < count_array_readers(passes); ++i) {
-    add(Program(passes[i], Feed::arrays).sources());
-  }
-  for (const Pass& pass : streamed_passes(steps)) {
+  for (const Pass& pass : streamed_passes(graph)) {
     add(Program(pass, Feed::rows).sources());
   }
 }
@@ -103,23 +95,23 @@ ImageInfo completed(const std::vector<Stage>& stages, ImageInfo input) {
 
 } // namespace
 
-Steps steps_of_chain(const std::vector<Stage>& stages, const ImageInfo& input) {
-  return bind_steps(for_size_of(input, stages), completed(stages, input));
+Graph graph_of_chain(const std::vector<Stage>& stages, const ImageInfo& input) {
+  return lower(for_size_of(input, stages), completed(stages, input));
 }
 
 std::set<std::string> kernels_of_chain(const std::vector<Stage>& stages, ImageInfo input) {
   std::set<std::string> sources;
   for (const ImageInfo& reading : readings_of(completed(stages, input))) {
-    Steps steps;
+    std::optional<Graph> graph;
     try {
-      steps = bind_steps(for_size_of(input, stages), reading);
+      graph = lower(for_size_of(input, stages), reading);
     } catch (const Error&) {
       if (reading.bits == 0) {
         throw;
       }
       continue; // The chain's shift or black level leaves no room for these bits.
     }
-    add_kernels_of(steps, sources);
+    add_kernels_of(*graph, sources);
   }
   return sources;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "graph/graph.hpp"
+#include "operators/lower.hpp"
 
 #include <set>
 #include <string>
@@ -14,7 +14,7 @@ namespace rowflow::detail::cuda {
 /// their memory, matrix, range and bits. A size of 0x0 stands for all, or is refused.
 std::set<std::string> kernels_of_chain(const std::vector<Stage>& stages, ImageInfo input);
 
-/// The steps of a frame for which they are made.
-Steps steps_of_chain(const std::vector<Stage>& stages, const ImageInfo& input);
+/// The graph of a frame for which they are made.
+Graph graph_of_chain(const std::vector<Stage>& stages, const ImageInfo& input);
 
 } // namespace rowflow::detail::cuda

@@ -1,12 +1,10 @@
 #include "backends/cuda/codegen/lowering.hpp"
 
 #include "backends/cuda/codegen/reduction.hpp"
+#include "backends/cuda/codegen/sample_stage.hpp"
 #include "backends/cuda/codegen/source_and_sink.hpp"
+#include "backends/cuda/codegen/standalone_text.hpp"
 #include "backends/cuda/codegen/user_code.hpp"
-#include "common/arithmetic.hpp"
-#include "operators/authoring.hpp"
-#include "schedule/buffers.hpp"
-#include "shared/edge_map.cuh"
 #include "shared/tone_launch.cuh"
 
 namespace rowflow::detail::cuda {
@@ -23,204 +21,211 @@ std::string_view border_name(Border border) {
 class StageWriter {
 public:
   StageWriter(const Pass& pass, Feed feed, const KernelTuning& tuning, Program& program)
-      : pass_(pass), feed_(feed), placements_(place_steps(pass)), tuning_(tuning),
+      : pass_(pass), feed_(feed), placements_(place_nodes(pass)), tuning_(tuning),
         program_(program) {}
 
   StageText write() {
-    for (; index_ < pass_.size(); ++index_) {
-      std::visit([this](const auto& operation) { write(operation); }, step().operation);
+    for (; index_ < pass_.nodes.size(); ++index_) {
+      std::visit([this](const auto& kind) { write(kind); }, node().kind);
     }
     return text_;
   }
 
 private:
-  [[nodiscard]] const Step& step() const { return pass_[index_]; }
+  [[nodiscard]] const Node& node() const { return pass_.nodes[index_]; }
   [[nodiscard]] const Placement& placement() const { return placements_[index_]; }
-  [[nodiscard]] int channels() const { return layout_of(step().input.format).active_channels(); }
+  [[nodiscard]] int channels() const { return node().input_layout().active_channels(); }
   [[nodiscard]] std::string_view sample_name() const {
-    return device_name(sample_type(step().input));
+    return device_name(node().input_layout().type);
   }
 
-  kernels::StageArguments& add(const std::string& traversal, const DeviceStage& stage = {}) {
-    text_.stages += ",\n    " + traversal;
+  /// What the node declares decides which bounds the stage gets.
+  kernels::StageArguments& add(const DeviceStage& stage) {
+    if (!stage.header.empty()) {
+      text_.headers.insert(concat("stages/", stage.header, ".cuh"));
+    }
+    text_.stages += ",\n    " + stage.type;
     if (stage.table) {
       program_.tables.emplace_back(program_.arguments.size(), stage.table);
     }
     kernels::StageArguments& arguments = program_.arguments.emplace_back();
-    std::copy_n(stage.levels.begin(), std::min<int>(stage.levels.size(), kernels::kMaxParameters),
-                arguments.parameters);
-    if (step().knows_place()) {
+    std::copy(stage.parameters.begin(), stage.parameters.end(), arguments.parameters);
+    if (node().access.kind == AccessPattern::window) {
+      arguments.frame = bounds_of(placement().frame);
+    }
+    if (const std::optional<Rect>& region = node().access.region) {
+      arguments.region = bounds_of(placement().locate(*region));
+    } else if (node().traits.needs_position || node().reduces()) {
       arguments.region = bounds_of(placement().frame);
     }
     return arguments;
   }
 
-  /// For a stage whose first two levels are an address in the step's workspace.
-  kernels::StageArguments& add_at(std::size_t offset, const std::string& traversal,
-                                  std::uint32_t third = 0, std::uint32_t fourth = 0) {
-    program_.workspace_offsets.emplace_back(program_.arguments.size(), step().workspace + offset);
-    return add(traversal, {{}, {0, 0, third, fourth}});
+  /// For a stage that takes an address in a value's buffer, before its other parameters.
+  kernels::StageArguments& add_with(const Value* value, DeviceStage stage, std::size_t offset = 0) {
+    program_.addresses.push_back({program_.arguments.size(), value, offset});
+    stage.parameters.insert(stage.parameters.begin(), 2, 0);
+    return add(stage);
   }
 
-  void give_window(kernels::StageArguments& arguments, const SampleOperation& operation) {
-    arguments.frame = bounds_of(placement().frame);
-    if (needs_tile(operation)) {
+  void give_tile(kernels::StageArguments& arguments) {
+    if (needs_tile(node())) {
       arguments.shared_offset = program_.warp_bytes;
-      program_.warp_bytes +=
-          kernels::tile_bytes(operation.radius_y, channels() * cells_in(tuning_.lane_pixels,
-                                                                        sample_type(step().input)));
+      program_.warp_bytes += kernels::tile_bytes(
+          node().access.radius_y,
+          channels() * cells_in(tuning_.lane_pixels, node().input_layout().type));
     }
   }
 
-  [[nodiscard]] int share_of_counters() const {
-    return tuning_.counter_bytes /
-           static_cast<int>(std::count_if(pass_.begin(), pass_.end(), std::mem_fn(&Step::counts)));
-  }
+  [[nodiscard]] int share_of_counters() const { return tuning_.counter_bytes / pass_.reductions(); }
 
   void give_counters(kernels::StageArguments& arguments, int bytes) {
     arguments.shared_offset = program_.counter_bytes;
     program_.counter_bytes += round_up(bytes, kCounterAlignment);
   }
 
-  // The source, the placements or a kernel of their own does these.
-  void write(const CopyOperation& /*operation*/) {}
-  void write(const GeometryOperation& /*operation*/) {}
-  void write(const TransposeOperation& /*operation*/) {}
-  void write(const GatherOperation& /*operation*/) {}
-  void write(const EdgeOperation& /*operation*/) {}
-  void write(const PixelateOperation& /*operation*/) {}
+  // The source or the placements do these.
+  void write(const Copy& /*copy*/) {}
+  void write(const Crop& /*crop*/) {}
+  void write(const Resample& /*resample*/) {}
+  void write(const DrawBitmap& /*draw*/) {}
+  // These run alone.
+  void write(const Transpose& /*turn*/) {}
+  void write(const ToneTables& /*tables*/) {}
+  void write(const LinkEdges& /*link*/) {}
+  void write(const BlockMeans& /*means*/) {}
 
-  void write(const SampleOperation& operation) {
-    if (const UserCall* call = step().as_user_call()) {
-      return write(*call, operation);
+  void write(const SampleFunction& function) {
+    if (const auto* call = node().arithmetic<UserCall>()) {
+      return write_call(*call);
     }
-    const auto* next =
-        index_ + 1 < pass_.size() ? pass_[index_ + 1].as<SampleOperation>() : nullptr;
-    const Cut* cut = next != nullptr ? std::get_if<Cut>(&next->arithmetic) : nullptr;
-    const bool takes_cut = operation.device_with_cut && cut != nullptr;
-    const DeviceStage stage =
-        takes_cut ? operation.device_with_cut(*cut) : operation.device(placement().orientation);
-    if (operation.is_point()) {
-      add(instantiate("Point", stage.type), stage);
-    } else {
-      give_window(add(instantiate(needs_tile(operation) ? "InTile" : "InRegisters", stage.type,
-                                  border_name(operation.border)),
-                      stage),
-                  operation);
-    }
-    index_ += takes_cut ? 1 : 0;
+    DeviceStage stage = sample_stage(node(), placement().orientation);
+    stage.type = function.is_point() ? instantiate("Point", stage.type)
+                                     : instantiate(needs_tile(node()) ? "InTile" : "InRegisters",
+                                                   stage.type, border_name(function.border));
+    give_tile(add(stage));
   }
 
-  void write(const UserCall& call, const SampleOperation& operation) {
+  void write_call(const UserCall& call) {
     const std::string space = concat("rowflow_custom_", index_);
-    text_.user_code += user_code(step(), space, tuning_.lane_pixels);
+    text_.user_code += user_code(node(), space, tuning_.lane_pixels);
+    text_.headers.insert("custom/stage.cuh");
     const std::size_t first = program_.arguments.size();
-    give_window(
-        add(instantiate(needs_tile(operation) ? "UserInTile" : "UserInRegisters",
-                        space + "::RowflowCall", sample_name(), border_name(operation.border))),
-        operation);
+    kernels::StageArguments& arguments = add(
+        {{},
+         instantiate(needs_tile(node()) ? "UserInTile" : "UserInRegisters", space + "::RowflowCall",
+                     sample_name(), border_name(node().access.border))});
+    arguments.frame = bounds_of(placement().frame);
+    give_tile(arguments);
     for (std::size_t i = 0; i < call.values.size(); ++i) {
       if (i > 0 && i % kernels::kMaxParameters == 0) {
-        add("MoreValues");
+        add({{}, "MoreValues"});
       }
       program_.arguments[first + i / kernels::kMaxParameters]
           .parameters[i % kernels::kMaxParameters] = bits_of(call.values[i]);
     }
   }
 
-  void write(const GrayOperation& gray) {
-    const bool is_in_source = index_ == 0 && gather_in(pass_) != nullptr;
+  void write(const GainMap& map) {
+    add({"gain_map",
+         instantiate("GainMap", sample_name(), map.has_byte_levels ? "u8" : "u16", map.channels,
+                     map.has_dark, map.rows == 1),
+         {},
+         map.levels});
+  }
+
+  void write(const RunningAverage& average) {
+    add_with(
+        node().state,
+        {"running_average", instantiate("RunningAverage", sample_name()), {bits_of(average.rate)}});
+  }
+
+  void write(const ToGray& gray) {
+    const bool is_in_source = index_ == 0 && pass_.resampler() != nullptr;
     if (channels() > 1 && !is_in_source) {
-      add(instantiate("Mix", gray.device.type), gray.device);
+      add({{}, instantiate("Mix", luma_of(gray))});
     }
   }
 
-  void write(const ConvertOperation& /*operation*/) {
+  void write(const Convert& /*convert*/) {
     for (const std::string& traversal : conversion_of(pass_, feed_)) {
-      add(traversal);
+      add({{}, traversal});
     }
   }
 
-  void write(const TensorOperation& /*operation*/) { add(tensor_stage_of(step())); }
-
-  void write(const DemosaicOperation& demosaic) {
-    const DeviceStage stage{
-        {},
-        {static_cast<std::uint32_t>(demosaic.red_x), static_cast<std::uint32_t>(demosaic.red_y)}};
-    add(instantiate("Demosaic", sample_name(), demosaic.is_malvar), stage).frame =
-        bounds_of(placement().frame);
+  void write(const Demosaic& demosaic) {
+    add({"demosaic",
+         instantiate("Demosaic", sample_name(), demosaic.is_malvar),
+         {static_cast<std::uint32_t>(demosaic.red_x), static_cast<std::uint32_t>(demosaic.red_y)}});
   }
 
-  void write(const RecolorOperation& recolor) {
-    const RecolorOperation::Weights& weights = recolor.weights;
-    DeviceStage stage{"GrayWorldGains"};
-    if (recolor.kind == RecolorOperation::gains) {
-      stage = {"GivenGains",
-               {bits_of(weights[0][0]), bits_of(weights[1][1]), bits_of(weights[2][2])}};
-    } else if (recolor.kind == RecolorOperation::matrix) {
-      stage = {"GivenMatrix", {}, share(bytes_of(std::vector{weights}))};
+  void write(const ColorMix& mix) {
+    const auto by = [this](std::string_view weights) {
+      return instantiate("Recolor", sample_name(), weights);
+    };
+    const ColorMix::Weights& weights = mix.weights;
+    if (mix.kind == ColorMix::gains) {
+      add({"recolor",
+           by("GivenGains"),
+           {bits_of(weights[0][0]), bits_of(weights[1][1]), bits_of(weights[2][2])}});
+    } else if (mix.kind == ColorMix::matrix) {
+      add({"recolor", by("GivenMatrix"), {}, share(std::vector{weights})});
+    } else {
+      add_with(node().operand, {"recolor", by("GrayWorldGains")});
     }
-    add(instantiate("Recolor", sample_name(), stage.type), stage);
   }
 
-  void write(const TapOperation& tap) {
-    const DeviceTap device =
-        device_tap(tap, channels(), placement().orientation, share_of_counters());
-    kernels::StageArguments& arguments = add(device.traversal, tap.device);
-    if (tap.radius > 0) {
-      arguments.frame = bounds_of(placement().frame);
-    }
-    arguments.region = bounds_of(placement().locate(tap.region));
-    arguments.first_total = static_cast<int>(step().first_total - pass_.front().first_total);
-    give_counters(arguments, device.shared_bytes);
+  void write(const ColorMap& map) {
+    add({"color_map", instantiate("ColorMap", sample_name()), {}, map.colours});
   }
 
-  void write(const CensusOperation& census) {
+  void write(const ToTensor& tensor) { add({{}, tensor_stage_of(tensor)}); }
+
+  void write(const Reduction& /*reduction*/) {
+    const ReductionStage stage =
+        reduction_stage(node(), placement().orientation, share_of_counters());
+    kernels::StageArguments& arguments = add(stage);
+    arguments.first_total = static_cast<int>(node().output->first_word - pass_.first_word());
+    give_counters(arguments, stage.shared_bytes);
+  }
+
+  void write(const TileHistogram& histogram) {
     // Two rows of the usual eight tiles, which is as many as a block meets.
     constexpr int kUsualSlots = 16;
+    const kernels::TileGrid& grid = histogram.grid;
     const int room = has_tiles(pass_) ? share_of_counters() >> 10 : kUsualSlots;
-    const int slots = std::min<int>(tone_space(step()).entries() / kernels::kPageCounts, room);
-    kernels::StageArguments& arguments =
-        add_at(kernels::ToneSpace::kCounts,
-               instantiate("TileHistogram", sample_name(), census.grid.tiles, slots),
-               census.grid.width, census.grid.height);
-    arguments.region = bounds_of(placement().frame);
-    give_counters(arguments, slots * kernels::kPageBytes);
+    const int slots =
+        std::min<int>(tile_entries(grid.tiles, node().input->info) / kernels::kPageCounts, room);
+    give_counters(
+        add_with(node().output, {"tile_histogram",
+                                 instantiate("TileHistogram", sample_name(), grid.tiles, slots),
+                                 {static_cast<std::uint32_t>(grid.width),
+                                  static_cast<std::uint32_t>(grid.height)}}),
+        slots * kernels::kPageBytes);
   }
 
-  void write(const ToneOperation& tone) {
-    const std::size_t tables = tone_space(step()).tables();
-    if (tone.grid.tiles > 1) {
-      add_at(tables, instantiate("BlendTiles", sample_name(), tone.grid.tiles),
-             bits_of(1.0F / tone.grid.width), bits_of(1.0F / tone.grid.height));
-    } else if (sample_type(step().input) != sample_type(step().output)) {
-      add_at(tables, "LookUpBytes");
+  void write(const LookUp& look_up) {
+    const kernels::TileGrid& grid = look_up.grid;
+    if (grid.tiles > 1) {
+      add_with(node().operand, {"look_up",
+                                instantiate("BlendTiles", sample_name(), grid.tiles),
+                                {bits_of(1.0F / grid.width), bits_of(1.0F / grid.height)}});
+    } else if (look_up.entry_type != node().input_layout().type) {
+      add_with(node().operand, {"look_up", "LookUpBytes"});
     } else {
-      add_at(tables, instantiate("Point", instantiate("LookUp", sample_name())));
+      add_with(node().operand,
+               {"point", instantiate("Point", instantiate("LookUp", sample_name()))});
     }
   }
 
-  void write(const RidgeOperation& suppress_non_maxima) {
-    const kernels::Bounds frame = bounds_of(placement().frame);
-    const kernels::EdgeMap map{step().input.width, step().input.height};
-    add("Slopes").frame = frame;
-    add_at(map.origin() * sizeof(kernels::EdgeWord), "SuppressNonMaxima", suppress_non_maxima.low,
-           suppress_non_maxima.high)
-        .frame = frame;
-  }
-
-  void write(const MotionOperation& motion) {
-    add_at(0, instantiate("RunningAverage", sample_name()), bits_of(motion.rate));
-  }
-
-  void write(const FlatFieldOperation& field) {
-    add(instantiate("GainMap", sample_name(), field.has_byte_levels ? "u8" : "u16", field.channels,
-                    field.has_dark, field.rows == 1),
-        {{}, {}, field.levels});
-  }
-
-  void write(const PaletteOperation& palette) {
-    add(instantiate("ColorMap", sample_name()), {{}, {}, palette.colours});
+  void write(const SuppressNonMaxima& peaks) {
+    const kernels::EdgeMap map{node().input->info.width, node().input->info.height};
+    add({"non_maxima", "Slopes"});
+    add_with(node().output,
+             {"non_maxima",
+              "SuppressNonMaxima",
+              {static_cast<std::uint32_t>(peaks.low), static_cast<std::uint32_t>(peaks.high)}},
+             map.origin() * sizeof(kernels::EdgeWord));
   }
 
   const Pass& pass_;
@@ -236,6 +241,25 @@ private:
 
 StageText write_stages(const Pass& pass, Feed feed, const KernelTuning& tuning, Program& program) {
   return StageWriter(pass, feed, tuning, program).write();
+}
+
+std::vector<std::string> standalone_sources(const Node& node) {
+  const std::string_view sample = device_name(node.input_layout().type);
+  if (const auto* tables = node.as<ToneTables>()) {
+    return {standalone_source("tone_tables",
+                              instantiate("MakeTables", sample, device_name(tables->entry_type)))};
+  }
+  if (node.as<LinkEdges>() != nullptr) {
+    return {standalone_source("link_edges", "LinkEdges")};
+  }
+  if (node.as<BlockMeans>() != nullptr) {
+    return {standalone_source("block_means", instantiate("BlockMeans", sample))};
+  }
+  std::vector<std::string> sources;
+  for (const int bytes : element_sizes(node.input->info.format)) {
+    sources.push_back(transposition_source(bytes));
+  }
+  return sources;
 }
 
 } // namespace rowflow::detail::cuda

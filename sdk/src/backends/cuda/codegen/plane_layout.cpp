@@ -25,18 +25,18 @@ int PlaneLayout::Mapping::origin_x() const {
 }
 
 PlaneLayout::PlaneLayout(const Pass& pass, int lane_pixels)
-    : input_(&layout_of(pass.front().input.format)), output_(&layout_of(pass.back().output.format)),
-      route_(route_chroma(pass)), width_(pass.back().extent().width),
-      sink_pixel_bytes_(sink_pixel_bytes(pass)), gathers_(gather_in(pass) != nullptr),
-      draws_edges_(pass.front().is_any<EdgeOperation>()), pixels_(lane_pixels),
+    : input_(&layout_of(pass.source().info.format)), output_(&layout_of(pass.result().info.format)),
+      chroma_path_(pass.chroma()), width_(pass.extent().width),
+      sink_pixel_bytes_(sink_pixel_bytes(pass)), gathers_(pass.resampler() != nullptr),
+      reads_bitmap_(pass.source().kind == ValueType::bitmap), pixels_(lane_pixels),
       moved_pixels_(moved_chroma_lane_pixels(pass)) {
-  const std::vector<Placement> placements = place_steps(pass);
+  const std::vector<Placement> placements = place_nodes(pass);
   main_ = {placements.front(), needed_frame(pass, placements)};
-  if (route_.moves || route_.joins) {
-    const std::vector<Placement> chroma = place_steps(pass, input_->components[1]);
+  if (chroma_path_.moves || chroma_path_.joins) {
+    const std::vector<Placement> chroma = place_nodes(pass, input_->components[1]);
     chroma_ = {chroma.front(), chroma.back().frame};
   }
-  if (route_.moves && input_->packs_chroma()) {
+  if (chroma_path_.moves && input_->packs_chroma()) {
     // A mirrored lane's bytes start with its last pixel, which is the second of its pair.
     const int first_luma = main_.origin_x() - (main_.placement.orientation.flip_x ? 1 : 0);
     chroma_shift_ =
@@ -61,7 +61,10 @@ bool PlaneLayout::lay_source(const ConstImageView& input, int channel, int pixel
   const int bytes = pixel_bytes(*input_, channel);
   const int origin_y = orientation.flip_y ? frame.y + frame.height - 1 : -frame.y;
   plane.readable = bounds_of(mapping.readable);
-  if (draws_edges_) {
+  if (reads_bitmap_) {
+    const kernels::EdgeMap map{input.info.width, input.info.height};
+    plane.source = input.planes[0].data + map.origin() * sizeof(kernels::EdgeWord);
+    plane.source_pitch = map.pitch() * int{sizeof(kernels::EdgeWord)};
     return true;
   }
   if (input.memory == Memory::array) {
@@ -119,7 +122,7 @@ void PlaneLayout::lay(const ConstImageView& input, const std::optional<ImageView
   if (gathers_ && input_->packs_chroma()) {
     lay_source(input, 1, pixels_ / 2, planes[1]);
   }
-  for (int channel = 1; route_.joins && channel < kernels::kMaxPlaneArguments; ++channel) {
+  for (int channel = 1; chroma_path_.joins && channel < kernels::kMaxPlaneArguments; ++channel) {
     main.aligned &=
         lay_source(input, channel, pixels_ >> input_->components[channel].shift_x, planes[channel]);
   }
@@ -130,7 +133,7 @@ void PlaneLayout::lay(const ConstImageView& input, const std::optional<ImageView
 
   for (int channel = 1; channel < kernels::kMaxPlaneArguments; ++channel) {
     kernels::PlaneArguments& plane = planes[channel];
-    if (route_.splits) {
+    if (chroma_path_.splits) {
       main.aligned &=
           lay_sink(*output, channel, pixels_ >> output_->components[channel].shift_x, plane);
     }
@@ -148,7 +151,7 @@ void PlaneLayout::lay(const ConstImageView& input, const std::optional<ImageView
 
 int PlaneLayout::cut(const Tiling& tiling, int block_warps, kernels::PlaneArguments* planes) const {
   // Strips hold whole rows of the chroma that a conversion writes.
-  const int row_multiple = route_.splits ? 1 << output_->components[1].shift_y : 1;
+  const int row_multiple = chroma_path_.splits ? 1 << output_->components[1].shift_y : 1;
   int blocks = 0;
   for (int index = 0; index < kernels::kMaxPlaneArguments; ++index) {
     kernels::PlaneArguments& plane = planes[index];

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "backends/cuda/codegen/tuning.hpp"
-#include "schedule/chroma.hpp"
+#include "schedule/pass.hpp"
 #include "schedule/placement.hpp"
 #include "shared/arguments.cuh"
 
@@ -52,11 +52,11 @@ private:
 
   const Layout* input_;
   const Layout* output_;
-  ChromaRoute route_;
+  ChromaPath chroma_path_;
   int width_;
   int sink_pixel_bytes_;
   bool gathers_;
-  bool draws_edges_; ///< It then reads no frame.
+  bool reads_bitmap_;
   int pixels_;
   int moved_pixels_;
   Mapping main_;

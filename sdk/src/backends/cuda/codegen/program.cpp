@@ -3,16 +3,16 @@
 #include "backends/cuda/codegen/lowering.hpp"
 #include "backends/cuda/codegen/plane_layout.hpp"
 #include "backends/cuda/codegen/source_and_sink.hpp"
-#include "operators/authoring.hpp"
+#include "backends/cuda/codegen/templates.hpp"
 
 namespace rowflow::detail::cuda {
 Program::Program(const Pass& pass, Feed feed) {
   const KernelTuning tuning = tune_kernel(pass, feed);
   lane_pixels = tuning.lane_pixels;
-  const bool gathers = gather_in(pass) != nullptr;
+  const bool gathers = pass.resampler() != nullptr;
   const int pixel_bytes =
       std::max(sink_pixel_bytes(pass),
-               gathers ? static_cast<int>(row_bytes({pass.front().input.format, 1, 1})) : 0);
+               gathers ? static_cast<int>(row_bytes({pass.source().info.format, 1, 1})) : 0);
   warp_bytes = std::max(kernels::kScratchBytes, kernels::scratch_bytes(lane_pixels * pixel_bytes));
   const StageText text = write_stages(pass, feed, tuning, *this);
   arguments.resize(std::max<std::size_t>(arguments.size(), 1));
@@ -25,23 +25,24 @@ Program::Program(const Pass& pass, Feed feed) {
   can_align = planes.can_align() && stages_can_align();
   const bool is_skewed = planes.is_skewed();
   const bool is_streamed = feed == Feed::rows;
-  const std::string_view header = is_streamed ? "rows/serve.cuh" : "pass.cuh";
+  std::string includes = is_streamed ? "#include \"rows/serve.cuh\"\n" : "#include \"pass.cuh\"\n";
+  for (const std::string& header : text.headers) {
+    includes += concat("#include \"", header, "\"\n");
+  }
   const std::string_view rest =
       is_streamed ? ", const RowLaunch row_launch) {\n  serve_rows<Main, Chroma>(launch, "
                     "arguments, row_launch"
                   : ") {\n  run_block<Main, Chroma>(launch, blockIdx.x, arguments.of";
   // Without the launch bounds' second number, ptxas spills registers to fit in more blocks.
   const auto source = [&](bool aligned) {
-    return concat(text.user_code, text.user_code.empty() ? "" : "#include \"custom/stage.cuh\"\n",
-                  "#include \"", header,
-                  "\"\nusing namespace rowflow::kernels;\nusing Main = Walk<",
+    return concat(text.user_code, includes, "using namespace rowflow::kernels;\nusing Main = Walk<",
                   instantiate("Shape", lane_pixels, aligned, tuning.depth(aligned), is_streamed),
                   ",\n    ", source_of(pass, feed, aligned, is_skewed), ",\n    ", sink_of(pass),
                   text.stages, ">;\nusing Chroma = ", moved_chroma_of(pass, feed),
                   ";\nextern \"C\" __global__ void __launch_bounds__(",
-                  block_warps * kernels::kWarpLanes, ", ", aligned ? tuning.fewest_blocks : 1,
-                  ")\n", kKernelName, "(const Launch launch, const AllArguments<", arguments.size(),
-                  "> arguments", rest, ");\n}\n");
+                  block_warps * kernels::kWarpLanes, ", 1)\n", kKernelName,
+                  "(const Launch launch, const AllArguments<", arguments.size(), "> arguments",
+                  rest, ");\n}\n");
   };
   aligned_source = source(true);
   general_source = source(false);
@@ -64,13 +65,9 @@ bool Program::stages_can_align() const {
   });
 }
 
-std::size_t count_array_readers(const std::vector<Pass>& passes) {
-  // Passes that only measure leave the input to the next.
-  const auto last = std::find_if(passes.begin(), passes.end() - 1, [](const Pass& pass) {
-    return !only_measures(pass) || pass.back().is_any<RidgeOperation>();
-  });
-  // A transposition needs addresses, and so a copy.
-  return last->front().as<TransposeOperation>() != nullptr ? 0 : last - passes.begin() + 1;
+bool reads_arrays(const std::vector<Pass>& passes) {
+  return std::none_of(passes.begin(), passes.end(),
+                      [](const Pass& pass) { return pass.loads_input() && runs_alone(pass); });
 }
 
 } // namespace rowflow::detail::cuda

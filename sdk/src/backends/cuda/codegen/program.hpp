@@ -14,7 +14,7 @@ inline constexpr const char* kKernelName = "rowflow_pass";
 inline constexpr int kMostSharedBytes = 64 << 10;
 
 /// A pass as a kernel: the few lines that name its templates, and the values that they take. It
-/// needs no GPU. Sizes, pitches and levels are no part of the text.
+/// needs no GPU. Sizes, pitches and adjustable parameters are no part of the text.
 struct Program {
   explicit Program(const Pass& pass, Feed feed = Feed::frames);
 
@@ -28,8 +28,14 @@ struct Program {
   std::vector<kernels::StageArguments> arguments;
   /// By the number of their stage, whose arguments do not yet have the address.
   std::vector<std::pair<std::size_t, SharedTable>> tables;
-  /// Likewise, for those that need an address in the workspace.
-  std::vector<std::pair<std::size_t, std::size_t>> workspace_offsets;
+  /// Likewise, for those that need an address in a value's buffer.
+  struct Address {
+    std::size_t stage;
+    const Value* value;
+    std::size_t offset;
+  };
+  std::vector<Address> addresses;
+
   int lane_pixels = 0;
   int block_warps = 0;
   int counter_bytes = 0;
@@ -47,8 +53,9 @@ private:
   [[nodiscard]] bool stages_can_align() const;
 };
 
-/// How many passes, from the first, read an input in CUDA arrays where it lies.
-std::size_t count_array_readers(const std::vector<Pass>& passes);
+/// Whether the passes can read an input in CUDA arrays where it lies. A transposition needs
+/// addresses, and so a copy.
+bool reads_arrays(const std::vector<Pass>& passes);
 
 inline kernels::Bounds bounds_of(const Rect& rect) {
   return {rect.x, rect.y, rect.x + rect.width, rect.y + rect.height};

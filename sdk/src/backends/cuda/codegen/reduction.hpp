@@ -1,18 +1,14 @@
 #pragma once
 
-#include "graph/kinds.hpp"
-
-#include <string>
+#include "backends/cuda/codegen/templates.hpp"
+#include "graph/node.hpp"
 
 namespace rowflow::detail::cuda {
 
-/// A statistic as a part of a kernel.
-struct DeviceTap {
-  std::string traversal;
+struct ReductionStage : DeviceStage {
   int shared_bytes = 0; ///< For a block's counters, which start as zero.
 };
 
-DeviceTap device_tap(const TapOperation& tap, int channels, Orientation orientation,
-                     int most_shared_bytes);
+ReductionStage reduction_stage(const Node& node, Orientation way, int most_shared_bytes);
 
 } // namespace rowflow::detail::cuda

@@ -1,14 +1,14 @@
 #include "backends/cuda/codegen/source_and_sink.hpp"
 
-#include "operators/authoring.hpp"
+#include "backends/cuda/codegen/templates.hpp"
 #include "schedule/placement.hpp"
 
 namespace rowflow::detail::cuda {
 namespace {
 
-const Layout& input_of(const Pass& pass) { return layout_of(pass.front().input.format); }
-const Layout& output_of(const Pass& pass) { return layout_of(pass.back().output.format); }
-bool is_mirrored(const Pass& pass) { return place_steps(pass).front().orientation.flip_x; }
+const Layout& input_of(const Pass& pass) { return layout_of(pass.source().info.format); }
+const Layout& output_of(const Pass& pass) { return layout_of(pass.result().info.format); }
+bool is_mirrored(const Pass& pass) { return place_nodes(pass).front().orientation.flip_x; }
 
 std::string packing(const Layout& layout, int first_channel, int channels) {
   std::vector<int> offsets(channels);
@@ -31,11 +31,11 @@ std::string chroma_packing(const Layout& layout) {
 /// Nothing unless the pass starts with a resize or a remap.
 std::optional<std::string> gather_source(const Pass& pass, Feed feed, int channel,
                                          const std::string& packing) {
-  const Step* step = gather_in(pass);
-  if (step == nullptr) {
+  const Node* node = pass.resampler();
+  if (node == nullptr) {
     return std::nullopt;
   }
-  const auto* gather = step->as<GatherOperation>();
+  const auto* gather = node->as<Resample>();
   std::string sampler;
   if (const auto* resize = std::get_if<Resize>(&gather->kind)) {
     sampler = instantiate("Resized",
@@ -47,17 +47,17 @@ std::optional<std::string> gather_source(const Pass& pass, Feed feed, int channe
     const std::shared_ptr<const SourceMaps> maps = std::get<Remap>(gather->kind).maps();
     sampler = instantiate("Mapped", maps->of(input_of(pass).components[channel]).is_narrow);
   }
-  if (const auto* gray = pass.front().as<GrayOperation>();
+  if (const auto* gray = pass.front().as<ToGray>();
       gray != nullptr && input_of(pass).components[0].step > 1) {
-    return instantiate("GatherSource", active_packing(layout_of(step->input.format)), sampler,
-                       feed == Feed::arrays, instantiate("AsGray", packing, gray->device.type));
+    return instantiate("GatherSource", active_packing(layout_of(node->input->info.format)), sampler,
+                       feed == Feed::arrays, instantiate("AsGray", packing, luma_of(*gray)));
   }
   return instantiate("GatherSource", packing, sampler, feed == Feed::arrays);
 }
 
 std::string chroma_source(const Pass& pass, Feed feed) {
   const std::string chroma = chroma_packing(input_of(pass));
-  if (route_chroma(pass).is_neutral) {
+  if (pass.chroma().is_neutral) {
     return instantiate("NeutralSource", chroma);
   }
   if (const std::optional<std::string> gathered = gather_source(pass, feed, 1, chroma)) {
@@ -75,11 +75,11 @@ std::string blend_of(const Blend& blend) {
   return instantiate("Blend", constants);
 }
 
-std::string blend_channel(const Blend& blend, const Step& step) {
-  const SampleType type = sample_type(step.output);
+std::string blend_channel(const Blend& blend, const Node& node) {
+  const SampleType type = sample_type(node.output->info);
   const auto& weights = blend.weights;
   const auto one = std::find(weights.begin(), weights.end(), 1.0F);
-  if (type == sample_type(step.input) && one != weights.end() &&
+  if (type == sample_type(node.input->info) && one != weights.end() &&
       std::count(weights.begin(), weights.end(), 0.0F) + 1 == weights.end() - weights.begin() &&
       blend.offset == (type == SampleType::f32 ? 0 : 0.5F)) {
     return instantiate("Unchanged", one - weights.begin());
@@ -87,26 +87,26 @@ std::string blend_channel(const Blend& blend, const Step& step) {
   return blend_of(blend);
 }
 
-std::string convert(const std::vector<Blend>& blends, const Step& step) {
+std::string convert(const std::vector<Blend>& blends, const Node& node) {
   std::vector<std::string> channels;
   channels.reserve(blends.size());
   for (const Blend& blend : blends) {
-    channels.push_back(blend_channel(blend, step));
+    channels.push_back(blend_channel(blend, node));
   }
-  return instantiate("Convert", device_name(sample_type(step.output)), join(channels, ", "));
+  return instantiate("Convert", device_name(sample_type(node.output->info)), join(channels, ", "));
 }
 
 std::string bypass_rule(const Pass& pass) {
   const Layout& output = output_of(pass);
-  if (output.packs_chroma() && route_chroma(pass).is_neutral) {
+  if (output.packs_chroma() && pass.chroma().is_neutral) {
     return instantiate("SetBypassed", kNeutralChroma);
   }
-  const Step* step = conversion_in(pass);
-  if (step == nullptr || output.channels() < 4) {
+  const Node* node = pass.conversion();
+  if (node == nullptr || output.channels() < 4) {
     return "KeepBypassed";
   }
-  const std::optional<Blend>& alpha = step->as<ConvertOperation>()->alpha;
-  return alpha ? instantiate("ConvertAlpha", convert({*alpha}, *step))
+  const std::optional<Blend>& alpha = node->as<Convert>()->alpha;
+  return alpha ? instantiate("ConvertAlpha", convert({*alpha}, *node))
                : instantiate("SetBypassed", sample_max(output.type));
 }
 
@@ -114,14 +114,14 @@ std::string bypass_rule(const Pass& pass) {
 
 std::string source_of(const Pass& pass, Feed feed, bool aligned, bool skewed) {
   // Luma and chroma flip about different centres at an odd width.
-  const ChromaRoute route = route_chroma(pass);
+  const ChromaPath route = pass.chroma();
   const bool chroma_may_part = route.moves && !route.is_neutral && input_of(pass).packs_chroma() &&
-                               std::any_of(pass.begin(), pass.end(), [](const Step& step) {
-                                 const auto* geometry = step.as<GeometryOperation>();
-                                 return geometry != nullptr && geometry->orientation.flip_x;
+                               pass.any([](const Node& node) {
+                                 const auto* crop = node.moves_by<Crop>();
+                                 return crop != nullptr && crop->orientation.flip_x;
                                });
   const std::string packing = active_packing(input_of(pass));
-  if (pass.front().is_any<EdgeOperation>()) {
+  if (pass.source().kind == ValueType::bitmap) {
     return instantiate("BitmapSource", packing);
   }
   if (const std::optional<std::string> gathered = gather_source(pass, feed, 0, packing)) {
@@ -135,16 +135,18 @@ std::string source_of(const Pass& pass, Feed feed, bool aligned, bool skewed) {
 
 int sink_pixel_bytes(const Pass& pass) {
   const Layout& output = output_of(pass);
-  const auto* tensor = pass.back().as<TensorOperation>();
+  const auto* tensor = pass.back().as<ToTensor>();
   const int step = tensor != nullptr && tensor->shape.layout == TensorLayout::hwc
                        ? tensor->shape.channels
                        : output.components[0].step;
   return step * sample_size(output.type);
 }
 
-std::string tensor_stage_of(const Step& step) {
+std::string luma_of(const ToGray& gray) { return instantiate("Luma", join(gray.weights, ", ")); }
+
+std::string tensor_stage_of(const ToTensor& tensor) {
   std::vector<std::string> channels;
-  for (const Blend& blend : step.as<TensorOperation>()->channels) {
+  for (const Blend& blend : tensor.channels) {
     channels.push_back(blend_of(blend));
   }
   return instantiate("Convert", "float", join(channels, ", "));
@@ -152,11 +154,11 @@ std::string tensor_stage_of(const Step& step) {
 
 std::string sink_of(const Pass& pass) {
   const Layout& output = output_of(pass);
-  if (const auto* tensor = pass.back().as<TensorOperation>()) {
+  if (const auto* tensor = pass.back().as<ToTensor>()) {
     return instantiate("TensorSink", device_name(output.type), tensor->shape.channels,
                        tensor->shape.layout == TensorLayout::chw);
   }
-  if (route_chroma(pass).splits) {
+  if (pass.chroma().splits) {
     return instantiate("YuvSink", active_packing(output), chroma_packing(output),
                        output.components[1].shift_x, output.components[1].shift_y);
   }
@@ -166,9 +168,8 @@ std::string sink_of(const Pass& pass) {
 int moved_chroma_lane_pixels(const Pass& pass) {
   constexpr int kVectorBytes = 16;
   const Layout& output = output_of(pass);
-  return route_chroma(pass).moves && !output.packs_chroma()
-             ? kVectorBytes / output.components[1].step
-             : 0;
+  return pass.chroma().moves && !output.packs_chroma() ? kVectorBytes / output.components[1].step
+                                                       : 0;
 }
 
 std::string moved_chroma_of(const Pass& pass, Feed feed) {
@@ -179,14 +180,14 @@ std::string moved_chroma_of(const Pass& pass, Feed feed) {
 }
 
 std::vector<std::string> conversion_of(const Pass& pass, Feed feed) {
-  const Step& step = *conversion_in(pass);
+  const Node& node = *pass.conversion();
   std::vector<std::string> traversals;
-  if (route_chroma(pass).joins) {
+  if (pass.chroma().joins) {
     const Component& chroma = input_of(pass).components[1];
     traversals.push_back(
         instantiate("JoinChroma", chroma_source(pass, feed), chroma.shift_x, chroma.shift_y));
   }
-  traversals.push_back(convert(step.as<ConvertOperation>()->channels, step));
+  traversals.push_back(convert(node.as<Convert>()->channels, node));
   return traversals;
 }
 

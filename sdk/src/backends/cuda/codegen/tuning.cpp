@@ -1,7 +1,6 @@
 #include "backends/cuda/codegen/tuning.hpp"
 
 #include "common/arithmetic.hpp"
-#include "schedule/chroma.hpp"
 #include "shared/arguments.cuh"
 
 #include <algorithm>
@@ -12,34 +11,35 @@ namespace {
 /// Few enough that the first rows are being written while the last are read, so that the bus is
 /// busy both ways, and enough to keep it full.
 constexpr int kWarpsOnBus = 128;
-constexpr int kRegisters = 64 << 10; // In a multiprocessor, on every GPU that Rowflow supports.
 
 /// Roughly, instructions for one cell of every channel.
 int cost_of(const Pass& pass) {
   int cost = 0;
-  for (const Step& step : pass) {
-    const SampleOperation* window = step.as_window();
-    const int radii =
-        window != nullptr ? window->radius_x + window->radius_y : 2 * step.own_radius();
-    cost += 4 * (radii + 1) * layout_of(step.input.format).active_channels();
-    cost += step.is_any<ConvertOperation, RecolorOperation>() || step.knows_place() ? 20 : 0;
+  for (const Node& node : pass.nodes) {
+    const auto* gradient = node.arithmetic<Gradient>();
+    const int steps = node.access.radius_x + node.access.radius_y +
+                      (gradient != nullptr && gradient->threshold ? 2 : 1);
+    cost += 4 * steps * node.input_layout().active_channels();
+    cost += node.traits.converts() || node.traits.needs_position || node.as<ColorMix>() != nullptr
+                ? 20
+                : 0;
   }
   return cost;
 }
 
-bool gathers(const Pass& pass) { return gather_in(pass) != nullptr; }
+bool gathers(const Pass& pass) { return pass.resampler() != nullptr; }
 
 /// Whether lanes can hold twice the usual pixels, which makes a vector of 16 bytes.
 bool is_light(const Pass& pass) {
   const auto is_gray = [](const ImageInfo& info) {
     return layout_of(info.format).active_channels() == 1;
   };
-  return std::all_of(
-             pass.begin(), pass.end(),
-             [&](const Step& step) { return is_gray(step.input) && is_gray(step.output); }) &&
-         layout_of(pass.front().input.format).type != SampleType::f32 && register_rows(pass) <= 8 &&
-         !route_chroma(pass).splits && !gathers(pass) &&
-         pass.back().as<TensorOperation>() == nullptr;
+  return std::all_of(pass.nodes.begin(), pass.nodes.end(),
+                     [&](const Node& node) {
+                       return is_gray(node.input->info) && is_gray(node.output->info);
+                     }) &&
+         layout_of(pass.source().info.format).type != SampleType::f32 && register_rows(pass) <= 8 &&
+         !pass.chroma().splits && !gathers(pass) && pass.back().as<ToTensor>() == nullptr;
 }
 
 /// The more work a row is, the fewer rows ahead it takes to hide the wait for one. From three, a
@@ -48,17 +48,18 @@ int rows_in_flight(const Pass& pass, int cost) {
   if (cost > 640) {
     return 1;
   }
-  if (cost > 480 || register_rows(pass) > 6 || conversion_in(pass) != nullptr) {
+  if (cost > 480 || register_rows(pass) > 6 || pass.conversion() != nullptr) {
     return 2;
   }
   return is_light(pass) ? 4 : 3;
 }
 
-/// Each block clears and sums its own counters, so taps like the largest that registers allow.
-void tune_for_taps(const Pass& pass, int cost, KernelTuning& tuning) {
-  if (pass.size() > 1 || cost > 32) {
+/// Each block clears and sums its own counters, so reductions like the largest that registers
+/// allow.
+void tune_for_reductions(const Pass& pass, int cost, KernelTuning& tuning) {
+  if (pass.nodes.size() > 1 || cost > 32) {
     tuning.block_warps = is_light(pass) && register_rows(pass) <= 6 && cost <= 288 ? 12 : 8;
-  } else if (pass.back().end_total - pass.front().first_total < 256) {
+  } else if (pass.end_word() - pass.first_word() < 256) {
     tuning.block_warps = 16;
   } else {
     tuning.block_warps = 28;
@@ -66,29 +67,12 @@ void tune_for_taps(const Pass& pass, int cost, KernelTuning& tuning) {
   }
 }
 
-/// The registers that a step alone in its pass is faster with than the compiler's choice, or 0.
-int registers_for(const Step& step) {
-  const Layout& layout = layout_of(step.input.format);
-  if (const Resize* resize = step.as_resize()) {
-    // 6.4 us against 6.7 with the compiler's 96, from 4K to 640x640 on an H200.
-    const bool has_three_bytes = layout.type == SampleType::u8 && layout.components[0].step == 3;
-    return has_three_bytes && resize->method == Resize::linear ? 64 : 0;
-  }
-  const SampleOperation* window = step.as_window();
-  return window != nullptr && layout.components[0].step == 1 ? window->registers : 0;
-}
-
-int fewest_blocks(const Pass& pass, int block_warps) {
-  const int registers = pass.size() == 1 ? registers_for(pass.front()) : 0;
-  return registers > 0 ? kRegisters / (registers * block_warps * kernels::kWarpLanes) : 1;
-}
-
 } // namespace
 
 KernelTuning tune_kernel(const Pass& pass, Feed feed) {
   const int cells = is_light(pass) ? 8 : 4;
   const int cost = cost_of(pass) * cells;
-  const bool is_paired = layout_of(pass.front().input.format).type == SampleType::u8;
+  const bool is_paired = layout_of(pass.source().info.format).type == SampleType::u8;
 
   KernelTuning tuning;
   tuning.lane_pixels = mixes_depths(pass) ? 8 : cells * (is_paired ? 2 : 1);
@@ -101,10 +85,9 @@ KernelTuning tune_kernel(const Pass& pass, Feed feed) {
     tuning.rows_in_flight += tuning.rows_in_flight == 4 ? 1 : 0;
     return tuning;
   }
-  if (std::any_of(pass.begin(), pass.end(), std::mem_fn(&Step::counts)) && !has_tiles(pass)) {
-    tune_for_taps(pass, cost, tuning);
+  if (pass.reductions() > 0 && !has_tiles(pass)) {
+    tune_for_reductions(pass, cost, tuning);
   }
-  tuning.fewest_blocks = feed == Feed::frames ? fewest_blocks(pass, tuning.block_warps) : 1;
   return tuning;
 }
 

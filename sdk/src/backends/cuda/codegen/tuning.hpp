@@ -1,6 +1,6 @@
 #pragma once
 
-#include "schedule/partition.hpp"
+#include "backends/cuda/budget.hpp"
 
 // Every choice that affects only speed. None changes a byte of the result.
 
@@ -14,8 +14,7 @@ struct KernelTuning {
   int lane_pixels = 0;
   int rows_in_flight = 0;
   int block_warps = 0;   ///< At most. Tiles may leave room for fewer.
-  int fewest_blocks = 1; ///< The aligned kernel leaves registers for so many on a multiprocessor.
-  int counter_bytes = 0; ///< The shared memory that a block's taps may take.
+  int counter_bytes = 0; ///< The shared memory that a block's reductions may take.
 
   /// The general kernel's rows are longer, and gain nothing from more than two.
   [[nodiscard]] int depth(bool aligned) const {
@@ -36,7 +35,7 @@ struct Workload {
   int rows = 0;
   int halo_lanes = 0;
   int reach_y = 0;
-  bool counts = false;      ///< It has taps.
+  bool counts = false;      ///< It has reductions.
   bool crosses_bus = false; ///< A discrete GPU reads or writes host memory.
   int multiprocessors = 0;
   int resident_warps = 0; ///< How many one multiprocessor holds at once.

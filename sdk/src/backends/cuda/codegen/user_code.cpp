@@ -1,8 +1,8 @@
 #include "backends/cuda/codegen/user_code.hpp"
 
 #include "backends/cuda/budget.hpp"
-#include "backends/cuda/cache/entry_file.hpp"
-#include "operators/authoring.hpp"
+#include "backends/cuda/codegen/templates.hpp"
+#include "common/digest.hpp"
 #include "resources/text_file.hpp"
 
 #include <set>
@@ -24,14 +24,15 @@ std::string alias_of(const UserFunction& function) {
   return concat("custom-", digest(function.text), ".cu");
 }
 
-std::string samples_of(const Step& step, int lane_pixels) {
-  const SampleOperation& operation = *step.as<SampleOperation>();
+std::string samples_of(const Node& node, int lane_pixels) {
+  const int channels = node.input_layout().active_channels();
   return "rowflow::custom::" +
-         (needs_tile(operation)
-              ? instantiate("InRing", "kRadius", operation.channels,
-                            sample_type(step.input) == SampleType::u8 ? "unsigned short" : "float",
+         (needs_tile(node)
+              ? instantiate("InRing", "kRadius", channels,
+                            sample_type(node.input->info) == SampleType::u8 ? "unsigned short"
+                                                                            : "float",
                             lane_pixels * kernels::kWarpLanes)
-              : instantiate("Held", "kRadius", operation.channels));
+              : instantiate("Held", "kRadius", channels));
 }
 
 /// The compiler's errors in a file, each with the lines that show it.
@@ -55,8 +56,8 @@ std::string errors_in(const std::string& log, const std::string& alias, const st
 
 } // namespace
 
-std::string user_code(const Step& step, std::string_view space, int lane_pixels) {
-  const UserFunction& function = *step.as_user_call()->function;
+std::string user_code(const Node& node, std::string_view space, int lane_pixels) {
+  const UserFunction& function = *node.arithmetic<UserCall>()->function;
   const std::string window = concat("Window<", function.radius, '>');
   std::string types = function.takes_reference ? concat("const ", window, '&') : window;
   std::string arguments = "in";
@@ -76,18 +77,18 @@ std::string user_code(const Step& step, std::string_view space, int lane_pixels)
              "  static __forceinline__ float call(const ", window, "& in, const float* values) {\n",
              "    return filter(", arguments, ");\n  }\n};\n");
   return concat("#include \"custom/interface.cuh\"\nnamespace ", space, " {\n",
-                "template <int kRadius> using RowflowSamples = ", samples_of(step, lane_pixels),
+                "template <int kRadius> using RowflowSamples = ", samples_of(node, lane_pixels),
                 ";\n", kPreamble, call, "#line 1 \"", alias_of(function), "\"\n", function.text,
                 "\n\n}\n", undefinitions, "#pragma nv_diag_default 940\n#line 1 \"pass.cu\"\n");
 }
 
-void blame_user_code(const Error& error, const Steps& steps) {
+void blame_user_code(const Error& error, const std::vector<Node>& nodes) {
   std::set<std::string> names;
   std::string errors;
-  for (const Step& step : steps) {
-    const UserCall* call = step.as_user_call();
-    if (call != nullptr && names.insert(step.stage.word("file")).second) {
-      errors += errors_in(error.what(), alias_of(*call->function), step.stage.word("file"));
+  for (const Node& node : nodes) {
+    const UserCall* call = node.arithmetic<UserCall>();
+    if (call != nullptr && names.insert(call->file).second) {
+      errors += errors_in(error.what(), alias_of(*call->function), call->file);
     }
   }
   if (error.code() != ErrorCode::internal || names.empty()) {

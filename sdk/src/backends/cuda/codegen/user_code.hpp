@@ -1,6 +1,6 @@
 #pragma once
 
-#include "graph/graph.hpp"
+#include "graph/node.hpp"
 
 #include <string>
 #include <string_view>
@@ -11,10 +11,10 @@ namespace rowflow::detail::cuda {
 
 /// The file and the `Call` of kernels/custom/stage.cuh, in a namespace named `space`. It must come
 /// before every header of ours.
-std::string user_code(const Step& step, std::string_view space, int lane_pixels);
+std::string user_code(const Node& node, std::string_view space, int lane_pixels);
 
-/// For an error that came of compiling the kernels of `steps`. If a user's file is at fault, it
+/// For an error that came of compiling the kernels of `nodes`. If a user's file is at fault, it
 /// throws what the compiler said of that file alone, and else `error`.
-[[noreturn]] void blame_user_code(const Error& error, const Steps& steps);
+[[noreturn]] void blame_user_code(const Error& error, const std::vector<Node>& nodes);
 
 } // namespace rowflow::detail::cuda

@@ -81,7 +81,7 @@ CompileReport compile_kernels(const Chain& chain, Format input, const std::strin
       }
     });
   } catch (const Error& error) {
-    cuda::blame_user_code(error, cuda::steps_of_chain(stages, frame));
+    cuda::blame_user_code(error, cuda::graph_of_chain(stages, frame).nodes);
   }
   return {static_cast<int>(sources.size()), compiled, compiler.version() / 1000};
 } catch (const std::exception&) {

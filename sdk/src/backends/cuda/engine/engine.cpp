@@ -31,8 +31,8 @@ public:
     copy_now(context_->driver, from, to, copy_stream_.get());
   }
 
-  std::unique_ptr<Executor> prepare(std::shared_ptr<const Steps> steps) override {
-    return make_executor(context_, std::move(steps));
+  std::unique_ptr<Executor> prepare(std::shared_ptr<const Graph> graph) override {
+    return make_executor(context_, *graph);
   }
 
   std::unique_ptr<RowExecutor> prepare_rows(const RowJob& job) override {

@@ -8,7 +8,7 @@ namespace rowflow::detail::cuda {
 
 RowLauncher::RowLauncher(const Pass& pass, StreamMode mode, const ConstImageView& input,
                          const ImageView& output)
-    : program_(pass, Feed::rows), layout_(pass, program_.lane_pixels), reach_(reach_of(pass)),
+    : program_(pass, Feed::rows), layout_(pass, program_.lane_pixels), reach_(pass.reach()),
       mode_(mode), input_(input), output_(output) {}
 
 const std::string& RowLauncher::source() const {

@@ -35,7 +35,7 @@ void RowPasses::load_kernels(const Context& context) {
   std::vector<std::string> sources(size());
   std::transform(launchers_.begin(), launchers_.end(), sources.begin(),
                  [](const RowLauncher& launcher) { return launcher.source(); });
-  const Cubins cubins = obtain_kernels(sources, context.gpu(), plan_.steps);
+  const Cubins cubins = obtain_kernels(sources, context.gpu(), &plan_.graph());
   for (std::size_t pass = 0; pass < size(); ++pass) {
     launchers_[pass].load(context, cubins.of[pass], static_cast<int>(size()));
   }
@@ -67,10 +67,10 @@ void RowPasses::allocate_state(const Context& context, CUstream stream) {
 }
 
 kernels::Totals RowPasses::totals_of(std::size_t pass) const {
-  const std::size_t first = plan_.passes[pass].front().first_total;
+  const std::size_t first = plan_.passes[pass].first_word();
   return {running_totals_ + first, reinterpret_cast<u64*>(boards_on_gpu_ + size() + 1) + first,
           finished_blocks_ + pass * plan_.ring.totals_slots,
-          static_cast<int>(plan_.passes[pass].back().end_total - first)};
+          static_cast<int>(plan_.passes[pass].end_word() - first)};
 }
 
 void RowPasses::launch(std::size_t pass, const kernels::Order& order, int rows,

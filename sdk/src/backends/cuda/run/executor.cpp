@@ -4,67 +4,36 @@
 #include "backends/cuda/run/frame.hpp"
 #include "backends/cuda/run/launcher.hpp"
 #include "backends/cuda/run/standalone.hpp"
-#include "cuda/turner.hpp"
-#include "schedule/buffers.hpp"
 
 namespace rowflow::detail::cuda {
 namespace {
 
+/// A pass, and one of the two kinds of launcher.
 struct Planned {
-  Planned(const std::shared_ptr<const Context>& context, const Steps& steps, const Pass& pass,
-          std::size_t end_step, const void* earlier_totals, std::uint8_t* workspace)
-      : first_total(pass.front().first_total), end_total(pass.back().end_total),
-        height(pass.back().extent().height) {
-    if (pass.front().as<TransposeOperation>() != nullptr) {
-      turner.emplace(*context, pass.front(), steps);
-    } else {
-      launcher.emplace(context, pass, Feed::frames, earlier_totals, workspace);
-    }
-    if (Sequel::source(pass.back())) {
-      sequel.emplace(*context, steps, end_step - 1);
-    }
-    if (pass.back().is_prelude && pass.back().as<TapOperation>() != nullptr) {
-      totals_for_next =
-          allocate(*context, (end_total - first_total) * sizeof(kernels::u64), Memory::device);
-    }
-    if (end_step < steps.size() && writes_frame(pass)) {
-      result.emplace(*context, pass.back().output, Memory::device);
-    }
-  }
-
-  std::size_t first_total;
-  std::size_t end_total;
-  int height;
-  std::optional<Launcher> launcher; ///< One of these two.
-  std::optional<Transposition> turner;
-  std::optional<Launcher> array_launcher; ///< Once it is needed.
-  std::optional<Sequel> sequel;
-  /// What the next pass reads. Nothing for the last, or if the next can read this one's input.
-  std::optional<OwnFrame> result;
-  Allocation totals_for_next; ///< Those of a prelude, which never leave the GPU.
+  Pass pass;
+  std::optional<StandaloneLauncher> standalone{};
+  std::optional<Launcher> launcher{};
+  std::optional<Launcher> array_launcher{}; ///< For an input in CUDA arrays, once one has come.
 };
 
 class GpuExecutor final : public Executor {
 public:
-  GpuExecutor(std::shared_ptr<const Context> context, std::shared_ptr<const Steps> steps)
+  GpuExecutor(std::shared_ptr<const Context> context, const std::vector<Pass>& passes)
       : context_(std::move(context)), driver_(context_->driver), stream_(context_->make_stream()),
-        steps_(std::move(steps)), total_count_(steps_->back().end_total) {
-    const std::vector<Pass> passes = split_into_passes(*steps_);
-    array_readers_ = count_array_readers(passes);
-    workspace_ = zeros(workspace_bytes(*steps_));
-    std::size_t end_step = 0;
-    for (const Pass& pass : passes) {
-      passes_.emplace_back(context_, *steps_, pass, end_step += pass.size(),
-                           totals_before(passes_.size()), workspace_.bytes.get());
-    }
+        total_count_(passes.front().graph->total_words()), reads_arrays_(reads_arrays(passes)),
+        buffers_(plan_buffers(passes), [this](const BufferPlan::Buffer& buffer) {
+          return buffer.is_kept ? zeros(buffer.bytes)
+                                : allocate(*context_, buffer.bytes, Memory::device);
+        }) {
     std::vector<Launcher*> launchers;
-    for (Planned& pass : passes_) {
-      if (pass.launcher) {
-        launchers.push_back(&*pass.launcher);
+    passes_.reserve(passes.size());
+    for (const Pass& pass : passes) {
+      Planned& planned = passes_.emplace_back(Planned{pass});
+      if (runs_alone(pass)) {
+        compiles_ += planned.standalone.emplace(*context_, pass).compiles();
       } else {
-        compiles_ += pass.turner->compiles();
+        launchers.push_back(&planned.launcher.emplace(context_, pass, Feed::frames, &buffers_));
       }
-      compiles_ += pass.sequel ? pass.sequel->compiles() : 0;
     }
     load_kernels(launchers);
     // Each frame leaves them zero. The count of finished blocks lies after them.
@@ -86,8 +55,7 @@ public:
     const auto stream = job.stream ? static_cast<CUstream>(*job.stream) : stream_.get();
     const bool captured = job.stream && is_capturing(stream);
     const std::shared_ptr<GpuFrame> frame = spare_frame(frames_, [this] { return make_frame(); });
-    // Frames share totals, intermediates and the workspace, so they keep their order across
-    // streams.
+    // Frames share totals and buffers, so they keep their order across streams.
     if (latest_ && !captured && (job.stream || !latest_on_own_stream_)) {
       driver_.queue_wait(stream, latest_->done(), 0);
     }
@@ -98,24 +66,15 @@ public:
     }
 
     frame->begin(stream, captured);
-    const bool reads_arrays = job.input.memory == Memory::array && passes_.front().array_launcher;
-    ConstImageView input = reads_arrays ? job.input : frame->take_input(job.input);
-    const auto output = job.output ? std::optional(frame->take_output(*job.output)) : std::nullopt;
-    for (const Planned& pass : passes_) {
-      const auto between = pass.result ? std::optional(pass.result->view) : std::nullopt;
-      const std::optional<ImageView>& result = &pass == &passes_.back() ? output : between;
-      if (pass.turner) {
-        pass.turner->launch(input, result.value(), stream);
-      } else {
-        (input.memory == Memory::array && pass.array_launcher ? pass.array_launcher : pass.launcher)
-            ->launch(input, result, {0, pass.height}, totals_of(pass, *frame), stream);
-      }
-      frame->report.launches += pass.turner ? plane_count(input.info.format) : 1;
-      if (pass.sequel) {
-        frame->report.launches +=
-            pass.sequel->launch(*steps_, job, result, workspace_.bytes.get(), stream);
-      }
-      input = between ? *between : input;
+    Job on_gpu = job;
+    if (job.input.memory != Memory::array || !reads_arrays_) {
+      on_gpu.input = frame->take_input(job.input);
+    }
+    if (job.output) {
+      on_gpu.output = frame->take_output(*job.output);
+    }
+    for (const Planned& planned : passes_) {
+      frame->report.launches += launch(planned, on_gpu, *frame, stream);
     }
     frame->end();
 
@@ -127,32 +86,33 @@ public:
   }
 
   void expect(Memory input) override {
-    if (input != Memory::array || array_readers_ == 0 || passes_.front().array_launcher) {
+    if (input != Memory::array || !reads_arrays_ || passes_.front().array_launcher) {
       return;
     }
-    const std::vector<Pass> passes = split_into_passes(*steps_);
-    std::vector<std::optional<Launcher>> readers(array_readers_);
+    // They are kept only once all have loaded.
+    std::vector<std::optional<Launcher>> readers(passes_.size());
     std::vector<Launcher*> launchers;
-    for (std::size_t i = 0; i < readers.size(); ++i) {
-      launchers.push_back(&readers[i].emplace(context_, passes[i], Feed::arrays, totals_before(i),
-                                              workspace_.bytes.get()));
+    for (std::size_t i = 0; i < passes_.size(); ++i) {
+      if (const Pass& pass = passes_[i].pass; pass.loads_input()) {
+        launchers.push_back(&readers[i].emplace(context_, pass, Feed::arrays, &buffers_));
+      }
     }
     load_kernels(launchers);
-    for (std::size_t i = 0; i < readers.size(); ++i) {
+    for (std::size_t i = 0; i < passes_.size(); ++i) {
       passes_[i].array_launcher = std::move(readers[i]);
     }
   }
 
-  void set_levels(std::shared_ptr<const Steps> steps) override {
-    steps_ = std::move(steps);
-    const std::vector<Pass> passes = split_into_passes(*steps_);
+  void set_parameters(std::shared_ptr<const Graph> graph) override {
+    std::vector<Pass> passes = partition(*graph, frame_budget());
     for (std::size_t i = 0; i < passes.size(); ++i) {
+      passes_[i].pass = std::move(passes[i]);
       for (std::optional<Launcher>* launcher : {&passes_[i].launcher, &passes_[i].array_launcher}) {
         if (*launcher) {
           if ((*launcher)->has_tables()) {
             drain();
           }
-          (*launcher)->set_levels(passes[i]);
+          (*launcher)->set_parameters(passes_[i].pass);
         }
       }
     }
@@ -167,16 +127,30 @@ public:
   }
 
   void forget() override {
-    for (const std::size_t part : learned_parts(*steps_)) {
-      clear(workspace_.bytes.get() + part, kLearnedBytes);
+    for (const Node& node : graph().nodes) {
+      if (node.state != nullptr) {
+        clear(buffers_.address(*node.state), kStateHeaderBytes);
+      }
     }
   }
 
   [[nodiscard]] int compiles() const override { return compiles_; }
 
 private:
-  [[nodiscard]] const void* totals_before(std::size_t pass) const {
-    return pass > 0 ? passes_[pass - 1].totals_for_next.bytes.get() : nullptr;
+  [[nodiscard]] const Graph& graph() const { return *passes_.front().pass.graph; }
+
+  /// Returns how many kernels it launched.
+  int launch(const Planned& planned, const Job& job, const GpuFrame& frame, CUstream stream) const {
+    const Pass& pass = planned.pass;
+    if (planned.standalone) {
+      return planned.standalone->launch(pass, job, buffers_, stream);
+    }
+    const ConstImageView source = buffers_.source_of(pass, job.input);
+    (source.memory == Memory::array ? planned.array_launcher : planned.launcher)
+        .value()
+        .launch(source, buffers_.target_of(pass, job.output), {0, pass.extent().height},
+                totals_of(pass, frame), stream);
+    return 1;
   }
 
   void load_kernels(const std::vector<Launcher*>& launchers) {
@@ -187,7 +161,7 @@ private:
       const std::vector<std::string> own = launcher->sources();
       sources.insert(sources.end(), own.begin(), own.end());
     }
-    const Cubins cubins = obtain_kernels(sources, context_->gpu(), *steps_);
+    const Cubins cubins = obtain_kernels(sources, context_->gpu(), &graph());
     for (const auto& [launcher, start] : starts) {
       launcher->load(&cubins.of[start]);
     }
@@ -209,18 +183,21 @@ private:
     return block;
   }
 
-  [[nodiscard]] kernels::Totals totals_of(const Planned& pass, const GpuFrame& frame) const {
-    if (pass.first_total == pass.end_total) {
+  /// Totals that only a node reads never leave the GPU.
+  [[nodiscard]] kernels::Totals totals_of(const Pass& pass, const GpuFrame& frame) const {
+    const Node* first =
+        pass.find([](const Node& node) { return node.output->kind == ValueType::totals; });
+    if (first == nullptr) {
       return {};
     }
+    const Value& totals = *first->output;
     auto* running = reinterpret_cast<kernels::u64*>(running_totals_.bytes.get());
-    auto* for_next = reinterpret_cast<kernels::u64*>(pass.totals_for_next.bytes.get());
-    return {running + pass.first_total,
-            for_next != nullptr
-                ? for_next
-                : reinterpret_cast<kernels::u64*>(frame.totals_on_gpu()) + pass.first_total,
+    return {running + totals.first_word,
+            totals.is_reported
+                ? reinterpret_cast<kernels::u64*>(frame.totals_on_gpu()) + totals.first_word
+                : reinterpret_cast<kernels::u64*>(buffers_.address(totals)),
             reinterpret_cast<kernels::u32*>(running + total_count_),
-            static_cast<int>(pass.end_total - pass.first_total)};
+            static_cast<int>(pass.end_word() - totals.first_word)};
   }
 
   [[nodiscard]] std::shared_ptr<GpuFrame> make_frame() const {
@@ -237,12 +214,11 @@ private:
   const Driver& driver_;
   std::shared_ptr<Deliveries> deliveries_ = std::make_shared<Deliveries>(*context_);
   Owned<CUstream> stream_;
-  std::shared_ptr<const Steps> steps_;
   std::size_t total_count_;
+  bool reads_arrays_;
+  Buffers buffers_;
   std::vector<Planned> passes_;
-  std::size_t array_readers_ = 0;
   Allocation running_totals_;
-  Allocation workspace_;
   std::vector<std::shared_ptr<GpuFrame>> frames_;
   std::shared_ptr<GpuFrame> latest_;
   bool latest_on_own_stream_ = true;
@@ -252,8 +228,8 @@ private:
 } // namespace
 
 std::unique_ptr<Executor> make_executor(std::shared_ptr<const Context> context,
-                                        std::shared_ptr<const Steps> steps) {
-  return std::make_unique<GpuExecutor>(std::move(context), std::move(steps));
+                                        const Graph& graph) {
+  return std::make_unique<GpuExecutor>(std::move(context), partition(graph, frame_budget()));
 }
 
 } // namespace rowflow::detail::cuda

@@ -5,8 +5,7 @@
 
 namespace rowflow::detail::cuda {
 
-/// Splits the steps into passes, builds their kernels and allocates what lies between them.
-std::unique_ptr<Executor> make_executor(std::shared_ptr<const Context> context,
-                                        std::shared_ptr<const Steps> steps);
+/// Cuts the graph into passes, builds their kernels and allocates what lies between them.
+std::unique_ptr<Executor> make_executor(std::shared_ptr<const Context> context, const Graph& graph);
 
 } // namespace rowflow::detail::cuda

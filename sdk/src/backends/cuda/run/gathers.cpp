@@ -10,30 +10,29 @@ const Item* Gathers::keep(const Context& context, const std::vector<Item>& items
   return reinterpret_cast<const Item*>(on_gpu_.back().bytes.get());
 }
 
-Gathers::Gathers(const Context& context, const GatherOperation& operation)
-    : main_(plane(context, operation, 0)) {
-  const Layout& layout = layout_of(operation.input.format);
+Gathers::Gathers(const Context& context, const Resample& resample)
+    : main_(plane(context, resample, 0)) {
+  const Layout& layout = layout_of(resample.input.format);
   if (layout.family == Family::yuv) {
-    chroma_ = layout.components[1].shift_x > 0 ? plane(context, operation, 1) : main_;
-    chroma_.fill = operation.fill[1];
+    chroma_ = layout.components[1].shift_x > 0 ? plane(context, resample, 1) : main_;
+    chroma_.fill = resample.fill[1];
   }
 }
 
-kernels::Gather Gathers::plane(const Context& context, const GatherOperation& operation,
-                               int index) {
-  const Component& channel = layout_of(operation.input.format).components[index];
+kernels::Gather Gathers::plane(const Context& context, const Resample& resample, int index) {
+  const Component& channel = layout_of(resample.input.format).components[index];
   kernels::Gather gather{};
-  gather.width = subsampled(operation.input.width, channel.shift_x);
-  gather.height = subsampled(operation.input.height, channel.shift_y);
-  gather.output_width = subsampled(operation.width, channel.shift_x);
-  gather.fill = operation.fill[0];
-  gather.alpha = operation.fill[3];
-  if (const auto* remap = std::get_if<Remap>(&operation.kind)) {
+  gather.width = subsampled(resample.input.width, channel.shift_x);
+  gather.height = subsampled(resample.input.height, channel.shift_y);
+  gather.output_width = subsampled(resample.width, channel.shift_x);
+  gather.fill = resample.fill[0];
+  gather.alpha = resample.fill[3];
+  if (const auto* remap = std::get_if<Remap>(&resample.kind)) {
     gather.map = keep(context, remap->maps()->of(channel).words);
     return gather;
   }
-  const Axis across = operation.across(channel);
-  const Axis down = operation.down(channel);
+  const Axis across = resample.across(channel);
+  const Axis down = resample.down(channel);
   gather.columns = keep(context, across.taps);
   gather.rows = keep(context, down.taps);
   gather.across = across.scale;

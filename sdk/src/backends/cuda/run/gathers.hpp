@@ -8,13 +8,13 @@ namespace rowflow::detail::cuda {
 /// What a kernel needs to resize or remap each plane, with its taps or its map on the device.
 class Gathers {
 public:
-  Gathers(const Context& context, const GatherOperation& operation);
+  Gathers(const Context& context, const Resample& resample);
 
   /// Fills in the planes of a launch: that of the first channel, and then those of U and V.
   void lay(kernels::PlaneArguments* planes) const;
 
 private:
-  kernels::Gather plane(const Context& context, const GatherOperation& operation, int index);
+  kernels::Gather plane(const Context& context, const Resample& resample, int index);
 
   template <class Item> const Item* keep(const Context& context, const std::vector<Item>& items);
 

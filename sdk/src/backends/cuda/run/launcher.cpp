@@ -2,46 +2,34 @@
 
 #include "backends/cuda/driver/memory.hpp"
 #include "common/arithmetic.hpp"
-#include "shared/edge_map.cuh"
 
 #include <algorithm>
 
 namespace rowflow::detail::cuda {
 
 Launcher::Launcher(std::shared_ptr<const Context> context, const Pass& pass, Feed feed,
-                   const void* earlier_totals, std::uint8_t* workspace)
+                   const Buffers* buffers)
     : context_(std::move(context)), program_(pass, feed), layout_(pass, program_.lane_pixels),
-      reach_(reach_of(pass)),
-      resizes_(gather_in(pass) != nullptr && gather_in(pass)->as_resize() != nullptr),
-      earlier_totals_(pass.front().as<RecolorOperation>() != nullptr &&
-                              pass.front().needs_whole_input()
-                          ? earlier_totals
-                          : nullptr),
-      workspace_(workspace),
-      counts_(std::any_of(pass.begin(), pass.end(), std::mem_fn(&Step::counts))) {
-  if (pass.front().is_any<EdgeOperation>()) {
-    edge_map_ = pass.front().workspace;
-  }
-  if (const Step* gather = gather_in(pass)) {
-    gathers_.emplace(*context_, *gather->as<GatherOperation>());
+      reach_(pass.reach()), resizes_(pass.any(std::mem_fn(&Node::moves_by<Resize>))),
+      buffers_(buffers), counts_(pass.reductions() > 0) {
+  if (const Node* gather = pass.resampler()) {
+    gathers_.emplace(*context_, *gather->as<Resample>());
   }
   bind_tables();
 }
 
-void Launcher::set_levels(const Pass& pass) {
+void Launcher::set_parameters(const Pass& pass) {
   Program changed(pass);
   program_.arguments = std::move(changed.arguments);
   program_.tables = std::move(changed.tables);
+  program_.addresses = std::move(changed.addresses);
   bind_tables();
 }
 
 void Launcher::bind_tables() {
   tables_.bind(*context_, program_);
-  for (const auto& [stage, offset] : program_.workspace_offsets) {
-    program_.point_at(stage, workspace_ + offset);
-  }
-  if (earlier_totals_ != nullptr) {
-    program_.point_at(0, earlier_totals_);
+  for (const auto& [stage, value, offset] : program_.addresses) {
+    program_.point_at(stage, buffers_->address(*value) + offset);
   }
 }
 
@@ -59,14 +47,8 @@ void Launcher::launch(const ConstImageView& input, const std::optional<ImageView
   if (gathers_) {
     gathers_->lay(launch.planes);
   }
-  if (edge_map_) {
-    const kernels::EdgeMap map{launch.planes[0].readable.right, 0};
-    launch.planes[0].source = workspace_ + *edge_map_ + map.origin() * sizeof(kernels::EdgeWord);
-    launch.planes[0].source_pitch = map.pitch() * int{sizeof(kernels::EdgeWord)};
-  }
   const PassKernel& kernel = program_.can_align && launch.planes[0].aligned ? aligned_ : general_;
-  const bool in_host_memory =
-      (!edge_map_ && is_on_host(input.memory)) || (output && is_on_host(output->memory));
+  const bool in_host_memory = is_on_host(input.memory) || (output && is_on_host(output->memory));
   const Tiling tiling =
       tile({divide_up(launch.planes[0].width, program_.lane_pixels), rows.bottom - rows.top,
             kernels::halo_lanes(reach_.x, program_.lane_pixels), reach_.y, counts_,

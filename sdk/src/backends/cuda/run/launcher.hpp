@@ -1,5 +1,6 @@
 #pragma once
 
+#include "backends/buffers.hpp"
 #include "backends/cuda/codegen/plane_layout.hpp"
 #include "backends/cuda/run/gathers.hpp"
 #include "backends/cuda/run/pass_kernel.hpp"
@@ -10,20 +11,21 @@ namespace rowflow::detail::cuda {
 /// Queues one pass of fused stages.
 class Launcher {
 public:
-  /// `earlier_totals` is where the pass before it publishes those of a prelude.
+  /// `buffers` may be null if the pass has no value but images.
   Launcher(std::shared_ptr<const Context> context, const Pass& pass, Feed feed = Feed::frames,
-           const void* earlier_totals = nullptr, std::uint8_t* workspace = nullptr);
+           const Buffers* buffers = nullptr);
 
   /// The kernels that this pass can need at its size. `load` takes their machine code.
   [[nodiscard]] std::vector<std::string> sources() const { return program_.sources(); }
   void load(const std::string* cubins);
 
-  /// Takes the same pass with other levels. If it has tables, none of its frames may be in flight.
-  void set_levels(const Pass& pass);
+  /// Takes the same pass with other parameters. If it has tables, none of its frames may be in
+  /// flight.
+  void set_parameters(const Pass& pass);
   [[nodiscard]] bool has_tables() const { return !program_.tables.empty(); }
 
   /// The views are whole frames, as the GPU addresses them, and the context is current. With no
-  /// output, it only gathers statistics, or fills the workspace.
+  /// output, it makes only the values that are no images.
   void launch(const ConstImageView& input, const std::optional<ImageView>& output, RowRange rows,
               const kernels::Totals& totals, CUstream stream) const;
 
@@ -35,9 +37,7 @@ private:
   PlaneLayout layout_;
   Reach reach_;
   bool resizes_;
-  const void* earlier_totals_;
-  std::uint8_t* workspace_;
-  std::optional<std::size_t> edge_map_; ///< Where the one that it draws lies in the workspace.
+  const Buffers* buffers_;
   bool counts_;
   Tables tables_;
   std::optional<Gathers> gathers_;

@@ -1,63 +1,88 @@
 #include "backends/cuda/run/standalone.hpp"
 
+#include "backends/cuda/codegen/lowering.hpp"
 #include "common/arithmetic.hpp"
-#include "operators/authoring.hpp"
-#include "schedule/buffers.hpp"
-#include "shared/edge_map.cuh"
 #include "shared/tone_launch.cuh"
 
 namespace rowflow::detail::cuda {
 namespace {
 
-int threads_after(const Step& step) {
-  return step.is_any<CensusOperation>()  ? kernels::table_threads(tone_space(step).levels)
-         : step.is_any<RidgeOperation>() ? kernels::kLinkThreads
-                                         : kernels::kBlockMeansThreads;
+int threads_for(const Node& node) {
+  return node.as<ToneTables>() != nullptr
+             ? kernels::table_threads(sample_max(node.input_layout().type) + 1)
+         : node.as<LinkEdges>() != nullptr ? kernels::kLinkThreads
+                                           : kernels::kBlockMeansThreads;
+}
+
+template <class Byte>
+std::pair<Byte*, std::ptrdiff_t> rows_of(const BasicImageView<Byte>& view, int index,
+                                         bool flipped) {
+  const auto& plane = view.planes.at(index);
+  const auto pitch = static_cast<std::ptrdiff_t>(plane.pitch);
+  return {plane.row(flipped ? plane_height(view.info, index) - 1 : 0), flipped ? -pitch : pitch};
 }
 
 } // namespace
 
-std::optional<std::string> Sequel::source(const Step& step) {
-  const std::string_view sample = device_name(sample_type(step.input));
-  if (const auto* census = step.as<CensusOperation>()) {
-    return lone_kernel_source("standalone/tone_tables",
-                              instantiate("MakeTables", sample, device_name(census->entry_type)));
+StandaloneLauncher::StandaloneLauncher(const Context& context, const Pass& pass) {
+  const Node& node = pass.front();
+  if (node.as<Transpose>() == nullptr) {
+    kernel_.emplace(context, standalone_sources(node).front(), threads_for(node), 0,
+                    pass.graph.get());
+    return;
   }
-  if (step.is_any<RidgeOperation>()) {
-    return lone_kernel_source("standalone/link_edges", "LinkEdges");
+  for (const int bytes : element_sizes(node.input->info.format)) {
+    transposers_.emplace_back(context, bytes, pass.graph.get());
   }
-  if (step.is_any<PixelateOperation>()) {
-    return lone_kernel_source("standalone/block_means", instantiate("BlockMeans", sample));
-  }
-  return std::nullopt;
 }
 
-Sequel::Sequel(const Context& context, const Steps& steps, std::size_t index)
-    : index_(index),
-      kernel_(context, source(steps[index]).value(), threads_after(steps[index]), 0, steps) {}
-
-int Sequel::launch(const Steps& steps, const Job& job, const std::optional<ImageView>& output,
-                   std::uint8_t* workspace, CUstream stream) const {
-  const Step& step = steps[index_];
-  if (const auto* operation = step.as<PixelateOperation>()) {
-    return pixelate(operation->block, regions_of(steps, index_, job.regions), output.value(),
-                    stream);
+int StandaloneLauncher::compiles() const {
+  int compiles = kernel_ ? kernel_->compiles() : 0;
+  for (const Transposer& transposer : transposers_) {
+    compiles += transposer.compiles();
   }
-  if (const auto* census = step.as<CensusOperation>()) {
-    const int tiles = census->grid.tiles;
-    kernel_.queue(kernels::TableLaunch{workspace + step.workspace, tiles, census->rule},
-                  tiles * tiles, stream);
+  return compiles;
+}
+
+int StandaloneLauncher::launch(const Pass& pass, const Job& job, const Buffers& buffers,
+                               CUstream stream) const {
+  const Node& node = pass.front();
+  const std::optional<ImageView> target = buffers.target_of(pass, job.output);
+  if (const auto* turn = node.as<Transpose>()) {
+    return transpose(*turn, buffers.source_of(pass, job.input), target.value(), stream);
+  }
+  if (const auto* means = node.as<BlockMeans>()) {
+    return average_blocks(means->block, regions_in(*node.input, means->regions, job.regions),
+                          target.value(), stream);
+  }
+  std::uint8_t* input = buffers.address(*node.input);
+  if (const auto* tables = node.as<ToneTables>()) {
+    kernel_.value().queue(kernels::TableLaunch{input, buffers.address(*node.output),
+                                               buffers.address(*node.state), tables->rule},
+                          tables->tiles * tables->tiles, stream);
   } else {
-    const kernels::EdgeMap map{step.input.width, step.input.height};
-    kernel_.queue(
-        kernels::LinkLaunch{reinterpret_cast<kernels::EdgeWord*>(workspace + step.workspace), map},
-        divide_up(map.tiles(), kernels::kLinkThreads / kernels::kWarpLanes), stream);
+    const kernels::EdgeMap map{node.input->info.width, node.input->info.height};
+    kernel_.value().queue(kernels::LinkLaunch{reinterpret_cast<kernels::EdgeWord*>(input), map},
+                          divide_up(map.tiles(), kernels::kLinkThreads / kernels::kWarpLanes),
+                          stream);
   }
   return 1;
 }
 
-int Sequel::pixelate(int block, const kernels::Regions& regions, const ImageView& frame,
-                     CUstream stream) const {
+int StandaloneLauncher::transpose(const Transpose& turn, const ConstImageView& input,
+                                  const ImageView& output, CUstream stream) const {
+  for (int plane = 0; plane < plane_count(input.info.format); ++plane) {
+    const auto [source, source_pitch] = rows_of(input, plane, turn.flip_before);
+    const auto [sink, sink_pitch] = rows_of(output, plane, turn.flip_after);
+    (plane == 0 ? transposers_.front() : transposers_.back())
+        .queue(source, source_pitch, sink, sink_pitch, plane_height(output.info, plane),
+               plane_height(input.info, plane), stream);
+  }
+  return plane_count(input.info.format);
+}
+
+int StandaloneLauncher::average_blocks(int block, const kernels::Regions& regions,
+                                       const ImageView& frame, CUstream stream) const {
   if (regions.count == 0) {
     return 0;
   }
@@ -77,7 +102,8 @@ int Sequel::pixelate(int block, const kernels::Regions& regions, const ImageView
   }
   const int tasks = launch.channel_count * (launch.columns.end - launch.columns.first) *
                     (launch.rows.end - launch.rows.first);
-  kernel_.queue(launch, divide_up(tasks, kernels::kBlockMeansThreads / launch.group), stream);
+  kernel_.value().queue(launch, divide_up(tasks, kernels::kBlockMeansThreads / launch.group),
+                        stream);
   return 1;
 }
 

@@ -1,33 +1,33 @@
 #pragma once
 
-#include "backends/cuda/arrays/kernel.hpp"
+#include "backends/buffers.hpp"
+#include "backends/cuda/arrays/transposer.hpp"
 #include "backends/engine.hpp"
+
+#include <optional>
+#include <vector>
 
 namespace rowflow::detail::cuda {
 
-/// The small kernel that follows a pass whose last step needs one. It makes tables of counts, links
-/// edges or pixelates regions, and does not go over the frame.
-class Sequel {
+/// Queues a pass that `runs_alone`.
+class StandaloneLauncher {
 public:
-  /// Nothing if the step needs none.
-  static std::optional<std::string> source(const Step& step);
+  StandaloneLauncher(const Context& context, const Pass& pass);
 
-  /// For `steps[index]`, which must need one.
-  Sequel(const Context& context, const Steps& steps, std::size_t index);
+  [[nodiscard]] int compiles() const;
 
-  [[nodiscard]] int compiles() const { return kernel_.compiles(); }
-
-  /// `steps` have the frame's levels, and `output` is the pass's as the GPU addresses it. The
-  /// context is current. Returns how many kernels it launched.
-  int launch(const Steps& steps, const Job& job, const std::optional<ImageView>& output,
-             std::uint8_t* workspace, CUstream stream) const;
+  /// `pass` has the frame's parameters, and `job` its images as the GPU addresses them. The context
+  /// is current. Returns how many kernels it launched.
+  int launch(const Pass& pass, const Job& job, const Buffers& buffers, CUstream stream) const;
 
 private:
-  [[nodiscard]] int pixelate(int block, const kernels::Regions& regions, const ImageView& frame,
-                             CUstream stream) const;
+  int transpose(const Transpose& turn, const ConstImageView& input, const ImageView& output,
+                CUstream stream) const;
+  int average_blocks(int block, const kernels::Regions& regions, const ImageView& frame,
+                     CUstream stream) const;
 
-  std::size_t index_;
-  ArrayKernel kernel_;
+  std::vector<Transposer> transposers_; ///< For the first plane, and for the others if they differ.
+  std::optional<ArrayKernel> kernel_;   ///< For any other node.
 };
 
 } // namespace rowflow::detail::cuda

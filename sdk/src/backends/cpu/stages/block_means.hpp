@@ -5,10 +5,10 @@
 
 namespace rowflow::detail::cpu {
 
-/// Pixelates regions of a frame where it lies, and touches nothing but their blocks.
-class RegionMeans {
+/// Does `BlockMeans` to a frame where it lies, and touches nothing but their blocks.
+class BlockAverager {
 public:
-  RegionMeans(const Kernels& kernels, const Step& step);
+  BlockAverager(const Kernels& kernels, const ImageInfo& frame, int block);
 
   void apply(const ImageView& frame, const kernels::Regions& regions);
 

@@ -8,12 +8,12 @@ namespace rowflow::detail::cpu {
 
 /// Shrinks 8-bit rows by whole ratios. It finds the mean of the block at every pixel, which takes
 /// no shuffles, and only then picks those that it needs.
-class BlockMeans {
+class BoxShrink {
 public:
   static constexpr int kLongestSide = 8;
 
   /// Nothing for other samples, for a longer side, or if 16-bit lanes cannot divide exactly.
-  static std::optional<BlockMeans> of(const Plane& input, int width, int height);
+  static std::optional<BoxShrink> of(const Plane& input, int width, int height);
 
   [[nodiscard]] int height() const { return height_; }
 
@@ -21,7 +21,7 @@ public:
   const u8* shrunk(Context& context, const u8* const* rows, u8* room);
 
 private:
-  BlockMeans(const Plane& input, int width, int height, const Sum& mean);
+  BoxShrink(const Plane& input, int width, int height, const Sum& mean);
 
   int samples_;
   int height_;

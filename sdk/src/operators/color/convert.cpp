@@ -1,6 +1,5 @@
 #include "operators/authoring.hpp"
 #include "operators/conversion.hpp"
-#include "operators/table.hpp"
 
 namespace rowflow::detail {
 namespace {
@@ -9,32 +8,22 @@ Operator copy_operator() {
   return {
       "copy", "Changes nothing",
       "copy", Effect::none,
-      {},     [](const Stage& /*stage*/, const ImageInfo& /*input*/) { return CopyOperation{}; }};
+      {},     one_node([](const Stage& /*stage*/, const ImageInfo& /*input*/) { return Copy{}; })};
 }
 
 std::optional<Format> gray_format(const Stage& /*stage*/, Format input) {
-  const SampleType type = layout_of(input).type;
-  return type == SampleType::u8    ? Format::gray8
-         : type == SampleType::u16 ? Format::gray16
-                                   : Format::grayf32;
+  return ToGray::format_of(input);
 }
 
-Operation bind_gray(const Stage& /*stage*/, const ImageInfo& /*input*/) {
+NodeKind bind_gray(const Stage& /*stage*/, const ImageInfo& /*input*/) {
   // 0.299, 0.587 and 0.114 in 15 bits, as OpenCV has them.
-  constexpr int kRed = 9798;
-  constexpr int kGreen = 19235;
-  constexpr int kBlue = 3735;
-  return GrayOperation{[](double r, double g, double b) {
-                         return std::floor((kRed * r + kGreen * g + kBlue * b) / 32768 + 0.5);
-                       },
-                       {kRed, kGreen, kBlue},
-                       {instantiate("Luma", kRed, kGreen, kBlue)}};
+  return ToGray{{9798, 19235, 3735}};
 }
 
 Operator gray_operator() {
   return {"gray",     "Keeps the Y plane of YUV, or mixes RGB as 0.299 R + 0.587 G + 0.114 B",
           "gray",     Effect::samples,
-          {},         bind_gray,
+          {},         one_node(bind_gray),
           gray_format};
 }
 
@@ -42,7 +31,7 @@ std::optional<Format> converted_format(const Stage& stage, Format /*input*/) {
   return parse_format(stage.word("format"));
 }
 
-Operation bind_convert(const Stage& stage, const ImageInfo& input) {
+NodeKind bind_convert(const Stage& stage, const ImageInfo& input) {
   ImageInfo output = input;
   output.format = parse_format(stage.word("format"));
   if (layout_of(output.format).family != layout_of(input.format).family) {
@@ -77,13 +66,13 @@ Operator convert_operator() {
                              "Of the result; auto is the input's between two gray, two RGB or two "
                              "YUV formats, and otherwise limited for YUV and full for the rest")
                .or_default("auto")},
-          bind_convert,
+          one_node(bind_convert),
           converted_format};
 }
 
 } // namespace
 
-std::vector<Operator> format_operators() {
+std::vector<Operator> convert_operators() {
   return {copy_operator(), gray_operator(), convert_operator()};
 }
 

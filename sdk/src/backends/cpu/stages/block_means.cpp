@@ -1,18 +1,17 @@
-#include "backends/cpu/stages/region_means.hpp"
+#include "backends/cpu/stages/block_means.hpp"
 
 #include <cstring>
 
 namespace rowflow::detail::cpu {
 
-RegionMeans::RegionMeans(const Kernels& kernels, const Step& step)
-    : kernels_(kernels), type_(layout_of(step.input.format).type),
-      block_(step.as<PixelateOperation>()->block),
-      sums_(static_cast<int>(row_bytes(step.input) * sizeof(std::uint32_t)) + 8),
-      means_(step.input.width * sample_size(type_)) {}
+BlockAverager::BlockAverager(const Kernels& kernels, const ImageInfo& frame, int block)
+    : kernels_(kernels), type_(sample_type(frame)), block_(block),
+      sums_(static_cast<int>(row_bytes(frame) * sizeof(std::uint32_t)) + 8),
+      means_(frame.width * sample_size(type_)) {}
 
 template <class Sample>
-void RegionMeans::find_means(const kernels::Channel& channel, kernels::Stretch blocks,
-                             kernels::Stretch rows) {
+void BlockAverager::find_means(const kernels::Channel& channel, kernels::Stretch blocks,
+                               kernels::Stretch rows) {
   constexpr bool kIsFloat = std::is_same_v<Sample, float>;
   using Total = std::conditional_t<kIsFloat, double, std::uint32_t>;
   const auto columns_of = [&](int block) {
@@ -39,8 +38,8 @@ void RegionMeans::find_means(const kernels::Channel& channel, kernels::Stretch b
 }
 
 template <class Sample>
-void RegionMeans::apply(const kernels::Channel& channel, const kernels::Regions& regions,
-                        int block_row) {
+void BlockAverager::apply(const kernels::Channel& channel, const kernels::Regions& regions,
+                          int block_row) {
   const kernels::Stretch rows =
       kernels::samples_of_block(block_row, block_, channel.shift_y, channel.height);
   const auto each_part = [&](const auto& visit) {
@@ -75,7 +74,7 @@ void RegionMeans::apply(const kernels::Channel& channel, const kernels::Regions&
   });
 }
 
-void RegionMeans::apply(const ImageView& frame, const kernels::Regions& regions) {
+void BlockAverager::apply(const ImageView& frame, const kernels::Regions& regions) {
   if (regions.count == 0) {
     return;
   }

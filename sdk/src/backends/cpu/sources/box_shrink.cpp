@@ -1,4 +1,4 @@
-#include "backends/cpu/sources/block_means.hpp"
+#include "backends/cpu/sources/box_shrink.hpp"
 
 #include "backends/cpu/rows/mask_forms.hpp"
 
@@ -24,7 +24,7 @@ Picker block_picker(const Plane& input, int width) {
 
 } // namespace
 
-std::optional<BlockMeans> BlockMeans::of(const Plane& input, int width, int height) {
+std::optional<BoxShrink> BoxShrink::of(const Plane& input, int width, int height) {
   if (input.type != SampleType::u8 || std::max(width, height) > kLongestSide) {
     return std::nullopt;
   }
@@ -36,15 +36,15 @@ std::optional<BlockMeans> BlockMeans::of(const Plane& input, int width, int heig
   Sum mean = plain_form(Lanes::u16);
   mean.rounding = *rounding;
   mean.result = SampleType::u8;
-  return BlockMeans(input, width, height, mean);
+  return BoxShrink(input, width, height, mean);
 }
 
-BlockMeans::BlockMeans(const Plane& input, int width, int height, const Sum& mean)
+BoxShrink::BoxShrink(const Plane& input, int width, int height, const Sum& mean)
     : samples_(input.samples()), height_(height), sums_(2 * samples_, height + 1), means_(samples_),
       down_(plain_form(Lanes::u16), block_weights(1, height), input.step),
       across_(mean, block_weights(width, 1), input.step), picker_(block_picker(input, width)) {}
 
-const u8* BlockMeans::shrunk(Context& context, const u8* const* rows, u8* room) {
+const u8* BoxShrink::shrunk(Context& context, const u8* const* rows, u8* room) {
   std::array<const u8*, kLongestSide> wide{};
   for (int i = 0; i < height_; ++i) {
     context.kernels.widen(1, 2, rows[i], sums_.row(1 + i), samples_);

@@ -1,0 +1,58 @@
+#include "operators/lower.hpp"
+
+#include "common/text.hpp"
+#include "operators/parse.hpp"
+
+namespace rowflow::detail {
+namespace {
+
+/// A table can fill pages.
+std::string abridged(const std::string& stage) {
+  constexpr std::size_t kMostShown = 100;
+  const std::size_t list = stage.find('[');
+  return list != std::string::npos && stage.size() > kMostShown
+             ? stage.substr(0, stage.find(' ', list)) + " ...])"
+             : stage;
+}
+
+const Value& add_stage(Graph& graph, const Stage& stage, const Value& input) {
+  const std::size_t first = graph.nodes.size();
+  const Value& result = stage.op->lower(graph, stage, input);
+  const std::string text = stage.to_string();
+  for (std::size_t i = first; i < graph.nodes.size(); ++i) {
+    graph.nodes[i].stage = text;
+  }
+  // `explain` shows a composed operator as its parts, since those may fall in different passes.
+  if (graph.nodes.size() > first && graph.nodes.back().label.empty()) {
+    graph.nodes.back().label = text;
+  }
+  return result;
+}
+
+} // namespace
+
+Graph lower(const std::vector<Stage>& stages, const ImageInfo& input) {
+  Graph graph(input);
+  const Value* value = &graph.input();
+  for (const Stage& stage : stages) {
+    try {
+      value = &add_stage(graph, stage, *value);
+    } catch (const Error& error) {
+      fail(error.code(), abridged(stage.to_string()), " on ", describe(value->info), ": ",
+           error.what());
+    }
+  }
+  graph.finish(*value);
+  graph.text = to_text(stages);
+  return graph;
+}
+
+const Value& add_stages(Graph& graph, std::string_view text, const Value& input) {
+  const Value* value = &input;
+  for (const Stage& stage : parse_stages(text)) {
+    value = &add_stage(graph, stage, *value);
+  }
+  return *value;
+}
+
+} // namespace rowflow::detail
