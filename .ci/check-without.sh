@@ -29,9 +29,8 @@ GST_PLUGIN_PATH=$work/out/lib/gstreamer-1.0 check_element gst-launch-1.0
 out/bin/rowflow-bench --filter 'invert gray8' --size 320x240
 
 mkdir packages
-for package in tbb yaml-cpp libexif; do
-  cp "$(pkg-config --variable=pcfiledir $package)/$package.pc" packages
-done
+cp -t packages "$(pkg-config --variable=pcfiledir cairo)"/*.pc /usr/share/pkgconfig/*.pc
+rm packages/gst*.pc
 rm -r out/bin out/lib/gstreamer-1.0
 PKG_CONFIG_LIBDIR=$work/packages build_saying 'no GStreamer element' -U '*GSTREAMER*'
 check_command out/bin/rowflow
