@@ -136,6 +136,22 @@ TEST_CASE("tabs between a calibration's values and blank lines after them make n
             .coefficients == Coefficients{-0.25, 0.125, 0.001, -0.002});
 }
 
+TEST_CASE("XML that was edited by hand is read, though a strict parser would refuse it") {
+  for (const std::string& text : {"\n  " + kOpenCvXml, kOpenCvXml + "<!-- caf\xE9 -- left -->",
+                                  kOpenCvXml + "<by>R&D &#x01;</by> 2024"}) {
+    CAPTURE(text);
+    CHECK(parse_calibration(text).camera.fy == 510);
+  }
+}
+
+TEST_CASE("XML's entities are neither expanded nor fetched") {
+  for (const char* entity : {"'1'", "SYSTEM 'one.txt'"}) {
+    CHECK_REFUSED(parse_calibration(concat("<!DOCTYPE a [<!ENTITY one ", entity,
+                                           ">]>\n<a><K>5 0 3\n0 5 2\n0 0 &one;</K></a>")),
+                  file, "line 4: 'K' has '&one;'");
+  }
+}
+
 TEST_CASE("a fisheye is known by what the file says") {
   for (const char* mark : {"fisheye_model: 1", "fisheye: True", "distortion_model: equidistant",
                            "distortion_model: fisheye", "camera_model: fisheye",
@@ -220,6 +236,10 @@ TEST_CASE("broken syntax is refused with its line") {
                 "line 2: the XML tag '</D>' does not close 'K'");
   CHECK_REFUSED(parse_calibration("<a></a>\n</b>"), file,
                 "line 2: the XML tag '</b>' closes nothing");
+  CHECK_REFUSED(parse_calibration("<a>\n<K><rows>3</rows>\n</a>"), file,
+                "line 3: the XML tag '</a>' does not close 'K' of line 2");
+  CHECK_REFUSED(parse_calibration("</</a>"), file, "'</</a>' closes nothing");
+  CHECK_REFUSED(parse_calibration("<a>\n<K id=>1</K></a>"), file, "line 2: this is not valid XML");
   for (std::size_t size = kOpenCvXml.find("<opencv") + 1; size < kOpenCvXml.size() - 1; ++size) {
     CHECK_REFUSED(parse_calibration(kOpenCvXml.substr(0, size)), file, "truncated");
   }

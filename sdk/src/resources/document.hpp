@@ -1,7 +1,6 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 #include <vector>
 
 namespace rowflow::detail {
@@ -30,6 +29,6 @@ Entry parse_yaml(const std::string& text);
 
 /// The XML that OpenCV writes: elements, comments and words, with no entities expanded. Throws
 /// ErrorCode::file.
-Entry parse_xml(std::string_view text);
+Entry parse_xml(const std::string& text);
 
 } // namespace rowflow::detail

@@ -1,93 +1,87 @@
 #include "resources/document.hpp"
 #include "resources/text_file.hpp"
 
+#include <pugixml.hpp>
+
 #include <algorithm>
 
 namespace rowflow::detail {
 namespace {
 
-class XmlReader {
-public:
-  explicit XmlReader(std::string_view text) : rest_(text) {}
+/// Gives the line of each offset. They must come in order.
+struct LineCounter {
+  const char* text;
+  std::size_t counted = 0;
+  int line = 1;
 
-  Entry read() {
-    Entry root;
-    read_content(root, 0);
-    if (!rest_.empty()) {
-      fail_at_line(line_, "the XML tag ", excerpt(take_through(">")), " closes nothing");
-    }
-    return root;
+  int at(std::size_t offset) {
+    line += std::count(text + counted, text + offset, '\n');
+    counted = offset;
+    return line;
   }
-
-private:
-  std::string_view take(std::size_t count) {
-    const std::string_view taken = rest_.substr(0, count);
-    rest_.remove_prefix(taken.size());
-    line_ += std::count(taken.begin(), taken.end(), '\n');
-    return taken;
-  }
-
-  std::string_view take_through(std::string_view end) {
-    const std::size_t at = rest_.find(end);
-    if (at == std::string_view::npos) {
-      fail_at_line(line_, "the file is truncated: ", excerpt(rest_), " has no '", end, '\'');
-    }
-    return take(at + end.size());
-  }
-
-  static std::string_view name_in(std::string_view tag) {
-    tag.remove_prefix(starts_with(tag, "</") ? 2 : 1);
-    return tag.substr(0, tag.find_first_of(" \t\n/>"));
-  }
-
-  /// Stops at a closing tag or at the end of the text.
-  void read_content(Entry& parent, int depth) {
-    for (;;) {
-      take(rest_.find_first_not_of(" \t\n\"")); // OpenCV quotes some strings.
-      if (rest_.empty() || starts_with(rest_, "</")) {
-        return;
-      }
-      if (starts_with(rest_, "<!--")) {
-        take_through("-->");
-      } else if (starts_with(rest_, "<?") || starts_with(rest_, "<!")) {
-        take_through(">");
-      } else if (starts_with(rest_, "<")) {
-        parent.members.push_back(read_element(depth + 1));
-      } else {
-        parent.words.push_back({std::string(take(rest_.find_first_of(" \t\n\"<"))), line_});
-      }
-    }
-  }
-
-  Entry read_element(int depth) {
-    if (depth > kDeepestNesting) {
-      fail_at_line(line_, "values are nested too deeply");
-    }
-    Entry element;
-    element.line = line_;
-    const std::string_view tag = take_through(">");
-    element.key = name_in(tag);
-    if (tag[tag.size() - 2] == '/') {
-      return element;
-    }
-    read_content(element, depth);
-    if (rest_.empty()) {
-      fail_at_line(element.line, "the file is truncated: the XML element ", excerpt(element.key),
-                   " is never closed");
-    }
-    if (const std::string_view closer = take_through(">"); name_in(closer) != element.key) {
-      fail_at_line(line_, "the XML tag ", excerpt(closer), " does not close ", excerpt(element.key),
-                   " of line ", element.line);
-    }
-    return element;
-  }
-
-  std::string_view rest_;
-  int line_ = 1;
 };
+
+void add_children(pugi::xml_node parent, Entry& entry, int depth, LineCounter& lines) {
+  if (depth > kDeepestNesting) {
+    fail_at_line(entry.line, "values are nested too deeply");
+  }
+  constexpr std::string_view kGaps = " \t\n\""; // OpenCV quotes some strings.
+  for (pugi::xml_node node = parent.first_child(); !node.empty(); node = node.next_sibling()) {
+    if (node.type() == pugi::node_element) {
+      entry.members.push_back({node.name(), lines.at(node.offset_debug()), {}, {}});
+      add_children(node, entry.members.back(), depth + 1, lines);
+    }
+    const std::string_view text = node.value();
+    for (std::size_t at = text.find_first_not_of(kGaps); at != std::string_view::npos;) {
+      const std::string_view word = text.substr(at, text.find_first_of(kGaps, at) - at);
+      entry.words.push_back({std::string(word), lines.at(node.offset_debug() + at)});
+      at = text.find_first_not_of(kGaps, at + word.size());
+    }
+  }
+}
+
+/// Takes elements and text alone, so no entity is expanded or fetched. After an error, `root` holds
+/// what came before it.
+pugi::xml_parse_result load_tree(const std::string& text, Entry& root) {
+  pugi::xml_document document;
+  // The line end tells an error in the last tag from one at the end of the file.
+  const auto result = document.load_string((text + '\n').c_str(), pugi::parse_fragment);
+  if (result.status == pugi::status_out_of_memory) {
+    throw std::bad_alloc();
+  }
+  LineCounter lines{text.data()};
+  add_children(document, root = {}, 0, lines);
+  return result;
+}
 
 } // namespace
 
-Entry parse_xml(std::string_view text) { return XmlReader(text).read(); }
+Entry parse_xml(const std::string& text) {
+  Entry root;
+  const pugi::xml_parse_result result = load_tree(text, root);
+  if (result) {
+    return root;
+  }
+  const std::size_t at = std::min<std::size_t>(result.offset, text.size());
+  const std::size_t end = text.find('>', at);
+  const int line = LineCounter{text.data()}.at(at);
+  if (end == std::string::npos) {
+    fail_at_line(line, "the file is truncated: an XML element is never closed");
+  }
+  if (result.status != pugi::status_end_element_mismatch) {
+    fail_at_line(line, "this is not valid XML (", result.description(), ')');
+  }
+  // pugixml does not say which element was open. It is the parent of one put in the tag's place.
+  const std::size_t start = text.rfind("</", at - 1);
+  load_tree(text.substr(0, start) + "<_/>", root);
+  const Entry* open = &root;
+  while (!open->members.empty() && !open->members.back().members.empty()) {
+    open = &open->members.back();
+  }
+  fail_at_line(line, "the XML tag ", excerpt(text.substr(start, end + 1 - start)),
+               open == &root
+                   ? " closes nothing"
+                   : concat(" does not close ", excerpt(open->key), " of line ", open->line));
+}
 
 } // namespace rowflow::detail
