@@ -1,3 +1,4 @@
+pkg_check_modules(ROWFLOW_CAIRO REQUIRED IMPORTED_TARGET cairo)
 add_executable(rowflow-cli
   compare.cpp
   compile.cpp
@@ -22,7 +23,7 @@ add_executable(rowflow-cli
   tensor.cpp
   verify.cpp)
 target_link_libraries(rowflow-cli PRIVATE rowflow::io CLI11::CLI11 nlohmann_json::nlohmann_json
-                                          Threads::Threads)
+                                          PkgConfig::ROWFLOW_CAIRO Threads::Threads)
 set_target_properties(rowflow-cli PROPERTIES OUTPUT_NAME rowflow)
 
 install(TARGETS rowflow-cli COMPONENT tools)

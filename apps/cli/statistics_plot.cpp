@@ -1,109 +1,85 @@
 #include "statistics.hpp"
 #include "text.hpp"
 
+#include <cairo.h>
+
 #include <algorithm>
 #include <array>
-#include <string_view>
+#include <memory>
 
 namespace rowflow::cli {
 namespace {
 
 constexpr int kMargin = 24;
-constexpr Rect kFirstChart{96, kMargin, 512, 200};
-constexpr int kPanelHeight = kFirstChart.height + 2 * kMargin;
-
-/// Signs of 3x5 dots: an octal digit for each row, from the top.
-constexpr std::string_view kSigns = "0123456789.-+e";
-constexpr int kDots[] = {075557, 026227, 071747, 071717, 055711, 074717, 074757,
-                         071111, 075757, 075717, 000002, 000700, 002720, 025743};
-constexpr int kDot = 2;
-constexpr int kDigitAdvance = 4 * kDot;
-constexpr int kDigitHeight = 5 * kDot;
+constexpr Rect kChart{96, kMargin, 512, 200};
+constexpr int kPanelHeight = kChart.height + 2 * kMargin;
 constexpr int kLabelGap = 6;
 
 /// Colours add, so the chart is light on dark and bars that overlap in every channel are gray.
-using Color = std::array<std::uint8_t, 3>;
-constexpr std::uint8_t kBackground = 24;
+using Color = std::array<int, 3>;
+constexpr Color kBackground{24, 24, 24};
 constexpr Color kGray{200, 200, 200};
 constexpr Color kChannelColors[] = {{200, 0, 0}, {0, 200, 0}, {0, 0, 200}};
 
-void light(const ImageView& canvas, const Rect& rect, const Color& color) {
-  for (int y = rect.y; y < rect.y + rect.height; ++y) {
-    std::uint8_t* sample = canvas.planes[0].row(y) + color.size() * rect.x;
-    for (int x = 0; x < rect.width; ++x) {
-      for (const std::uint8_t level : color) {
-        *sample = std::max(*sample, level);
-        ++sample;
-      }
-    }
-  }
+void set_color(cairo_t* canvas, const Color& color, double brightness = 1) {
+  const double unit = brightness / 255;
+  cairo_set_source_rgb(canvas, color[0] * unit, color[1] * unit, color[2] * unit);
 }
 
-/// Short enough for the margin.
-std::string label_of(double value) {
-  return std::abs(value) < 1e10 ? number_text(value, 3) : concat(std::setprecision(3), value);
+void fill(cairo_t* canvas, const Rect& rect) {
+  cairo_rectangle(canvas, rect.x, rect.y, rect.width, rect.height);
+  cairo_fill(canvas);
 }
 
-int width_of(const std::string& label) {
-  return static_cast<int>(label.size()) * kDigitAdvance - kDot;
+/// `anchor` is the share of the label's width that lies left of `x`.
+void draw_label(cairo_t* canvas, double value, int x, int baseline, double anchor) {
+  const std::string label = // Short enough for the margin.
+      std::abs(value) < 1e9 ? number_text(value, 3) : concat(std::setprecision(3), value);
+  cairo_text_extents_t extents;
+  cairo_text_extents(canvas, label.c_str(), &extents);
+  cairo_move_to(canvas, std::round(x - anchor * extents.x_advance), baseline);
+  cairo_show_text(canvas, label.c_str());
 }
 
-void draw_label(const ImageView& canvas, const std::string& label, int left, int top) {
-  for (const char sign : label) {
-    for (int dot = 0; dot < 15; ++dot) {
-      if ((kDots[kSigns.find(sign)] >> (14 - dot) & 1) != 0) {
-        light(canvas, {left + dot % 3 * kDot, top + dot / 3 * kDot, kDot, kDot}, kGray);
-      }
-    }
-    left += kDigitAdvance;
-  }
-}
-
-void draw_axes(const ImageView& canvas, const Rect& chart, std::size_t length, const Scale& scale) {
-  const int bottom = chart.y + chart.height;
-  light(canvas, {chart.x - 2, chart.y, 1, chart.height + 2}, kGray);
-  light(canvas, {chart.x - 2, bottom + 1, chart.width + 2, 1}, kGray);
-  for (const auto& [label, top] : {std::pair(label_of(scale.high()), chart.y),
-                                   std::pair(label_of(scale.low()), bottom - kDigitHeight)}) {
-    draw_label(canvas, label, chart.x - kLabelGap - width_of(label), top);
-  }
+/// The origin is the chart's bottom left corner, here and in `draw_bars`.
+void draw_axes(cairo_t* canvas, std::size_t length, const Scale& scale) {
+  set_color(canvas, kGray);
+  fill(canvas, {-2, -kChart.height, 1, kChart.height + 2});
+  fill(canvas, {-2, 1, kChart.width + 2, 1});
+  draw_label(canvas, scale.high(), -kLabelGap, 10 - kChart.height, 1);
+  draw_label(canvas, scale.low(), -kLabelGap, 0, 1);
   for (const std::size_t at :
        {std::size_t{0}, length / 4, length / 2, length * 3 / 4, length - 1}) {
-    const int centre = chart.x + static_cast<int>((2 * at + 1) * chart.width / (2 * length));
-    const std::string label = std::to_string(at);
-    light(canvas, {centre, bottom + 2, 1, 3}, kGray);
-    draw_label(canvas, label, centre - width_of(label) / 2, bottom + 2 + kLabelGap);
+    const int centre = static_cast<int>((2 * at + 1) * kChart.width / (2 * length));
+    fill(canvas, {centre, 2, 1, 3});
+    draw_label(canvas, at, centre, kMargin - kLabelGap, 0.5);
   }
 }
 
 /// A column that covers several values shows the greatest, so that no spike is lost. With
 /// `shows_dips` it is dimmer above the least, so that a profile's one dark line is not lost either.
-void draw_bars(const ImageView& canvas, const Rect& chart, const std::vector<double>& values,
-               const Scale& scale, const Color& color, bool shows_dips) {
-  Color dim = color;
-  for (std::uint8_t& level : dim) {
-    level /= 2;
-  }
-  for (int x = 0; x < chart.width; ++x) {
-    const std::size_t first = x * values.size() / chart.width;
-    const std::size_t end = std::max(first + 1, (x + 1) * values.size() / chart.width);
+void draw_bars(cairo_t* canvas, const std::vector<double>& values, const Scale& scale,
+               const Color& color, bool shows_dips) {
+  for (int x = 0; x < kChart.width; ++x) {
+    const std::size_t first = x * values.size() / kChart.width;
+    const std::size_t end = std::max(first + 1, (x + 1) * values.size() / kChart.width);
     const auto [least, greatest] = std::minmax_element(values.data() + first, values.data() + end);
-    for (const auto& [value, shade] :
-         {std::pair(*greatest, dim), std::pair(shows_dips ? *least : *greatest, color)}) {
-      const int height = scale.steps_to(value, chart.height);
-      light(canvas, {chart.x + x, chart.y + chart.height - height, 1, height}, shade);
+    for (const auto& [value, brightness] :
+         {std::pair(*greatest, 0.5), std::pair(shows_dips ? *least : *greatest, 1.0)}) {
+      set_color(canvas, color, brightness);
+      fill(canvas, {x, 0, 1, -scale.steps_to(value, kChart.height)});
     }
   }
 }
 
-void draw_chart(const ImageView& canvas, const Rect& chart, const Statistic& list) {
+void draw_chart(cairo_t* canvas, const Statistic& list) {
   Scale scale;
   for (int channel = 0; channel < list.channels(); ++channel) {
     scale.include(list.values(channel));
   }
-  draw_axes(canvas, chart, list.values().size(), scale);
+  draw_axes(canvas, list.values().size(), scale);
   for (int channel = 0; channel < list.channels(); ++channel) {
-    draw_bars(canvas, chart, list.values(channel), scale,
+    draw_bars(canvas, list.values(channel), scale,
               list.channels() == 1 ? kGray : kChannelColors[channel],
               list.operator_name() == "profile");
   }
@@ -112,26 +88,37 @@ void draw_chart(const ImageView& canvas, const Rect& chart, const Statistic& lis
 } // namespace
 
 std::optional<Image> plot_of(const Statistics& statistics) {
-  std::vector<const Statistic*> lists;
-  for (const Statistic& statistic : statistics) {
-    if (statistic.fields().empty()) {
-      lists.push_back(&statistic);
-    }
-  }
-  if (lists.empty()) {
+  const auto is_list = [](const Statistic& statistic) { return statistic.fields().empty(); };
+  const int charts = std::count_if(statistics.begin(), statistics.end(), is_list);
+  if (charts == 0) {
     return std::nullopt;
   }
-  const ImageInfo info{Format::rgb, kFirstChart.x + kFirstChart.width + kMargin,
-                       static_cast<int>(lists.size()) * kPanelHeight};
+  // bgrx is cairo's RGB24 on a little-endian machine.
+  const ImageInfo info{Format::bgrx, kChart.x + kChart.width + kMargin, charts * kPanelHeight};
   Image plot(Device::open(Backend::reference), info);
-  const ImageView canvas = plot.view();
-  for (int y = 0; y < info.height; ++y) {
-    std::fill_n(canvas.planes[0].row(y), row_bytes(info), kBackground);
+  const auto pixels = plot.view().planes[0];
+  const std::unique_ptr<cairo_surface_t, void (*)(cairo_surface_t*)> surface(
+      cairo_image_surface_create_for_data(pixels.row(0), CAIRO_FORMAT_RGB24, info.width,
+                                          info.height, pixels.pitch),
+      cairo_surface_destroy);
+  const std::unique_ptr<cairo_t, void (*)(cairo_t*)> owner(cairo_create(surface.get()),
+                                                           cairo_destroy);
+  cairo_t* canvas = owner.get();
+  set_color(canvas, kBackground);
+  cairo_paint(canvas);
+  cairo_set_operator(canvas, CAIRO_OPERATOR_LIGHTEN);
+  // cairo's built-in font, since a board may have no other.
+  cairo_select_font_face(canvas, "@cairo:", CAIRO_FONT_SLANT_NORMAL, CAIRO_FONT_WEIGHT_NORMAL);
+  cairo_set_font_size(canvas, 14);
+  cairo_translate(canvas, kChart.x, kChart.y + kChart.height);
+  for (const Statistic& statistic : statistics) {
+    if (is_list(statistic)) {
+      draw_chart(canvas, statistic);
+      cairo_translate(canvas, 0, kPanelHeight);
+    }
   }
-  Rect chart = kFirstChart;
-  for (const Statistic* list : lists) {
-    draw_chart(canvas, chart, *list);
-    chart.y += kPanelHeight;
+  if (const cairo_status_t status = cairo_status(canvas); status != CAIRO_STATUS_SUCCESS) {
+    throw std::runtime_error(concat("cannot draw the plot: ", cairo_status_to_string(status)));
   }
   return plot;
 }
