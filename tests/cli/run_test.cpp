@@ -152,6 +152,30 @@ TEST_CASE("a plot draws each histogram's bars to scale") {
         Levels{200, 100, 0, 100});
 }
 
+TEST_CASE("a plot has the same labels on a machine with no fonts") {
+  const Scratch folder;
+  folder.write("a.pgm", kSmallPgm);
+  folder.write("none.conf", "<fontconfig/>");
+  REQUIRE(shell(folder, "rowflow run histogram a.pgm --plot a.png && "
+                        "FONTCONFIG_FILE=$PWD/none.conf rowflow run histogram a.pgm --plot b.png")
+              .status == 0);
+  const Image plot = folder.load("b.png");
+  CHECK((levels_of(plot) == levels_of(folder.load("a.png"))));
+  for (const Rect& label : {Rect{0, 20, 92, 20}, Rect{590, 230, 42, 18}}) {
+    const Levels levels = levels_of(region(plot.view(), label));
+    CHECK(*std::max_element(levels.begin(), levels.end()) > 150);
+  }
+}
+
+TEST_CASE("a chain and a table can each come from a pipe") {
+  const Scratch folder;
+  folder.write("a.pgm", kSmallPgm);
+  REQUIRE(shell(folder, "echo invert | rowflow run @/dev/stdin a.pgm b.pgm && "
+                        "seq 255 -1 0 | rowflow run 'lut(/dev/stdin)' a.pgm c.pgm")
+              .status == 0);
+  CHECK(folder.read("b.pgm") == folder.read("c.pgm"));
+}
+
 TEST_CASE("a chain can come from a file and an image from a pipe") {
   const Scratch folder;
   folder.write("my chain.txt", "# Brighter\r\ngain(1.5)\r\n| invert\r\n");

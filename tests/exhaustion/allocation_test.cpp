@@ -14,6 +14,7 @@
 #include <algorithm>
 #include <cstring>
 #include <filesystem>
+#include <fstream>
 #include <iostream>
 #include <numeric>
 
@@ -289,6 +290,16 @@ TEST_CASE("files survive each failed allocation") {
   const TensorInfo tensor{TensorLayout::chw, TensorType::f32, 1, 2, 2};
   std::array<float, 4> elements{};
   CHECK_SWEEP(save_tensor(tensor, tensor_view(tensor, elements.data(), Memory::host), file.path));
+}
+
+TEST_CASE("XML and chain files survive each failed allocation") {
+  const ScratchFile lens("lens.xml");
+  const ScratchFile chain("lens.chain");
+  std::ofstream(lens.path) << "<a><K>64 0 32 0 64 32 0 0 1</K><D>-0.25 0.05 0 0 0</D>"
+                           << GENERATE("</a>", "</b>");
+  std::ofstream(chain.path) << "undistort('" << lens.path << "')";
+  const std::string text = '@' + chain.path;
+  CHECK_SWEEP(RegionMap(Chain::parse(text), kGray).to_output({8, 8, 16, 16}).value().width);
 }
 
 TEST_CASE("a table is read whole or not at all, whichever allocation fails") {

@@ -1,15 +1,13 @@
 #include "operators/parse.hpp"
 
-#include "common/open_file.hpp"
 #include "common/text.hpp"
 #include "operators/table.hpp"
+#include "resources/text_file.hpp"
 #include "text/syntax.hpp"
 
-#include <cerrno>
 #include <filesystem>
 #include <memory>
 #include <set>
-#include <system_error>
 
 namespace rowflow::detail {
 namespace {
@@ -17,22 +15,10 @@ namespace {
 constexpr std::size_t kMaxStages = 64;
 constexpr std::size_t kMaxTextBytes = std::size_t{64} * 1024;
 
-/// Reads one byte past the limit at most, so that a wrong path is refused quickly.
-std::string read_chain_file(const std::string& path) {
-  const OpenFile file(std::fopen(path.c_str(), "rbe"));
-  std::string text(kMaxTextBytes + 1, '\0');
-  if (file) {
-    text.resize(std::fread(text.data(), 1, text.size(), file.get()));
-  }
-  if (!file || std::ferror(file.get()) != 0) {
-    fail(ErrorCode::file, "cannot read the chain file '", path,
-         "': ", std::generic_category().message(errno));
-  }
-  if (text.find('\0') != std::string::npos) {
-    fail(ErrorCode::invalid_chain, "the chain file '", path,
-         "' is not UTF-8 text. If it is UTF-16, save it as UTF-8.");
-  }
-  return text;
+std::string read_chain_file(const std::string& path) try {
+  return plain_text(read_text_file(path));
+} catch (const Error& error) {
+  fail(error.code(), "cannot read the chain file '", path, "': ", error.what());
 }
 
 ChainSource open_source(std::string_view text) {
@@ -46,10 +32,6 @@ ChainSource open_source(std::string_view text) {
   }
   if (source.text.size() > kMaxTextBytes) {
     fail(ErrorCode::limit_exceeded, "the chain text is longer than the limit of 64 KiB");
-  }
-  // Editors do not count the mark as a column.
-  if (source.text.compare(0, kByteOrderMark.size(), kByteOrderMark) == 0) {
-    source.text.erase(0, kByteOrderMark.size());
   }
   // A power cut leaves such a file, and as `copy` it would show what the chain was to hide.
   if (path && source.text.find_first_not_of(kWhiteSpace) == std::string::npos) {

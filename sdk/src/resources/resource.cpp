@@ -17,31 +17,32 @@ namespace {
 /// A map of 16K video in double precision.
 constexpr std::uintmax_t kMostMapBytes = std::uintmax_t{1} << 31;
 
-std::string read_file(const std::filesystem::path& path, Contents contents) {
-  const auto refuse = [&](const auto&... cause) {
-    fail(ErrorCode::file, "cannot read '", path.native(), "': ", cause...);
-  };
+std::string read_map_file(const std::string& path) {
   const auto first_bytes = [&](std::uintmax_t count) {
     std::string bytes(count, '\0');
     if (!std::ifstream(path, std::ios::binary).read(bytes.data(), bytes.size())) {
-      refuse(std::generic_category().message(errno));
+      fail(ErrorCode::file, std::generic_category().message(errno));
     }
     return bytes;
   };
   std::error_code error;
   const std::uintmax_t size = std::filesystem::file_size(path, error);
   if (error) {
-    refuse(error.message());
+    fail(ErrorCode::file, error.message());
   }
   // A wrong name, such as a video's, must not fill a board's memory.
-  if (contents == Contents::text) {
-    check_text_size(size);
-  } else if (size > kMostMapBytes) {
-    refuse("it is too large, with ", size, " bytes. A map may have ", kMostMapBytes >> 30, " GiB");
-  } else {
-    check_map(first_bytes(std::min<std::uintmax_t>(size, kMapStartBytes)), size);
+  if (size > kMostMapBytes) {
+    fail(ErrorCode::file, "it is too large, with ", size, " bytes. A map may have ",
+         kMostMapBytes >> 30, " GiB");
   }
+  check_map(first_bytes(std::min<std::uintmax_t>(size, kMapStartBytes)), size);
   return first_bytes(size);
+}
+
+std::string read_file(const std::string& path, Contents contents) try {
+  return contents == Contents::text ? read_text_file(path) : read_map_file(path);
+} catch (const Error& error) {
+  fail(error.code(), "cannot read '", path, "': ", error.what());
 }
 
 /// The decoders measure and seek, so they need a real file.

@@ -14,7 +14,7 @@
 
 namespace rowflow::detail {
 
-/// What a file must hold, so that one that cannot is refused before it is read.
+/// What a file must hold, so that one that cannot is refused before it is read whole.
 enum class Contents { text, map };
 
 /// A file that a stage names. It is fetched when first needed and then kept, so that all plans of a

@@ -1,15 +1,19 @@
 #include "resources/text_file.hpp"
 
+#include "common/open_file.hpp"
+
 #include <iconv.h>
 
+#include <cerrno>
 #include <cstdint>
 #include <memory>
+#include <system_error>
 
 namespace rowflow::detail {
 namespace {
 
 /// Room for a calibration that lists the corners of thousands of views.
-constexpr std::uintmax_t kMostTextMebibytes = 16;
+constexpr std::size_t kMostTextMebibytes = 16;
 
 std::string from_utf16(std::string bytes) {
   std::string text(2 * bytes.size(), '\0');
@@ -44,15 +48,24 @@ std::string with_unix_line_ends(std::string_view text) {
 
 } // namespace
 
-void check_text_size(std::uintmax_t bytes) {
-  if (bytes > kMostTextMebibytes << 20) {
-    fail(ErrorCode::file, "the file has ", bytes, " bytes, and text may have at most ",
-         kMostTextMebibytes, " MiB");
+std::string read_text_file(const std::string& path) {
+  const OpenFile file(std::fopen(path.c_str(), "rbe"));
+  std::string bytes;
+  while (file && std::ferror(file.get()) == 0) {
+    if (std::feof(file.get()) != 0 || bytes.size() > kMostTextMebibytes << 20) {
+      return bytes;
+    }
+    char block[BUFSIZ];
+    bytes.append(block, std::fread(block, 1, sizeof block, file.get()));
   }
+  fail(ErrorCode::file, std::generic_category().message(errno));
 }
 
 std::string plain_text(std::string_view bytes) {
-  check_text_size(bytes.size());
+  if (bytes.size() > kMostTextMebibytes << 20) {
+    fail(ErrorCode::file, "the file is too long: text may have at most ", kMostTextMebibytes,
+         " MiB");
+  }
   if (starts_with(bytes, kByteOrderMark)) {
     bytes.remove_prefix(kByteOrderMark.size());
   }

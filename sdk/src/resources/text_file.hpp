@@ -2,14 +2,15 @@
 
 #include "common/text.hpp"
 
-#include <cstdint>
 #include <string>
 #include <string_view>
 
 namespace rowflow::detail {
 
-/// Throws ErrorCode::file if that is too many for a text file.
-void check_text_size(std::uintmax_t bytes);
+/// The bytes of a file or a pipe, for `plain_text`. It stops once they are too many for that, so a
+/// wrong name, such as a video's, cannot fill a board's memory. Throws ErrorCode::file with the
+/// cause.
+std::string read_text_file(const std::string& path);
 
 /// A text file as UTF-8, with no byte-order mark and with \n between lines. Throws ErrorCode::file.
 std::string plain_text(std::string_view bytes);

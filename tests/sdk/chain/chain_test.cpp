@@ -1,3 +1,4 @@
+#include "resources/files.hpp"
 #include "sdk/checks.hpp"
 #include "support/decimal_comma.hpp"
 #include "support/random_chain.hpp"
@@ -196,6 +197,10 @@ TEST_CASE("a chain is read from a file") {
     CHECK(printed(file.reference()) == "blur | sobel");
     CHECK(printed(" @'" + file.path() + "'\n") == "blur | sobel");
   }
+  for (const bool is_big_endian : {false, true}) {
+    const ChainFile file(as_utf16(u"# edges\r\nhistogram(name='\u00B5 m')\r\n", is_big_endian));
+    CHECK(printed(file.reference()) == printed("histogram(name='\u00B5 m')"));
+  }
 }
 
 TEST_CASE("an error in a chain file names the file and the place") {
@@ -206,7 +211,13 @@ TEST_CASE("an error in a chain file names the file and the place") {
   CHECK_THAT(
       error_in(ChainFile("\uFEFFsobl").reference()),
       mentions("line 1, column 1: unknown operator 'sobl'. Did you mean 'sobel'?\n  sobl\n  ^"));
-  CHECK_THAT(error_in(ChainFile(std::string("\xFF\xFEx\0", 4)).reference()), mentions("UTF-16"));
+  CHECK_THAT(error_in(ChainFile(as_utf16(u"blur |\r\n sobl")).reference()),
+             mentions("line 2, column 2: "));
+  for (const std::string& contents : {as_utf16(u"blur").substr(2), as_utf16(u"blur") + ' '}) {
+    const ChainFile undecodable(contents);
+    CHECK_REFUSED(Chain::parse(undecodable.reference()), file, undecodable.path());
+    CHECK_REFUSED(Chain::parse(undecodable.reference()), file, "Save it as UTF-8");
+  }
 
   const std::string gone = ChainFile("").reference();
   CHECK_REFUSED(Chain::parse(gone), file, "cannot read the chain file '" + gone.substr(1));
@@ -215,7 +226,7 @@ TEST_CASE("an error in a chain file names the file and the place") {
 }
 
 TEST_CASE("an empty chain file is refused, and one of comments alone is copy") {
-  for (const char* contents : {"", "\n", " \r\n\t", "\uFEFF"}) {
+  for (const char* contents : {"", "\n", " \r\n\t", "\uFEFF", "\xFF\xFE"}) {
     const ChainFile file(contents);
     CHECK_REFUSED(Chain::parse(file.reference()), invalid_chain, file.path() + "' is empty");
   }
