@@ -48,6 +48,14 @@ COMPARISON_CASE("linear resizes by even ratios") {
           {{{256, 6}}, {Memory::device}, true});
 }
 
+COMPARISON_CASE("linear resizes by odd ratios, and by one odd and one even") {
+  for (const char* chain : {"resize(260, 8)", "resize(156, 24)", "resize(390, 8)",
+                            "resize(260, 12)", "resize(260, 20, fit=letterbox)"}) {
+    compare(devices, on_formats(chain, {Format::gray8, Format::gray16, Format::nv12, Format::rgb}),
+            {{{780, 24}}});
+  }
+}
+
 COMPARISON_CASE("nearest resizes") {
   compare(devices, on_each_storage("resize(161, 31, method=nearest)"), usual_frames());
 }
