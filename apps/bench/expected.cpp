@@ -1,7 +1,7 @@
 #include "expected.hpp"
 
 #include "common/access.hpp"
-#include "operators/lower.hpp"
+#include "operators/operator.hpp"
 
 #include <algorithm>
 #include <functional>

@@ -1,7 +1,7 @@
 // Finding the driver and NVRTC, and doing without them.
 
-#include "backends/backends.hpp"
 #include "backends/cuda/cache/nvrtc.hpp"
+#include "backends/engine.hpp"
 #include "cuda/fake_driver.hpp"
 #include "cuda/scratch_folder.hpp"
 #include "sdk/checks.hpp"

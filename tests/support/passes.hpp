@@ -2,7 +2,7 @@
 
 #include "backends/cuda/budget.hpp"
 #include "common/access.hpp"
-#include "operators/lower.hpp"
+#include "operators/operator.hpp"
 
 namespace rowflow::test {
 

@@ -2,7 +2,7 @@
 
 #include "common/access.hpp"
 #include "common/text.hpp"
-#include "operators/table.hpp"
+#include "operators/operator.hpp"
 #include "support/images.hpp"
 #include "support/resources.hpp"
 

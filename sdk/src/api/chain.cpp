@@ -1,8 +1,8 @@
 #include "common/access.hpp"
 #include "common/edge.hpp"
 #include "common/text.hpp"
-#include "operators/lower.hpp"
-#include "operators/parse.hpp"
+#include "operators/operator.hpp"
+#include "operators/stage.hpp"
 
 #include <rowflow/chain.hpp>
 

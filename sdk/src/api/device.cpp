@@ -1,4 +1,4 @@
-#include "backends/backends.hpp"
+#include "backends/engine.hpp"
 #include "common/access.hpp"
 #include "common/edge.hpp"
 #include "common/enum_names.hpp"

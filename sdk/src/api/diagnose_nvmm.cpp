@@ -1,6 +1,6 @@
 // Tries, on a board, each call that only a board can answer.
 
-#include "backends/backends.hpp"
+#include "backends/engine.hpp"
 #include "common/text.hpp"
 #include "image/layout.hpp"
 #include "import/nvmm_library.hpp"

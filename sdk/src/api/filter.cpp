@@ -3,7 +3,7 @@
 #include "common/edge.hpp"
 #include "common/text.hpp"
 #include "image/views.hpp"
-#include "operators/lower.hpp"
+#include "operators/operator.hpp"
 
 #include <rowflow/filter.hpp>
 

@@ -1,6 +1,6 @@
 #include "common/access.hpp"
 #include "common/edge.hpp"
-#include "operators/lower.hpp"
+#include "operators/operator.hpp"
 
 #include <rowflow/region_map.hpp>
 

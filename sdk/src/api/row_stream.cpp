@@ -1,7 +1,7 @@
 #include "backends/cuda/budget.hpp"
 #include "common/access.hpp"
 #include "common/edge.hpp"
-#include "operators/lower.hpp"
+#include "operators/operator.hpp"
 #include "rows/consumer.hpp"
 #include "rows/producer.hpp"
 

@@ -2,6 +2,8 @@
 
 #include <rowflow/error.hpp>
 
+#include <cstdint>
+#include <iomanip>
 #include <locale>
 #include <optional>
 #include <sstream>
@@ -54,5 +56,16 @@ std::optional<double> parse_number(std::string_view text);
 
 /// The shortest text that `parse_number` reads back as `value`.
 std::string format_number(double value);
+
+inline constexpr std::size_t kDigestLength = 16;
+
+/// FNV-1a, which is the same in every build and on every machine.
+inline std::string digest(std::string_view bytes) {
+  std::uint64_t hash = 0xcbf29ce484222325;
+  for (const unsigned char byte : bytes) {
+    hash = (hash ^ byte) * 0x100000001b3;
+  }
+  return concat(std::hex, std::setfill('0'), std::setw(kDigestLength), hash);
+}
 
 } // namespace rowflow::detail

@@ -48,4 +48,8 @@ private:
   std::size_t total_words_ = 0;
 };
 
+/// A graph that gives the same bytes with less work. The reference back end runs the original, so
+/// each comparison with it checks that.
+Graph rewritten(Graph graph);
+
 } // namespace rowflow::detail

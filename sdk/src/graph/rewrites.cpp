@@ -1,4 +1,4 @@
-#include "graph/rewrites.hpp"
+#include "graph/graph.hpp"
 
 #include <algorithm>
 

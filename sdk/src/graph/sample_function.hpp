@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <numeric>
 #include <optional>
 #include <string>
 #include <vector>
@@ -51,6 +52,13 @@ template <class Item> SharedTable share(const std::vector<Item>& items) {
 }
 
 /// A point operator's result for each integer sample, as samples of that type.
-SharedTable tabulate(const SampleFunction::Definition& define, SampleType type);
+inline SharedTable tabulate(const SampleFunction::Definition& define, SampleType type) {
+  std::vector<float> samples(sample_max(type) + 1);
+  std::iota(samples.begin(), samples.end(), 0.0F);
+  std::vector<float> results(samples.size());
+  define(Window(samples.data(), 0), results.data(), static_cast<int>(samples.size()));
+  return type == SampleType::u8 ? share(std::vector<std::uint8_t>(results.begin(), results.end()))
+                                : share(std::vector<std::uint16_t>(results.begin(), results.end()));
+}
 
 } // namespace rowflow::detail

@@ -2,7 +2,7 @@
 
 #include "common/arithmetic.hpp"
 #include "common/text.hpp"
-#include "operators/lower.hpp"
+#include "operators/operator.hpp"
 
 #include <algorithm>
 #include <array>

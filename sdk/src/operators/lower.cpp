@@ -1,7 +1,6 @@
-#include "operators/lower.hpp"
-
 #include "common/text.hpp"
-#include "operators/parse.hpp"
+#include "operators/operator.hpp"
+#include "operators/stage.hpp"
 
 namespace rowflow::detail {
 namespace {

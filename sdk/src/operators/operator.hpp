@@ -61,4 +61,19 @@ struct Operator {
   [[nodiscard]] std::string refusal(const Parameter& parameter, const Argument& argument) const;
 };
 
+/// The graph of a chain. Throws if the frame is invalid or a stage does not fit it.
+Graph lower(const std::vector<Stage>& stages, const ImageInfo& input);
+
+/// For an operator that is composed of others: adds the nodes of chain text of our own.
+const Value& add_stages(Graph& graph, std::string_view text, const Value& input);
+
+/// Every operator, in the order in which the help lists them.
+const std::vector<Operator>& operator_table();
+
+/// Takes any letter case, and `-` for `_`. Null if there is none.
+const Operator* find_operator(std::string_view name);
+
+/// The error sentence for a name that `find_operator` does not know.
+std::string unknown_operator(std::string_view name);
+
 } // namespace rowflow::detail

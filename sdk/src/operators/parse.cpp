@@ -1,7 +1,6 @@
-#include "operators/parse.hpp"
-
 #include "common/text.hpp"
-#include "operators/table.hpp"
+#include "operators/operator.hpp"
+#include "operators/stage.hpp"
 #include "resources/text_file.hpp"
 #include "text/syntax.hpp"
 

@@ -54,4 +54,11 @@ struct Stage {
 /// Text that parses to the same stages.
 std::string to_text(const std::vector<Stage>& stages);
 
+/// The path of text such as `@edges.chain`. Nothing for any other text.
+std::optional<std::string> chain_file_in(std::string_view text);
+
+/// Reads chain text, or the file that `@path` names, and checks it against the operator table.
+/// There is always at least one stage.
+std::vector<Stage> parse_stages(std::string_view text, const Resolver& resolver = nullptr);
+
 } // namespace rowflow::detail

@@ -1,7 +1,6 @@
-#include "operators/table.hpp"
-
 #include "common/edge.hpp"
 #include "common/text.hpp"
+#include "operators/operator.hpp"
 
 #include <rowflow/describe.hpp>
 

@@ -1,6 +1,6 @@
 #include "schedule/partition.hpp"
 
-#include "graph/rewrites.hpp"
+#include "graph/graph.hpp"
 
 #include <iterator>
 

@@ -1,7 +1,7 @@
 #include "common/access.hpp"
 #include "common/text.hpp"
 #include "image/layout.hpp"
-#include "operators/lower.hpp"
+#include "operators/operator.hpp"
 #include "sdk/checks.hpp"
 #include "support/random_chain.hpp"
 

@@ -1,4 +1,4 @@
-#include "backends/cpu/budget.hpp"
+#include "backends/cpu/engine.hpp"
 
 namespace rowflow::detail::cpu {
 namespace {

@@ -1,6 +1,6 @@
 #include "backends/cpu/engine.hpp"
 
-#include "backends/backends.hpp"
+#include "backends/engine.hpp"
 #include "backends/host/engine.hpp"
 #include "backends/row_executor.hpp"
 #include "common/text.hpp"

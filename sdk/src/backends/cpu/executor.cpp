@@ -1,4 +1,3 @@
-#include "backends/cpu/budget.hpp"
 #include "backends/cpu/engine.hpp"
 #include "backends/cpu/lowering.hpp"
 #include "backends/host/engine.hpp"

@@ -8,7 +8,7 @@
 #include "backends/cpu/stages/points.hpp"
 #include "backends/cpu/stages/stages.hpp"
 #include "backends/cpu/stages/tile_histogram.hpp"
-#include "backends/host/tone_tables.hpp"
+#include "backends/host/engine.hpp"
 #include "common/arithmetic.hpp"
 
 namespace rowflow::detail::cpu {

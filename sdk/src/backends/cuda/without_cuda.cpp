@@ -1,6 +1,6 @@
 // Stands in for the cuda back end in a CPU-only build.
 
-#include "backends/backends.hpp"
+#include "backends/engine.hpp"
 #include "common/edge.hpp"
 
 #include <rowflow/compile.hpp>

@@ -54,4 +54,7 @@ private:
   std::size_t total_words_;
 };
 
+/// Runs a node of `ToneTables`.
+void make_tone_tables(const Node& node, const Buffers& buffers);
+
 } // namespace rowflow::detail

@@ -1,4 +1,4 @@
-#include "backends/host/tone_tables.hpp"
+#include "backends/host/engine.hpp"
 
 namespace rowflow::detail {
 namespace {

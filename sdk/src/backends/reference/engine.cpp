@@ -1,8 +1,7 @@
 #include "backends/host/engine.hpp"
 
-#include "backends/backends.hpp"
+#include "backends/engine.hpp"
 #include "backends/reference/interpreter.hpp"
-#include "backends/reference/rows.hpp"
 
 #include <map>
 

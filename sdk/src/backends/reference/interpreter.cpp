@@ -1,6 +1,6 @@
 #include "backends/reference/interpreter.hpp"
 
-#include "backends/host/tone_tables.hpp"
+#include "backends/host/engine.hpp"
 
 #include <algorithm>
 #include <variant>

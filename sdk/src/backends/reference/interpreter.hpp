@@ -2,7 +2,10 @@
 
 #include "backends/buffers.hpp"
 #include "backends/reference/planes.hpp"
+#include "backends/row_executor.hpp"
 #include "graph/regions.hpp"
+
+#include <memory>
 
 namespace rowflow::detail::reference {
 
@@ -46,5 +49,7 @@ void apply(Interpreter& state, const Node& node, const GainMap& map);
 void apply(Interpreter& state, const Node& node, const ColorMap& map);
 void apply(Interpreter& state, const Node& node, const RunningAverage& average);
 void apply(Interpreter& state, const Node& node, const BlockMeans& means);
+
+std::unique_ptr<RowExecutor> make_row_executor(const RowJob& job);
 
 } // namespace rowflow::detail::reference

@@ -1,7 +1,7 @@
-#include "backends/reference/rows.hpp"
+
+#include "backends/host/rows.hpp"
 
 #include "backends/host/engine.hpp"
-#include "backends/host/rows.hpp"
 #include "backends/reference/interpreter.hpp"
 #include "image/views.hpp"
 

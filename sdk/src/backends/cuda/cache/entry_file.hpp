@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/digest.hpp"
+#include "common/text.hpp"
 
 #include <filesystem>
 #include <string>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "operators/lower.hpp"
+#include "operators/operator.hpp"
 
 #include <set>
 #include <string>

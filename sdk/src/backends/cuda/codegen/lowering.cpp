@@ -1,7 +1,6 @@
 #include "backends/cuda/codegen/lowering.hpp"
 
-#include "backends/cuda/codegen/reduction.hpp"
-#include "backends/cuda/codegen/sample_stage.hpp"
+#include "backends/cuda/codegen/device_stage.hpp"
 #include "backends/cuda/codegen/source_and_sink.hpp"
 #include "backends/cuda/codegen/standalone_text.hpp"
 #include "backends/cuda/codegen/user_code.hpp"

@@ -1,5 +1,5 @@
 #include "backends/cuda/budget.hpp"
-#include "backends/cuda/codegen/sample_stage.hpp"
+#include "backends/cuda/codegen/device_stage.hpp"
 
 #include <limits>
 

@@ -1,9 +1,9 @@
 #include "backends/cuda/codegen/program.hpp"
 
+#include "backends/cuda/codegen/device_stage.hpp"
 #include "backends/cuda/codegen/lowering.hpp"
 #include "backends/cuda/codegen/plane_layout.hpp"
 #include "backends/cuda/codegen/source_and_sink.hpp"
-#include "backends/cuda/codegen/templates.hpp"
 
 namespace rowflow::detail::cuda {
 Program::Program(const Pass& pass, Feed feed) {

@@ -1,6 +1,6 @@
 #include "backends/cuda/codegen/source_and_sink.hpp"
 
-#include "backends/cuda/codegen/templates.hpp"
+#include "backends/cuda/codegen/device_stage.hpp"
 #include "schedule/placement.hpp"
 
 namespace rowflow::detail::cuda {

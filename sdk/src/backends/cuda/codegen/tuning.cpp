@@ -20,7 +20,9 @@ int cost_of(const Pass& pass) {
     const int steps = node.access.radius_x + node.access.radius_y +
                       (gradient != nullptr && gradient->threshold ? 2 : 1);
     cost += 4 * steps * node.input_layout().active_channels();
-    cost += node.traits.converts() || node.traits.needs_position || node.as<ColorMix>() != nullptr
+    // The only copies that rewrites leave stand for a node that then works on them in place.
+    cost += node.as<Copy>() != nullptr || node.traits.converts() || node.traits.needs_position ||
+                    node.as<ColorMix>() != nullptr
                 ? 20
                 : 0;
   }

@@ -1,8 +1,8 @@
 #include "backends/cuda/codegen/user_code.hpp"
 
 #include "backends/cuda/budget.hpp"
-#include "backends/cuda/codegen/templates.hpp"
-#include "common/digest.hpp"
+#include "backends/cuda/codegen/device_stage.hpp"
+#include "common/text.hpp"
 #include "resources/text_file.hpp"
 
 #include <set>

@@ -1,8 +1,8 @@
-#include "backends/backends.hpp"
 #include "backends/cuda/cache/kernel_folder.hpp"
 #include "backends/cuda/cache/kernel_supply.hpp"
 #include "backends/cuda/cache/nvrtc.hpp"
 #include "backends/cuda/engine/engine.hpp"
+#include "backends/engine.hpp"
 #include "common/text.hpp"
 
 namespace rowflow::detail {

@@ -1,12 +1,12 @@
 #include "backends/cuda/engine/engine.hpp"
 
-#include "backends/backends.hpp"
 #include "backends/cuda/arrays/executor.hpp"
 #include "backends/cuda/cache/kernel_supply.hpp"
 #include "backends/cuda/driver/importer.hpp"
 #include "backends/cuda/driver/memory.hpp"
 #include "backends/cuda/rows/executor.hpp"
 #include "backends/cuda/run/executor.hpp"
+#include "backends/engine.hpp"
 
 namespace rowflow::detail {
 namespace cuda {

@@ -1,5 +1,4 @@
-#include "backends/cuda/codegen/reduction.hpp"
-
+#include "backends/cuda/codegen/device_stage.hpp"
 #include "common/overloads.hpp"
 #include "shared/totals.cuh"
 

@@ -2,7 +2,7 @@
 
 #include "common/arithmetic.hpp"
 #include "common/text.hpp"
-#include "graph/sample_function.hpp"
+#include "graph/node.hpp"
 
 #include <cstdint>
 #include <string>
@@ -31,5 +31,17 @@ std::string instantiate(std::string_view name, const Constants&... constants) {
 inline std::string_view device_name(SampleType type) {
   return type == SampleType::u8 ? "u8" : type == SampleType::u16 ? "u16" : "float";
 }
+
+/// For a `SampleFunction` that is not a user's. `way` is how its frame lies in the pass's output.
+DeviceStage sample_stage(const Node& node, Orientation way);
+
+/// For one that is a `WeightedSum`, in the narrowest lanes that hold every partial sum exactly.
+DeviceStage mask_stage(const Node& node, Orientation way);
+
+struct ReductionStage : DeviceStage {
+  int shared_bytes = 0; ///< For a block's counters, which start as zero.
+};
+
+ReductionStage reduction_stage(const Node& node, Orientation way, int most_shared_bytes);
 
 } // namespace rowflow::detail::cuda
