@@ -71,7 +71,7 @@ public:
   /// For the same frames, whole, on another device.
   [[nodiscard]] Recipe recipe_for(SharedDevice other) const;
 
-  /// Becomes the plan for `chain`, if only its levels differ. Returns whether it did.
+  /// Becomes the plan for `chain`, if only adjustable parameters differ. Returns whether it did.
   bool set_levels(const Chain& chain);
 
   /// The next buffer follows no earlier one.

@@ -107,7 +107,7 @@ public:
   void set(std::size_t stage, std::string_view parameter, double value);
   /// The same, for the only stage whose operator is `stage`.
   void set(std::string_view stage, std::string_view parameter, double value);
-  /// Takes all the levels of `chain`, if it differs in nothing else. Returns whether it did.
+  /// Takes the adjustable parameters of `chain`. Returns false if it differs in anything else.
   bool set_levels(const Chain& chain);
 
   /// Waits for frames in flight, and forgets what `motion` and `autolevel` have learned from them.

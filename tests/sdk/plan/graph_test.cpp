@@ -104,9 +104,8 @@ TEST_CASE("the reference gives each reader of a value that value") {
 }
 
 TEST_CASE("graphs with branches equal the reference on cpu", "[cpu]") {
-  for (const Device& cpu : {cpu_devices().front(), cpu_devices().back()}) {
-    check_branches(cpu, 150);
-  }
+  check_branches(cpu_devices().front(), 150);
+  check_branches(cpu_devices().back(), 150);
 }
 
 TEST_CASE("graphs with branches equal the reference on cuda", "[gpu]") {

@@ -13,7 +13,7 @@ using Texts = std::vector<std::string>;
 constexpr ImageInfo kGray{Format::gray8, 640, 480};
 constexpr ImageInfo kNv12{Format::nv12, 640, 480};
 
-Texts passes_of(const std::string& chain, const ImageInfo& info = kGray) {
+Texts pass_texts(const std::string& chain, const ImageInfo& info = kGray) {
   Texts texts;
   for (const PassInfo& pass : explain(Chain::parse(chain), info)) {
     texts.push_back(pass.stages);
@@ -77,15 +77,15 @@ TEST_CASE("everyday chains are one pass") {
          {"blur | sobel | histogram | threshold(40)", "gray | blur | sobel | threshold(40)",
           "crop(2, 2, 320, 240) | flip(vertical) | box(15) | gain(2) | histogram"}) {
       CAPTURE(to_string(format));
-      CHECK(passes_of(chain, {format, 640, 480}) == Texts{chain});
+      CHECK(pass_texts(chain, {format, 640, 480}) == Texts{chain});
     }
   }
 }
 
 TEST_CASE("a pass ends where fusing would cost more or lose pixels") {
-  CHECK(passes_of("box(31) | invert | box(31)") == Texts{"box(31) | invert", "box(31)"});
-  CHECK(passes_of("open(31)") == Texts{"erode(size=31)", "dilate(size=31)"});
-  CHECK(passes_of("histogram | crop(0, 0, 8, 8)") == Texts{"histogram", "crop(0, 0, 8, 8)"});
+  CHECK(pass_texts("box(31) | invert | box(31)") == Texts{"box(31) | invert", "box(31)"});
+  CHECK(pass_texts("open(31)") == Texts{"erode(size=31)", "dilate(size=31)"});
+  CHECK(pass_texts("histogram | crop(0, 0, 8, 8)") == Texts{"histogram", "crop(0, 0, 8, 8)"});
 }
 
 TEST_CASE("passes hold every stage once and each takes the last one's frame") {
