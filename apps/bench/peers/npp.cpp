@@ -56,6 +56,18 @@ Frame Npp::frame(Format format, NppiSize size) const {
   return {ring, &(*ring)[0]};
 }
 
+NppMaker one_then_other(const NppMaker& first, const NppMaker& second, bool transposes) {
+  return [=](Npp& npp, const Case& spec) {
+    const NppiSize size =
+        transposes ? NppiSize{spec.input.height, spec.input.width} : size_of(spec.input);
+    return Contender{[one = first(npp, spec).job, other = second(npp, spec).job,
+                      between = npp.frame(Format::gray8, size)](From from, To to) {
+      one(from, *between);
+      other(*between, to);
+    }};
+  };
+}
+
 PeerLibrary load_npp(const Device& device, const Gpu& gpu) {
   return [npp = std::make_shared<Npp>(device, gpu)](const Case& spec) {
     std::vector<Peer> peers;

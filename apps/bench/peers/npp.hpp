@@ -11,7 +11,13 @@
 
 namespace rowflow::bench {
 
-/// One of NPP's functions, to be called without its last argument: it works on the GPU's stream.
+/// One of NPP's functions, not yet loaded. Use `NPP_FUNCTION`.
+template <class Function> struct NppFunction {
+  const char* part; ///< The end of its library's name, such as "if" for libnppif.
+  const char* symbol;
+};
+
+/// One that is loaded, to be called without its last argument: it works on the GPU's stream.
 /// A call throws on an error. Positive statuses are only warnings.
 template <class Function> struct NppCall {
   Function* function;
@@ -60,9 +66,9 @@ public:
   /// Throws if NPP is not installed.
   Npp(const Device& device, const Gpu& gpu);
 
-  /// `part` is the end of the library's name, such as "if" for libnppif. Use `NPP_CALL`.
-  template <class Function> NppCall<Function> bind(const std::string& part, const char* symbol) {
-    return {reinterpret_cast<Function*>(library(part).find(symbol)), symbol, context_};
+  template <class Function> NppCall<Function> bind(NppFunction<Function> wanted) {
+    return {reinterpret_cast<Function*>(library(wanted.part).find(wanted.symbol)), wanted.symbol,
+            context_};
   }
 
   [[nodiscard]] std::shared_ptr<Buffer> bytes(std::size_t size) const {
@@ -101,7 +107,8 @@ private:
 };
 
 // Takes the signature from NPP's header, without linking to the function.
-#define NPP_CALL(npp, part, function) (npp).bind<decltype(function##_Ctx)>(part, #function "_Ctx")
+#define NPP_FUNCTION(part, function) (NppFunction<decltype(function##_Ctx)>{part, #function "_Ctx"})
+#define NPP_CALL(npp, part, function) (npp).bind(NPP_FUNCTION(part, function))
 
 template <class Sample = Npp8u> Sample* data(const ImageView& frame, int plane = 0) {
   return reinterpret_cast<Sample*>(frame.planes[plane].data);
@@ -120,13 +127,18 @@ inline NppiRect whole(const ImageView& frame) {
 
 inline constexpr NppiPoint kOrigin{0, 0};
 
+using NppMaker = std::function<Contender(Npp&, const Case&)>;
+
+/// By way of a gray8 frame, of the input's size or, if `first` transposes, of that turned.
+NppMaker one_then_other(const NppMaker& first, const NppMaker& second, bool transposes = false);
+
 /// One of NPP's ways to the result of some cases.
 struct NppRecipe {
   /// A case's name, or its start if this ends with a comma or a bracket that opens.
   std::string name;
   std::string format;
   std::string way;
-  std::function<Contender(Npp&, const Case&)> make;
+  NppMaker make;
 };
 
 std::vector<NppRecipe> npp_point_recipes();

@@ -22,8 +22,8 @@ constexpr Tolerance kNearThreshold{0, 0.05, 0.5};
 Contender canny(Npp& npp, const Case& spec) {
   const detail::Stage stage = stage_of(spec, "canny");
   ScratchSize size;
-  npp.bind<decltype(nppiFilterCannyBorderGetBufferSize)>(
-      "if", "nppiFilterCannyBorderGetBufferSize")(size_of(spec.input), size);
+  using Query = NppFunction<decltype(nppiFilterCannyBorderGetBufferSize)>;
+  npp.bind(Query{"if", "nppiFilterCannyBorderGetBufferSize"})(size_of(spec.input), size);
   const Job job = [call = NPP_CALL(npp, "if", nppiFilterCannyBorder_8u_C1R),
                    scratch = npp.bytes(size.bytes()),
                    low = static_cast<Npp16s>(stage.number("low")),

@@ -97,44 +97,23 @@ Contender focus(Npp& npp, const Case& spec) {
           }};
 }
 
-template <class Real, class Call, class Query>
-Contender sum(Npp& npp, const Case& spec, const Call& call, const Query& query) {
-  const std::size_t count = spec.array->elements(spec.input);
-  const auto total = npp.bytes(sizeof(Real));
-  const Job job = [=, scratch = npp.scratch(query, count)](From from, To) {
-    call(data<Real>(from), count, data<Real>(total), data(scratch));
+/// The sum of one array, or the dot product of two.
+template <class Real, int kArrays, class Function, class Query>
+NppMaker total_by(Function function, Query query) {
+  return [=](Npp& npp, const Case& spec) {
+    const auto call = npp.bind(function);
+    const std::size_t count = spec.array->elements(spec.input);
+    const auto total = npp.bytes(sizeof(Real));
+    const auto scratch = npp.scratch(npp.bind(query), count);
+    const Job job = [call, count, total, scratch](From from, To) {
+      if constexpr (kArrays == 1) {
+        call(data<Real>(from), count, data<Real>(total), data(scratch));
+      } else {
+        call(data<Real>(from), data<Real>(from) + count, count, data<Real>(total), data(scratch));
+      }
+    };
+    return Contender{job, kFloatSums, Launch::graph, total, values_named<Real>("total", 1)};
   };
-  return {job, kFloatSums, Launch::graph, total, values_named<Real>("total", 1)};
-}
-
-template <class Real, class Call, class Query>
-Contender dot(Npp& npp, const Case& spec, const Call& call, const Query& query) {
-  const std::size_t count = spec.array->elements(spec.input);
-  const auto total = npp.bytes(sizeof(Real));
-  const Job job = [=, scratch = npp.scratch(query, count)](From from, To) {
-    call(data<Real>(from), data<Real>(from) + count, count, data<Real>(total), data(scratch));
-  };
-  return {job, kFloatSums, Launch::graph, total, values_named<Real>("total", 1)};
-}
-
-Contender sum_32(Npp& npp, const Case& spec) {
-  return sum<Npp32f>(npp, spec, NPP_CALL(npp, "s", nppsSum_32f),
-                     NPP_CALL(npp, "s", nppsSumGetBufferSize_32f));
-}
-
-Contender sum_64(Npp& npp, const Case& spec) {
-  return sum<Npp64f>(npp, spec, NPP_CALL(npp, "s", nppsSum_64f),
-                     NPP_CALL(npp, "s", nppsSumGetBufferSize_64f));
-}
-
-Contender dot_32(Npp& npp, const Case& spec) {
-  return dot<Npp32f>(npp, spec, NPP_CALL(npp, "s", nppsDotProd_32f),
-                     NPP_CALL(npp, "s", nppsDotProdGetBufferSize_32f));
-}
-
-Contender dot_64(Npp& npp, const Case& spec) {
-  return dot<Npp64f>(npp, spec, NPP_CALL(npp, "s", nppsDotProd_64f),
-                     NPP_CALL(npp, "s", nppsDotProdGetBufferSize_64f));
 }
 
 /// The three norms of the difference. It is spared counting the samples that differ.
@@ -176,10 +155,18 @@ std::vector<NppRecipe> npp_number_recipes() {
       {"profile(rows)", "gray8", "SumWindowRowBorder", row_sums},
       {"profile(columns)", "gray8", "SumWindowColumnBorder", column_sums},
       {"focus", "gray8", "GradientVectorSobelBorder, Norm_L2", focus},
-      {"sum", "float32", "Sum", sum_32},
-      {"sum", "float64", "Sum", sum_64},
-      {"dot", "float32", "DotProd", dot_32},
-      {"dot", "float64", "DotProd", dot_64},
+      {"sum", "float32", "Sum",
+       total_by<Npp32f, 1>(NPP_FUNCTION("s", nppsSum_32f),
+                           NPP_FUNCTION("s", nppsSumGetBufferSize_32f))},
+      {"sum", "float64", "Sum",
+       total_by<Npp64f, 1>(NPP_FUNCTION("s", nppsSum_64f),
+                           NPP_FUNCTION("s", nppsSumGetBufferSize_64f))},
+      {"dot", "float32", "DotProd",
+       total_by<Npp32f, 2>(NPP_FUNCTION("s", nppsDotProd_32f),
+                           NPP_FUNCTION("s", nppsDotProdGetBufferSize_32f))},
+      {"dot", "float64", "DotProd",
+       total_by<Npp64f, 2>(NPP_FUNCTION("s", nppsDotProd_64f),
+                           NPP_FUNCTION("s", nppsDotProdGetBufferSize_64f))},
       {"compare", "uint8", "NormDiff_Inf, NormDiff_L1, NormDiff_L2", compare},
   };
 }

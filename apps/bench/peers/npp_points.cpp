@@ -10,21 +10,25 @@ namespace {
 constexpr Tolerance kColour{2, 0.02};
 
 /// For the functions that take two frames, a size and then `extra`.
-template <class In = Npp8u, class Out = Npp8u, class Call, class... Extra>
-Contender frame_to_frame(const Tolerance& tolerance, const Call& call, Extra... extra) {
-  return {[=](From from, To to) {
-            call(data<In>(from), step(from), data<Out>(to), step(to), size_of(from), extra...);
-          },
-          tolerance};
+template <class In = Npp8u, class Out = Npp8u, class Function, class... Extra>
+NppMaker frame_to_frame(const Tolerance& tolerance, Function function, Extra... extra) {
+  return [=](Npp& npp, const Case&) {
+    const Job job = [=, call = npp.bind(function)](From from, To to) {
+      call(data<In>(from), step(from), data<Out>(to), step(to), size_of(from), extra...);
+    };
+    return Contender{job, tolerance};
+  };
 }
 
 /// For those that take a constant between the frames.
-template <class Call, class Extra>
-Contender with_constant(const Tolerance& tolerance, const Call& call, Npp8u constant, Extra extra) {
-  return {[=](From from, To to) {
-            call(data(from), step(from), constant, data(to), step(to), size_of(to), extra);
-          },
-          tolerance};
+template <class Function, class Extra>
+NppMaker with_constant(const Tolerance& tolerance, Function function, Npp8u constant, Extra extra) {
+  return [=](Npp& npp, const Case&) {
+    const Job job = [=, call = npp.bind(function)](From from, To to) {
+      call(data(from), step(from), constant, data(to), step(to), size_of(to), extra);
+    };
+    return Contender{job, tolerance};
+  };
 }
 
 auto copy_from(NppiPoint corner) {
@@ -35,61 +39,16 @@ auto copy_from(NppiPoint corner) {
   };
 }
 
-Contender add(Npp& npp, const Case& /*spec*/) {
-  return with_constant(kExact, NPP_CALL(npp, "ial", nppiAddC_8u_C1RSfs), 155, 0);
+NppMaker mirror(NppiAxis axis) {
+  return frame_to_frame(kExact, NPP_FUNCTION("ig", nppiMirror_8u_C1R), axis);
 }
 
-/// Times 3, shifted right by 1.
-Contender gain(Npp& npp, const Case& /*spec*/) {
-  return with_constant(kRounding, NPP_CALL(npp, "ial", nppiMulC_8u_C1RSfs), 3, 1);
-}
-
-Contender invert(Npp& npp, const Case& /*spec*/) {
-  return frame_to_frame(kExact, NPP_CALL(npp, "ial", nppiNot_8u_C1R));
-}
-
-Contender threshold(Npp& npp, const Case& /*spec*/) {
-  return with_constant(kExact, NPP_CALL(npp, "itc", nppiCompareC_8u_C1R), 40, NPP_CMP_GREATER);
-}
-
-auto mirror(NppiAxis axis) {
-  return [=](Npp& npp, const Case&) {
-    return frame_to_frame(kExact, NPP_CALL(npp, "ig", nppiMirror_8u_C1R), axis);
-  };
-}
-
-Contender transpose(Npp& npp, const Case& /*spec*/) {
-  return frame_to_frame(kExact, NPP_CALL(npp, "idei", nppiTranspose_8u_C1R));
-}
-
-template <class Element, class Call> Contender transpose_array(const Call& call, const Case& spec) {
-  const Size size = spec.array->size(spec.input);
-  return {[=](From from, To to) {
-    call(data<Element>(from), step(from), data<Element>(to), step(to),
-         NppiSize{size.width, size.height});
-  }};
-}
-
-Contender transpose_16(Npp& npp, const Case& spec) {
-  return transpose_array<Npp16u>(NPP_CALL(npp, "idei", nppiTranspose_16u_C1R), spec);
-}
-
-Contender transpose_32(Npp& npp, const Case& spec) {
-  return transpose_array<Npp32s>(NPP_CALL(npp, "idei", nppiTranspose_32s_C1R), spec);
-}
-
-/// A pixel of four 16-bit channels is an element of 8 bytes.
-Contender transpose_64(Npp& npp, const Case& spec) {
-  return transpose_array<Npp16u>(NPP_CALL(npp, "idei", nppiTranspose_16u_C4R), spec);
-}
-
-auto transpose_and_mirror(NppiAxis axis) {
+template <class Element, class Function> NppMaker transpose_array(Function function) {
   return [=](Npp& npp, const Case& spec) {
-    return Contender{[first = transpose(npp, spec).job, second = mirror(axis)(npp, spec).job,
-                      between = npp.frame(Format::gray8, {spec.input.height, spec.input.width})](
-                         From from, To to) {
-      first(from, *between);
-      second(*between, to);
+    const Size size = spec.array->size(spec.input);
+    return Contender{[size, call = npp.bind(function)](From from, To to) {
+      call(data<Element>(from), step(from), data<Element>(to), step(to),
+           NppiSize{size.width, size.height});
     }};
   };
 }
@@ -105,10 +64,6 @@ auto quarter_turn(bool clockwise) {
   };
 }
 
-Contender rgb_to_gray(Npp& npp, const Case& /*spec*/) {
-  return frame_to_frame(kRounding, NPP_CALL(npp, "icc", nppiRGBToGray_8u_C3C1R));
-}
-
 Contender from_nv12(Npp& npp, const Case& /*spec*/) { return {nv12_to_rgb(npp), kColour}; }
 
 Contender i420_to_rgb(Npp& npp, const Case& /*spec*/) {
@@ -121,22 +76,6 @@ Contender i420_to_rgb(Npp& npp, const Case& /*spec*/) {
 }
 
 Contender to_i420(Npp& npp, const Case& /*spec*/) { return {rgb_to_i420(npp), kColour}; }
-
-Contender rgb_to_rgba(Npp& npp, const Case& /*spec*/) {
-  static constexpr int kOrder[] = {0, 1, 2, 3}; // 3 stands for the constant.
-  return frame_to_frame(kExact, NPP_CALL(npp, "idei", nppiSwapChannels_8u_C3C4R), kOrder,
-                        Npp8u{255});
-}
-
-Contender gray16_to_gray8(Npp& npp, const Case& /*spec*/) {
-  return frame_to_frame<Npp16u>(kRounding, NPP_CALL(npp, "idei", nppiScale_16u8u_C1R),
-                                NPP_ALG_HINT_FAST);
-}
-
-Contender gray8_to_float(Npp& npp, const Case& /*spec*/) {
-  return frame_to_frame<Npp8u, Npp32f>(kFloatRounding, NPP_CALL(npp, "idei", nppiScale_8u32f_C1R),
-                                       0.0F, 1.0F);
-}
 
 } // namespace
 
@@ -156,31 +95,50 @@ Job rgb_to_i420(Npp& npp) {
 }
 
 std::vector<NppRecipe> npp_point_recipes() {
+  static constexpr int kRgbaOrder[] = {0, 1, 2, 3}; // 3 stands for the constant.
+  const NppMaker transpose = frame_to_frame(kExact, NPP_FUNCTION("idei", nppiTranspose_8u_C1R));
   return {
       {"copy", "gray8", "Copy", copy_from(kOrigin)},
       {"crop(101, 50,", "gray8", "Copy", copy_from({101, 50})},
-      {"add(155)", "gray8", "AddC", add},
-      {"gain(1.5)", "gray8", "MulC", gain},
-      {"invert", "gray8", "Not", invert},
-      {"threshold(40)", "gray8", "CompareC", threshold},
+      {"add(155)", "gray8", "AddC",
+       with_constant(kExact, NPP_FUNCTION("ial", nppiAddC_8u_C1RSfs), 155, 0)},
+      // Times 3, shifted right by 1.
+      {"gain(1.5)", "gray8", "MulC",
+       with_constant(kRounding, NPP_FUNCTION("ial", nppiMulC_8u_C1RSfs), 3, 1)},
+      {"invert", "gray8", "Not", frame_to_frame(kExact, NPP_FUNCTION("ial", nppiNot_8u_C1R))},
+      {"threshold(40)", "gray8", "CompareC",
+       with_constant(kExact, NPP_FUNCTION("itc", nppiCompareC_8u_C1R), 40, NPP_CMP_GREATER)},
       {"flip(horizontal)", "gray8", "Mirror", mirror(NPP_VERTICAL_AXIS)},
       {"flip(vertical)", "gray8", "Mirror", mirror(NPP_HORIZONTAL_AXIS)},
       {"rotate(180)", "gray8", "Mirror", mirror(NPP_BOTH_AXIS)},
-      {"rotate(90)", "gray8", "Transpose, Mirror", transpose_and_mirror(NPP_VERTICAL_AXIS)},
+      {"rotate(90)", "gray8", "Transpose, Mirror",
+       one_then_other(transpose, mirror(NPP_VERTICAL_AXIS), true)},
       {"rotate(90)", "gray8", "Rotate", quarter_turn(true)},
-      {"rotate(270)", "gray8", "Transpose, Mirror", transpose_and_mirror(NPP_HORIZONTAL_AXIS)},
+      {"rotate(270)", "gray8", "Transpose, Mirror",
+       one_then_other(transpose, mirror(NPP_HORIZONTAL_AXIS), true)},
       {"rotate(270)", "gray8", "Rotate", quarter_turn(false)},
       {"transpose", "gray8", "Transpose", transpose},
-      {"transpose", "uint16", "Transpose", transpose_16},
-      {"transpose", "uint32", "Transpose", transpose_32},
-      {"transpose", "uint64", "Transpose", transpose_64},
-      {"gray", "rgb", "RGBToGray", rgb_to_gray},
+      {"transpose", "uint16", "Transpose",
+       transpose_array<Npp16u>(NPP_FUNCTION("idei", nppiTranspose_16u_C1R))},
+      {"transpose", "uint32", "Transpose",
+       transpose_array<Npp32s>(NPP_FUNCTION("idei", nppiTranspose_32s_C1R))},
+      // A pixel of four 16-bit channels is an element of 8 bytes.
+      {"transpose", "uint64", "Transpose",
+       transpose_array<Npp16u>(NPP_FUNCTION("idei", nppiTranspose_16u_C4R))},
+      {"gray", "rgb", "RGBToGray",
+       frame_to_frame(kRounding, NPP_FUNCTION("icc", nppiRGBToGray_8u_C3C1R))},
       {"convert(rgb)", "nv12", "NV12ToRGB_709CSC", from_nv12},
       {"convert(rgb)", "i420", "YCbCr420ToRGB", i420_to_rgb},
       {"convert(i420)", "rgb", "RGBToYCbCr420", to_i420},
-      {"convert(rgba)", "rgb", "SwapChannels", rgb_to_rgba},
-      {"convert(gray8)", "gray16", "Scale", gray16_to_gray8},
-      {"convert(grayf32)", "gray8", "Scale", gray8_to_float},
+      {"convert(rgba)", "rgb", "SwapChannels",
+       frame_to_frame(kExact, NPP_FUNCTION("idei", nppiSwapChannels_8u_C3C4R), kRgbaOrder,
+                      Npp8u{255})},
+      {"convert(gray8)", "gray16", "Scale",
+       frame_to_frame<Npp16u>(kRounding, NPP_FUNCTION("idei", nppiScale_16u8u_C1R),
+                              NPP_ALG_HINT_FAST)},
+      {"convert(grayf32)", "gray8", "Scale",
+       frame_to_frame<Npp8u, Npp32f>(kFloatRounding, NPP_FUNCTION("idei", nppiScale_8u32f_C1R),
+                                     0.0F, 1.0F)},
   };
 }
 

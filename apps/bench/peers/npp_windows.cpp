@@ -35,6 +35,12 @@ Contender bordered(const Tolerance& tolerance, const Call& call, Own... own) {
           tolerance};
 }
 
+/// The same, where nothing has to be uploaded first.
+template <class Function, class... Own>
+NppMaker one_window(const Tolerance& tolerance, Function function, Own... own) {
+  return [=](Npp& npp, const Case&) { return bordered(tolerance, npp.bind(function), own...); };
+}
+
 /// NPP convolves, where our masks are not flipped.
 template <class Value, class Weights> auto upload_flipped(Npp& npp, const Weights& weights) {
   return array_of<Value>(npp.upload(std::vector<Value>(weights.rbegin(), weights.rend())));
@@ -103,46 +109,9 @@ Contender gaussian_5(Npp& npp, const Case& /*spec*/) {
   return separable(npp, Format::gray8, {1 / 16.0, 4 / 16.0, 6 / 16.0, 4 / 16.0, 1 / 16.0});
 }
 
-Contender sobel_top(Npp& npp, const Case& /*spec*/) {
-  return bordered(kExact, NPP_CALL(npp, "if", nppiFilterSobelHorizBorder_8u_C1R));
-}
-
-Contender sobel_right(Npp& npp, const Case& /*spec*/) {
-  return bordered(kExact, NPP_CALL(npp, "if", nppiFilterSobelVertBorder_8u_C1R));
-}
-
-auto box(int side) {
-  return [=](Npp& npp, const Case&) {
-    return bordered(kRounding, NPP_CALL(npp, "if", nppiFilterBoxBorder_8u_C1R), square(side),
-                    centre(side));
-  };
-}
-
-Contender erode(Npp& npp, const Case& /*spec*/) {
-  return bordered(kExact, NPP_CALL(npp, "im", nppiErode3x3Border_8u_C1R));
-}
-
-Contender dilate(Npp& npp, const Case& /*spec*/) {
-  return bordered(kExact, NPP_CALL(npp, "im", nppiDilate3x3Border_8u_C1R));
-}
-
-Contender maximum_7(Npp& npp, const Case& /*spec*/) {
-  return bordered(kExact, NPP_CALL(npp, "if", nppiFilterMaxBorder_8u_C1R), square(7), centre(7));
-}
-
 Contender dilate_7(Npp& npp, const Case& /*spec*/) {
   return bordered(kExact, NPP_CALL(npp, "im", nppiDilateBorder_8u_C1R),
                   array_of<Npp8u>(npp.upload(std::vector<Npp8u>(7 * 7, 1))), square(7), centre(7));
-}
-
-template <class Make> auto one_then_other(Make first, Make second) {
-  return [=](Npp& npp, const Case& spec) {
-    return Contender{[one = first(npp, spec).job, other = second(npp, spec).job,
-                      between = npp.frame(Format::gray8, size_of(spec.input))](From from, To to) {
-      one(from, *between);
-      other(*between, to);
-    }};
-  };
 }
 
 // Not every earlier release has a median with a border.
@@ -201,11 +170,16 @@ void add_mask(std::vector<NppRecipe>& recipes, const std::string& name,
 std::vector<NppRecipe> npp_window_recipes() {
   const std::vector<int> binomial{1,  4, 6, 4,  1,  4,  16, 24, 16, 4, 6, 24, 36,
                                   24, 6, 4, 16, 24, 16, 4,  1,  4,  6, 4, 1};
+  const NppMaker erode = one_window(kExact, NPP_FUNCTION("im", nppiErode3x3Border_8u_C1R));
+  const NppMaker dilate = one_window(kExact, NPP_FUNCTION("im", nppiDilate3x3Border_8u_C1R));
+  const auto box = NPP_FUNCTION("if", nppiFilterBoxBorder_8u_C1R);
   std::vector<NppRecipe> recipes{
       {kEdges, "gray8", "FilterGaussBorder, GradientVectorSobelBorder, Convert, CompareC", edges},
       {"sobel", "gray8", "GradientVectorSobelBorder, Convert", sobel},
-      {"sobel_top", "gray8", "FilterSobelHorizBorder", sobel_top},
-      {"sobel_right", "gray8", "FilterSobelVertBorder", sobel_right},
+      {"sobel_top", "gray8", "FilterSobelHorizBorder",
+       one_window(kExact, NPP_FUNCTION("if", nppiFilterSobelHorizBorder_8u_C1R))},
+      {"sobel_right", "gray8", "FilterSobelVertBorder",
+       one_window(kExact, NPP_FUNCTION("if", nppiFilterSobelVertBorder_8u_C1R))},
       {"gaussian(5)", "gray8", "FilterBorder", integer_filter(binomial, 5, 256)},
       {"gaussian(5)", "gray8", "FilterGaussAdvancedBorder", gaussian_5},
       {"gaussian(31)", "gray8", "FilterGaussAdvancedBorder", separable_filter},
@@ -214,11 +188,12 @@ std::vector<NppRecipe> npp_window_recipes() {
       {"convolve(", "gray8", "FilterBorder32f", dense_filter},
       {"convolve(", "rgb", "FilterBorder32f", dense_filter},
       {"convolve(", "grayf32", "FilterBorder", dense_filter},
-      {"box(3)", "gray8", "FilterBoxBorder", box(3)},
-      {"box(15)", "gray8", "FilterBoxBorder", box(15)},
+      {"box(3)", "gray8", "FilterBoxBorder", one_window(kRounding, box, square(3), centre(3))},
+      {"box(15)", "gray8", "FilterBoxBorder", one_window(kRounding, box, square(15), centre(15))},
       {"erode", "gray8", "Erode3x3Border", erode},
       {"dilate", "gray8", "Dilate3x3Border", dilate},
-      {"dilate(7)", "gray8", "FilterMaxBorder", maximum_7},
+      {"dilate(7)", "gray8", "FilterMaxBorder",
+       one_window(kExact, NPP_FUNCTION("if", nppiFilterMaxBorder_8u_C1R), square(7), centre(7))},
       {"dilate(7)", "gray8", "DilateBorder", dilate_7},
       {"open", "gray8", "Erode3x3Border, Dilate3x3Border", one_then_other(erode, dilate)},
       {"close", "gray8", "Dilate3x3Border, Erode3x3Border", one_then_other(dilate, erode)},
