@@ -1,13 +1,7 @@
 # All but the command line, so that the tests can link it.
-add_library(rowflow-bench-core STATIC
-  array_task.cpp cases.cpp catalogue.cpp chain_task.cpp cpu_rig.cpp expected.cpp files.cpp
-  frame_ring.cpp isolation.cpp masks.cpp measure.cpp mismatch.cpp numbers.cpp planning.cpp rig.cpp
-  scene.cpp session.cpp suite.cpp timing.cpp workload.cpp
-  peers/camera.cpp peers/row_loops.cpp peers/scalar.cpp
-  report/adaptive_targets.cpp
-  report/camera_targets.cpp report/chart.cpp report/cpu_targets.cpp report/markdown.cpp
-  report/page.cpp report/row.cpp report/stream_targets.cpp report/table.cpp report/targets.cpp
-  streams/latency.cpp streams/rate.cpp streams/streams.cpp
+file(GLOB sources CONFIGURE_DEPENDS *.cpp report/*.cpp streams/*.cpp)
+list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+add_library(rowflow-bench-core STATIC ${sources} peers/camera.cpp peers/row_loops.cpp peers/scalar.cpp
   # Built in, because rowflow::io does not export it.
   "${PROJECT_SOURCE_DIR}/sdk/src/io/output_file.cpp")
 target_include_directories(rowflow-bench-core PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
@@ -16,9 +10,8 @@ target_link_libraries(rowflow-bench-core
   PRIVATE rowflow::io nlohmann_json::nlohmann_json PkgConfig::TBB)
 
 if(TARGET rowflow-opencv)
-  target_sources(rowflow-bench-core
-    PRIVATE peers/opencv.cpp peers/opencv_adaptive.cpp peers/opencv_resampling.cpp
-            peers/opencv_sensor.cpp peers/opencv_stages.cpp peers/opencv_statistics.cpp)
+  file(GLOB opencv_sources CONFIGURE_DEPENDS peers/opencv*.cpp)
+  target_sources(rowflow-bench-core PRIVATE ${opencv_sources})
   target_link_libraries(rowflow-bench-core PRIVATE rowflow-opencv)
 endif()
 
@@ -30,8 +23,8 @@ if(ROWFLOW_HAS_CUDA)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS gpu/kernels/${name}.cuh)
   endforeach()
   configure_file(gpu/yardstick_source.hpp.in yardstick_source.hpp @ONLY)
-  target_sources(rowflow-bench-core
-    PRIVATE gpu/echo.cpp gpu/gpu.cpp gpu/gpu_rig.cpp gpu/yardsticks.cpp peers/cub.cpp)
+  file(GLOB gpu_sources CONFIGURE_DEPENDS gpu/*.cpp)
+  target_sources(rowflow-bench-core PRIVATE ${gpu_sources} peers/cub.cpp)
   target_include_directories(rowflow-bench-core PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
   target_link_libraries(rowflow-bench-core PUBLIC rowflow-cuda-headers)
 
@@ -45,8 +38,7 @@ if(ROWFLOW_HAS_CUDA)
     HINTS ${NPP_ROOT} "${ROWFLOW_CUDA_INCLUDE_DIR}" PATH_SUFFIXES include)
   if(ROWFLOW_NPP_INCLUDE_DIR)
     get_filename_component(npp_hint "${ROWFLOW_NPP_INCLUDE_DIR}/../lib" REALPATH)
-    set(npp_sources peers/npp.cpp peers/npp_inspection.cpp peers/npp_numbers.cpp peers/npp_points.cpp
-                    peers/npp_resampling.cpp peers/npp_sensor.cpp peers/npp_windows.cpp)
+    file(GLOB npp_sources CONFIGURE_DEPENDS peers/npp*.cpp)
     target_sources(rowflow-bench-core PRIVATE ${npp_sources})
     # Their recipes are named after the operators, as OpenCV's are.
     set_source_files_properties(${npp_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

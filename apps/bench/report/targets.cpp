@@ -18,9 +18,37 @@ constexpr std::uint64_t kLargeArray = 128 << 20;
 /// Medians of one kernel differ by this much within a run.
 constexpr double kNoise = 0.03;
 
+Bound at_least(double gain, const char* name, const char* peer) {
+  return {concat("at least ", gain, "x ", name), gain, peer};
+}
+
 Bound at_most(double times, const char* limit) {
   return {concat("at most ", times, "x the ", limit), times};
 }
+
+/// Null if there is none.
+template <class Wanted> const Row* first_row(const std::vector<Row>& rows, const Wanted& wanted) {
+  const auto found = std::find_if(rows.begin(), rows.end(), wanted);
+  return found == rows.end() ? nullptr : &*found;
+}
+
+using RowName = std::string (*)(const Row&);
+
+std::string title_and_format(const Row& row) { return concat(row.title, ' ', row.format); }
+
+template <class Wanted>
+Verdict judge_rows(const std::string& cases, const Bound& bound, const std::vector<Row>& rows,
+                   RowName name, const Wanted& wanted) {
+  Tally tally(bound);
+  for (const Row& row : rows) {
+    if (wanted(row)) {
+      tally.add(name(row), &row);
+    }
+  }
+  return tally.verdict(cases);
+}
+
+// The GPU's
 
 /// Every combination of these, back to back in device memory. No size means any from kLargeArray.
 struct Target {
@@ -46,13 +74,13 @@ std::vector<Target> targets() {
        {kLargestText},
        at_most(1.3, "copy")},
       {kEdges, {kEdges}, {kLargestText}, at_most(1.7, "copy")},
-      {kEdges, {kEdges}, {kUltraHdText}, {"at least 6.5x NPP", 6.5, "npp"}},
+      {kEdges, {kEdges}, {kUltraHdText}, at_least(6.5, "NPP", "npp")},
       {kEdgesWithHistogram, {kEdgesWithHistogram}, {kLargestText}, at_most(2.5, "copy")},
-      {"median(3)", {"median(3)"}, {kUltraHdText}, {"at least 4x NPP", 4, "npp"}},
+      {"median(3)", {"median(3)"}, {kUltraHdText}, at_least(4, "NPP", "npp")},
       {"histogram of noise, a flat frame, a photograph",
        histograms,
        {"1920x1080", kUltraHdText, kLargestText},
-       {"at least 1x CUB", 1, "cub"}},
+       at_least(1, "CUB", "cub")},
       {"histogram of noise, a flat frame, a photograph",
        histograms,
        {kLargestText},
@@ -60,7 +88,7 @@ std::vector<Target> targets() {
       {"measure", {"measure"}, {kLargestText}, at_most(1.15, "read")},
       {"sum of 128 MiB", {"sum"}, {}, at_most(1.15, "read"), {"int32", "float32", "float64"}},
       {"dot of 128 MiB", {"dot"}, {}, at_most(1.15, "read"), {"float32", "float64"}},
-      {on_wide, masks, {kUltraHdText}, {"at least 1x NPP", 1, "npp"}, wide},
+      {on_wide, masks, {kUltraHdText}, at_least(1, "NPP", "npp"), wide},
       {on_wide, masks, {kUltraHdText}, at_most(1.6, "copy"), wide},
   };
 }
@@ -70,14 +98,14 @@ Verdict judge(const Target& target, const std::vector<Row>& rows) {
   for (const std::string& title : target.titles) {
     for (const std::string& size : target.sizes.empty() ? Words{""} : target.sizes) {
       for (const std::string& format : target.formats) {
-        const auto found = std::find_if(rows.begin(), rows.end(), [&](const Row& row) {
+        const Row* found = first_row(rows, [&](const Row& row) {
           return row.title == title &&
                  (size.empty() ? row.bytes_moved >= kLargeArray : row.size == size) &&
                  row.format == format && row.memory == "device" && target.bound.concerns(row);
         });
         tally.add(concat(title, target.sizes.size() > 1 ? " " + size : "",
                          target.formats.size() > 1 ? " " + format : ""),
-                  found == rows.end() ? nullptr : &*found);
+                  found);
       }
     }
   }
@@ -85,15 +113,20 @@ Verdict judge(const Target& target, const std::vector<Row>& rows) {
 }
 
 Verdict judge_peers(const std::vector<Row>& rows) {
-  const Bound bound{concat("at least ", 1 - kNoise, "x the peer"), 1 - kNoise, ""};
-  Tally tally(bound);
-  for (const Row& row : rows) {
-    if (!row.peer.empty()) {
-      tally.add(concat(row.title, ' ', row.size, ' ', row.format, ' ', row.memory, ", ", row.peer),
-                &row);
-    }
-  }
-  return tally.verdict("Every row that has a peer");
+  const auto name = [](const Row& row) {
+    return concat(row.title, ' ', row.size, ' ', row.format, ' ', row.memory, ", ", row.peer);
+  };
+  return judge_rows("Every row that has a peer", at_least(1 - kNoise, "the peer", ""), rows, name,
+                    [](const Row& row) { return !row.peer.empty(); });
+}
+
+/// Over every scene of a case.
+Verdict judge_case(const std::string& name, const Bound& bound, const std::vector<Row>& rows) {
+  const auto is_of_case = [&](const Row& row) {
+    return row.title.rfind(name, 0) == 0 && (bound.concerns(row) || !row.error.empty());
+  };
+  return judge_rows(
+      name, bound, rows, [](const Row& row) { return row.title; }, is_of_case);
 }
 
 std::vector<Verdict> judge_gpu(const std::vector<Row>& rows) {
@@ -102,13 +135,84 @@ std::vector<Verdict> judge_gpu(const std::vector<Row>& rows) {
     verdicts.push_back(judge(target, rows));
   }
   verdicts.push_back(judge_peers(rows));
-  for (const std::vector<Verdict>& more : {judge_streams(rows), judge_adaptive(rows)}) {
-    verdicts.insert(verdicts.end(), more.begin(), more.end());
-  }
+  const std::vector<Verdict> of_streams = judge_streams(rows);
+  verdicts.insert(verdicts.end(), of_streams.begin(), of_streams.end());
+  verdicts.push_back(judge_case(kCanny, at_least(2, "NPP", "npp"), rows));
+  verdicts.push_back(judge_case(kInspectionJob, at_least(4, "NPP", "npp"), rows));
+  verdicts.push_back(judge_case(kCustomBlur, at_most(2.5, "copy"), rows));
   return verdicts;
 }
 
+// The CPU's
+
+Verdict judge_gain(const std::string& cases, const Words& titles, const Bound& bound,
+                   const std::vector<Row>& rows) {
+  Tally tally(bound);
+  for (const std::string& title : titles) {
+    tally.add(title, first_row(rows, [&](const Row& row) {
+                return row.title == title && row.format == "gray8" && bound.concerns(row);
+              }));
+  }
+  return tally.verdict(cases);
+}
+
+Verdict judge_size(const std::vector<Row>& rows) {
+  constexpr double kLevel = 1.1;
+  Verdict verdict{"Ten times the pixels", concat("at most ", kLevel, "x the time for each"), "",
+                  "not run"};
+  for (const Row& row : rows) {
+    if (row.section == "scaling" && row.relative_cost_per_byte) {
+      verdict.measured = decimal(row.relative_cost_per_byte) + 'x';
+      verdict.outcome = *row.relative_cost_per_byte <= kLevel ? "met" : "missed";
+    }
+  }
+  return verdict;
+}
+
+std::vector<Verdict> judge_cpu(const std::vector<Row>& rows) {
+  const Words masks{"blur",       "sharpen",     "emboss",    "outline",
+                    "sobel_left", "sobel_right", "sobel_top", "sobel_bottom"};
+  const auto times_opencv = [](double gain) { return at_least(gain, "OpenCV", "opencv"); };
+  return {judge_gain(kEdges, {kEdges}, times_opencv(8), rows),
+          judge_gain("sobel", {"sobel"}, times_opencv(6), rows),
+          judge_gain("Each 3x3 mask", masks, times_opencv(2.5), rows),
+          judge_rows("Every operator and chain that OpenCV has", times_opencv(1), rows,
+                     title_and_format, [](const Row& row) { return row.peer == "opencv"; }),
+          judge_gain("Two threads", {concat(kEdges, ", 2 threads")},
+                     at_least(1.7, "one thread", "single"), rows),
+          judge_size(rows)};
+}
+
+// The camera's, on either
+
+Verdict judge_jobs(const char* rival, const Bound& bound, const std::vector<Row>& rows) {
+  constexpr std::uint64_t kFewestPeerCalls = 3; // With fewer there is too little to fuse.
+  Tally tally(bound);
+  using Job = std::pair<std::string, std::string>;
+  for (const Job& job : {Job{kNetworkJob, "nv12"}, {kUndistort, "nv12"}, {kRawJob, "gray8"}}) {
+    const Row* found = first_row(rows, [&](const Row& row) {
+      return Job{row.title, row.format} == job && bound.concerns(row) && row.peer_calls;
+    });
+    if (found == nullptr || found->peer_calls >= kFewestPeerCalls) {
+      tally.add(job.first, found);
+    }
+  }
+  return tally.verdict(
+      concat("Camera jobs that take ", rival, ' ', kFewestPeerCalls, " calls or more"));
+}
+
 } // namespace
+
+std::vector<Verdict> judge_camera(const std::vector<Row>& rows) {
+  const char* rival = is_of_cpu(rows) ? "OpenCV" : "NPP";
+  const char* peer = is_of_cpu(rows) ? "opencv" : "npp";
+  const auto is_of_camera = [&](const Row& row) {
+    return row.section == "camera" && (row.peer == peer || !row.error.empty());
+  };
+  return {judge_jobs(rival, at_least(is_of_cpu(rows) ? 2 : 3, rival, peer), rows),
+          judge_rows(concat("Every camera operator and job that ", rival, " has"),
+                     at_least(1, rival, peer), rows, title_and_format, is_of_camera)};
+}
 
 std::vector<Verdict> judge(const std::vector<Row>& rows) {
   std::vector<Verdict> verdicts = is_of_cpu(rows) ? judge_cpu(rows) : judge_gpu(rows);

@@ -23,11 +23,9 @@ inline std::string targets_heading(const std::vector<Row>& rows) {
 
 /// By the targets of the back end that ran.
 std::vector<Verdict> judge(const std::vector<Row>& rows);
-std::vector<Verdict> judge_cpu(const std::vector<Row>& rows);
 /// The part of either's that concerns the camera section.
 std::vector<Verdict> judge_camera(const std::vector<Row>& rows);
-/// The parts of the GPU's that concern the adaptive section, and streams.
-std::vector<Verdict> judge_adaptive(const std::vector<Row>& rows);
+/// The part of the GPU's that concerns streams.
 std::vector<Verdict> judge_streams(const std::vector<Row>& rows);
 
 } // namespace rowflow::bench
