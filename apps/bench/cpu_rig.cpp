@@ -1,7 +1,6 @@
-#include "cpu_rig.hpp"
-
 #include "image/layout.hpp"
 #include "peers/peers.hpp"
+#include "rig.hpp"
 
 #include <algorithm>
 #include <cstring>

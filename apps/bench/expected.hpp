@@ -1,12 +1,21 @@
 #pragma once
 
-#include "numbers.hpp"
-
 #include <rowflow/rowflow.hpp>
 
+#include <map>
 #include <optional>
+#include <string>
+#include <vector>
 
 namespace rowflow::bench {
+
+/// A result that is not an image, by name. Every count and integer sum here is below 2^53, so a
+/// double holds it exactly.
+using Numbers = std::map<std::string, std::vector<double>>;
+
+/// Under each statistic's name, or as "measure.min" for one that has parts. Channels follow each
+/// other.
+Numbers numbers_of(const Statistics& statistics);
 
 /// Where rows were left out of a frame because they repeat those above them.
 struct Fold {

@@ -1,7 +1,5 @@
 #include "common/text.hpp"
-#include "report/markdown.hpp"
-#include "report/page.hpp"
-#include "report/table.hpp"
+#include "report/report.hpp"
 #include "report/targets.hpp"
 #include "session.hpp"
 

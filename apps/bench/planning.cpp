@@ -1,4 +1,4 @@
-#include "planning.hpp"
+#include "measure.hpp"
 
 #include <rowflow/rowflow.hpp>
 

@@ -1,11 +1,5 @@
 #include "rig.hpp"
 
-#include "cpu_rig.hpp"
-
-#ifdef ROWFLOW_HAS_CUDA
-#include "gpu/gpu_rig.hpp"
-#endif
-
 namespace rowflow::bench {
 
 Device open_device(Backend backend, int cpu_threads) {

@@ -53,4 +53,10 @@ Device open_device(Backend backend, int cpu_threads = 1);
 /// The device must outlive the rig.
 std::unique_ptr<Rig> make_rig(const Device& device);
 
+// What it chooses from.
+
+std::unique_ptr<Rig> make_cpu_rig();
+/// For a `cuda` device on the first GPU's primary context. Only the calling thread may use it.
+std::unique_ptr<Rig> make_gpu_rig(const Device& device);
+
 } // namespace rowflow::bench

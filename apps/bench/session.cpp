@@ -1,6 +1,6 @@
 #include "session.hpp"
 
-#include "planning.hpp"
+#include "measure.hpp"
 #include "rig.hpp"
 #include "suite.hpp"
 

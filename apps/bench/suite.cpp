@@ -2,7 +2,6 @@
 
 #include "image/layout.hpp"
 #include "measure.hpp"
-#include "planning.hpp"
 
 #include <tbb/parallel_for_each.h>
 #include <unistd.h>

@@ -20,7 +20,6 @@ add_executable(rowflow-cli
   statistics_text.cpp
   stream.cpp
   stream_log.cpp
-  tensor.cpp
   verify.cpp)
 target_link_libraries(rowflow-cli PRIVATE rowflow::io CLI11::CLI11 nlohmann_json::nlohmann_json
                                           PkgConfig::ROWFLOW_CAIRO Threads::Threads)

@@ -1,6 +1,5 @@
 #include "commands.hpp"
 #include "destinations.hpp"
-#include "save.hpp"
 #include "text.hpp"
 
 #include <rowflow/io.hpp>

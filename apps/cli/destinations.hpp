@@ -3,10 +3,13 @@
 // Where results go, and what they must not replace.
 
 #include <rowflow/chain.hpp>
+#include <rowflow/io.hpp>
+#include <rowflow/tensor.hpp>
 
 #include <sys/types.h>
 
 #include <map>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -37,5 +40,10 @@ public:
 private:
   std::map<std::pair<dev_t, ino_t>, std::string> roles_;
 };
+
+/// `rowflow::save`, with Ctrl-C and the like held back until it is over, so that they leave no
+/// temporary file. An image that holds a `tensor` is saved as .npy.
+void save_uninterrupted(const ConstImageView& image, const std::string& path, IfExists if_exists,
+                        const std::optional<TensorInfo>& tensor = std::nullopt);
 
 } // namespace rowflow::cli

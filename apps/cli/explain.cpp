@@ -1,6 +1,5 @@
 #include "arguments.hpp"
 #include "commands.hpp"
-#include "tensor.hpp"
 #include "text.hpp"
 
 #include <rowflow/describe.hpp>

@@ -1,5 +1,4 @@
 #include "outcome.hpp"
-#include "tensor.hpp"
 #include "text.hpp"
 
 #include <nlohmann/json.hpp>

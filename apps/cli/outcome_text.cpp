@@ -1,6 +1,5 @@
 #include "outcome.hpp"
 #include "statistics.hpp"
-#include "tensor.hpp"
 #include "text.hpp"
 
 namespace rowflow::cli {

@@ -1,4 +1,4 @@
-#include "save.hpp"
+#include "destinations.hpp"
 
 #include <atomic>
 #include <csignal>

@@ -2,7 +2,9 @@
 
 #include <rowflow/device.hpp>
 #include <rowflow/format.hpp>
+#include <rowflow/tensor.hpp>
 
+#include <array>
 #include <cmath>
 #include <cstdint>
 #include <iomanip>
@@ -52,6 +54,28 @@ inline std::string describe(const ImageInfo& info) {
 /// Such as "reference (CPU)".
 inline std::string describe(const Device& device) {
   return concat(to_string(device.backend()), " (", device.name(), ')');
+}
+
+/// As NumPy has it: the outermost first, which is a batch of one.
+inline std::array<int, 4> shape_of(const TensorInfo& tensor) {
+  return tensor.layout == TensorLayout::chw
+             ? std::array{1, tensor.channels, tensor.height, tensor.width}
+             : std::array{1, tensor.height, tensor.width, tensor.channels};
+}
+
+inline const char* type_name(const TensorInfo& tensor) {
+  return tensor.type == TensorType::f32 ? "float32" : "float16";
+}
+
+inline const char* layout_name(const TensorInfo& tensor) {
+  return tensor.layout == TensorLayout::chw ? "chw" : "hwc";
+}
+
+/// Such as "(1, 3, 480, 640) float32 tensor".
+inline std::string describe(const TensorInfo& tensor) {
+  const std::array<int, 4> shape = shape_of(tensor);
+  return concat('(', shape[0], ", ", shape[1], ", ", shape[2], ", ", shape[3], ") ",
+                type_name(tensor), " tensor");
 }
 
 } // namespace rowflow::cli

@@ -1,8 +1,7 @@
 #include "element/continuous.hpp"
 
 #include "common/log.hpp"
-#include "element/state.hpp"
-#include "element/statistics_report.hpp"
+#include "element/element.hpp"
 #include "stream/bus.hpp"
 
 #include <algorithm>

@@ -1,10 +1,50 @@
 #pragma once
 
-#include <glib-object.h>
+// The element's type and instance, for the files that implement GstBaseTransform's calls.
+
+#include "element/unread_messages.hpp"
+#include "metas/statistics_message.hpp"
+#include "stream/stream.hpp"
+
+#include <atomic>
+#include <optional>
 
 namespace rowflow::gst {
 
+struct State : Controls {
+  std::optional<Stream> stream;
+  guint32 refused_event = GST_SEQNUM_INVALID; ///< The last caps event, if planning for it failed.
+
+  // For threads that do not hold the stream lock.
+  std::atomic<GstClockTime> latency = 0;
+  UnreadMessages unread;
+};
+
+struct Element {
+  GstBaseTransform base;
+  State* state;
+};
+
+inline State& state(gpointer element) { return *static_cast<Element*>(element)->state; }
+
+/// Null until the element has started and has caps.
+inline const Plan* plan(GstBaseTransform* self) {
+  const std::optional<Stream>& stream = state(self).stream;
+  return stream ? stream->plan() : nullptr;
+}
+
+inline GstBaseTransformClass* parent_class() {
+  return static_cast<GstBaseTransformClass*>(g_type_class_peek(GST_TYPE_BASE_TRANSFORM));
+}
+
 /// The GType of the `rowflow` element.
 GType element_type();
+
+/// Gives the element's class its properties, and the calls that set and get them.
+void install_properties(GObjectClass* object_class);
+
+/// Attaches statistics to the writable buffer that is about to go downstream, and posts them.
+void report_statistics(GstBaseTransform* self, const Statistics& statistics, GstBuffer* buffer,
+                       std::optional<BlankMessage> message = std::nullopt);
 
 } // namespace rowflow::gst

@@ -1,6 +1,5 @@
-#include "element/properties.hpp"
 
-#include "element/state.hpp"
+#include "element/element.hpp"
 #include "stream/bus.hpp"
 
 namespace rowflow::gst {

@@ -1,6 +1,5 @@
-#include "element/statistics_report.hpp"
 
-#include "element/state.hpp"
+#include "element/element.hpp"
 #include "metas/statistics_meta.hpp"
 
 namespace rowflow::gst {

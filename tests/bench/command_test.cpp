@@ -1,5 +1,5 @@
 #include "cli/command.hpp"
-#include "report/page.hpp"
+#include "report/report.hpp"
 #include "support/catch.hpp"
 
 namespace rowflow::test {

@@ -1,10 +1,7 @@
 #include "catalogue.hpp"
 #include "image/layout.hpp"
 #include "io/files.hpp"
-#include "report/chart.hpp"
-#include "report/markdown.hpp"
-#include "report/page.hpp"
-#include "report/table.hpp"
+#include "report/report.hpp"
 #include "report/targets.hpp"
 #include "support/catch.hpp"
 

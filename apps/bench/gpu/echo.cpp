@@ -1,7 +1,6 @@
-#include "gpu/echo.hpp"
-
 #include "common/arithmetic.hpp"
 #include "common/text.hpp"
+#include "gpu/yardsticks.hpp"
 #include "streams/streams.hpp"
 
 #include <atomic>

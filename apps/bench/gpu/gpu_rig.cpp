@@ -1,12 +1,10 @@
-#include "gpu/gpu_rig.hpp"
-
 #include "backends/cuda/driver/memory.hpp"
 #include "frame_ring.hpp"
-#include "gpu/echo.hpp"
 #include "gpu/gpu.hpp"
 #include "gpu/yardsticks.hpp"
 #include "image/layout.hpp"
 #include "peers/peers.hpp"
+#include "rig.hpp"
 
 #include <algorithm>
 

@@ -2,6 +2,7 @@
 
 #include "contender.hpp"
 #include "gpu/gpu.hpp"
+#include "streams/row_filter.hpp"
 
 #include <string>
 
@@ -39,5 +40,9 @@ private:
   const Gpu& gpu_;
   Owned<CUmodule> module_;
 };
+
+/// The host's side of the bare resident kernel. The arguments must outlive it.
+std::unique_ptr<RowFilter> make_echo(const Device& device, const Gpu& gpu,
+                                     const Yardsticks& yardsticks, int width);
 
 } // namespace rowflow::bench

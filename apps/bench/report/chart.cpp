@@ -1,6 +1,5 @@
-#include "report/chart.hpp"
-
 #include "common/text.hpp"
+#include "report/report.hpp"
 
 #include <algorithm>
 #include <cmath>

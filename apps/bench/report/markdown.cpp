@@ -1,6 +1,5 @@
-#include "report/markdown.hpp"
-
 #include "common/text.hpp"
+#include "report/report.hpp"
 #include "report/targets.hpp"
 
 #include <algorithm>

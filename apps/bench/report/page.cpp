@@ -1,9 +1,6 @@
-#include "report/page.hpp"
-
 #include "common/text.hpp"
 #include "io/output_file.hpp"
-#include "report/chart.hpp"
-#include "report/markdown.hpp"
+#include "report/report.hpp"
 
 #include <cstring>
 #include <filesystem>

@@ -1,4 +1,4 @@
-#include "io/orientation.hpp"
+#include "io/codecs.hpp"
 
 #include <libexif/exif-data.h>
 

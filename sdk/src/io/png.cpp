@@ -1,6 +1,5 @@
 #include "common/text.hpp"
 #include "io/codecs.hpp"
-#include "io/orientation.hpp"
 
 #include <png.h>
 
