@@ -6,7 +6,7 @@ namespace rowflow::gst {
 
 void Counters::restart(Backend backend) {
   const std::lock_guard lock(mutex_);
-  totals_ = Totals{backend};
+  totals_ = Stats{backend};
 }
 
 void Counters::set_backend(Backend backend) {
@@ -26,29 +26,9 @@ void Counters::add_frame(int copies, std::chrono::nanoseconds time) {
   totals_.time += time;
 }
 
-void Counters::add_dropped_frame() {
+std::uint64_t Counters::add(std::uint64_t Stats::*total, int more) {
   const std::lock_guard lock(mutex_);
-  ++totals_.dropped;
-}
-
-bool Counters::add_unposted_message() {
-  const std::lock_guard lock(mutex_);
-  return ++totals_.unposted == 1;
-}
-
-void Counters::add_copies(int copies) {
-  const std::lock_guard lock(mutex_);
-  totals_.copies += copies;
-}
-
-void Counters::add_registrations(int registrations) {
-  const std::lock_guard lock(mutex_);
-  totals_.registrations += registrations;
-}
-
-void Counters::add_compiles(int compiles) {
-  const std::lock_guard lock(mutex_);
-  totals_.compiles += compiles;
+  return totals_.*total += more;
 }
 
 Owned<GstStructure> Counters::to_structure() const {
@@ -57,16 +37,16 @@ Owned<GstStructure> Counters::to_structure() const {
   Owned<GstStructure> stats(gst_structure_new("rowflow-stats", "backend", G_TYPE_STRING,
                                               backend.c_str(), "chain", G_TYPE_STRING,
                                               totals_.chain.c_str(), nullptr));
-  const auto add = [&](const char* field, guint64 value) {
+  const auto put = [&](const char* field, guint64 value) {
     gst_structure_set(stats.get(), field, G_TYPE_UINT64, value, nullptr);
   };
-  add("frames", totals_.frames);
-  add("dropped", totals_.dropped);
-  add("unposted", totals_.unposted);
-  add("copies", totals_.copies);
-  add("registrations", totals_.registrations);
-  add("compiles", totals_.compiles);
-  add("time-per-frame", totals_.frames == 0 ? 0 : totals_.time.count() / totals_.frames);
+  put("frames", totals_.frames);
+  put("dropped", totals_.dropped);
+  put("unposted", totals_.unposted);
+  put("copies", totals_.copies);
+  put("registrations", totals_.registrations);
+  put("compiles", totals_.compiles);
+  put("time-per-frame", totals_.frames == 0 ? 0 : totals_.time.count() / totals_.frames);
   return stats;
 }
 

@@ -65,7 +65,7 @@ gboolean post_message(GstElement* element, GstMessage* posted) noexcept {
   if (!recurs || state(element).unread.admit(posted)) {
     return GST_ELEMENT_CLASS(parent_class())->post_message(element, message.release());
   }
-  if (state(element).counters.add_unposted_message()) {
+  if (state(element).counters.add(&Stats::unposted) == 1) {
     post_bus_unread(element, UnreadMessages::kMostMebibytes);
   }
   return FALSE;
@@ -215,7 +215,7 @@ GstFlowReturn submit_input_buffer(GstBaseTransform* self, gboolean discont, GstB
     continuous::update_latency(self, submitted);
     const GstFlowReturn flow = parent_class()->submit_input_buffer(self, discont, input.release());
     if (flow == GST_BASE_TRANSFORM_FLOW_DROPPED) {
-      state(self).counters.add_dropped_frame();
+      state(self).counters.add(&Stats::dropped);
     }
     return flow;
   });

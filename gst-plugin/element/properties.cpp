@@ -5,20 +5,6 @@
 namespace rowflow::gst {
 namespace {
 
-enum Property : guint {
-  kChain = 1,
-  kBackend,
-  kDeviceId,
-  kThreads,
-  kPostMessages,
-  kContinuous,
-  kStreamMode,
-  kOnError,
-  kKeepRegistrations,
-  kOutputSurfaces,
-  kStats
-};
-
 constexpr int kMostOutputSurfaces = 256;
 
 GType backend_type() {
@@ -57,7 +43,39 @@ GType on_error_type() {
   return type;
 }
 
-void set_chain(GObject* object, const char* text) {
+struct Property {
+  GParamSpec* spec;
+  void (*get)(GObject* object, GValue* value);
+  void (*set)(GObject* object, const GValue* value); ///< Null if it is only read.
+};
+
+template <class Enum> void read_control(const std::atomic<Enum>& from, GValue* to) {
+  g_value_set_enum(to, static_cast<gint>(from.load()));
+}
+void read_control(const std::atomic<int>& from, GValue* to) { g_value_set_int(to, from); }
+void read_control(const std::atomic<bool>& from, GValue* to) { g_value_set_boolean(to, from); }
+
+template <class Enum> void write_control(std::atomic<Enum>& to, const GValue* from) {
+  to = static_cast<Enum>(g_value_get_enum(from));
+}
+void write_control(std::atomic<int>& to, const GValue* from) { to = g_value_get_int(from); }
+void write_control(std::atomic<bool>& to, const GValue* from) {
+  to = g_value_get_boolean(from) != FALSE;
+}
+
+/// A property that is just a member of `Controls`.
+template <auto kMember> Property control(GParamSpec* spec) {
+  return {
+      spec, [](GObject* object, GValue* value) { read_control(state(object).*kMember, value); },
+      [](GObject* object, const GValue* value) { write_control(state(object).*kMember, value); }};
+}
+
+void get_chain(GObject* object, GValue* value) {
+  g_value_set_string(value, state(object).chains.text().c_str());
+}
+
+void set_chain(GObject* object, const GValue* value) {
+  const char* text = g_value_get_string(value);
   try {
     state(object).chains.set(text != nullptr ? text : ChainSlot::kDefaultText);
   } catch (const std::exception& error) {
@@ -65,147 +83,68 @@ void set_chain(GObject* object, const char* text) {
   }
 }
 
-void set_property(GObject* object, guint id, const GValue* value, GParamSpec* spec) noexcept {
-  switch (id) {
-  case kChain:
-    set_chain(object, g_value_get_string(value));
-    break;
-  case kBackend:
-    state(object).backend = static_cast<Backend>(g_value_get_enum(value));
-    break;
-  case kDeviceId:
-    state(object).device_id = g_value_get_int(value);
-    break;
-  case kThreads:
-    state(object).threads = g_value_get_int(value);
-    break;
-  case kPostMessages:
-    state(object).post_messages = g_value_get_boolean(value) != FALSE;
-    break;
-  case kContinuous:
-    state(object).continuous = g_value_get_boolean(value) != FALSE;
-    break;
-  case kStreamMode:
-    state(object).stream_mode = static_cast<StreamMode>(g_value_get_enum(value));
-    break;
-  case kOnError:
-    state(object).on_error = static_cast<OnError>(g_value_get_enum(value));
-    break;
-  case kKeepRegistrations:
-    state(object).keep_registrations = g_value_get_boolean(value) != FALSE;
-    break;
-  case kOutputSurfaces:
-    state(object).output_surfaces = g_value_get_int(value);
-    break;
-  default:
-    G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, spec);
-  }
-}
-
-void get_property(GObject* object, guint id, GValue* value, GParamSpec* spec) noexcept {
-  switch (id) {
-  case kChain:
-    g_value_set_string(value, state(object).chains.text().c_str());
-    break;
-  case kBackend:
-    g_value_set_enum(value, static_cast<gint>(state(object).backend.load()));
-    break;
-  case kDeviceId:
-    g_value_set_int(value, state(object).device_id);
-    break;
-  case kThreads:
-    g_value_set_int(value, state(object).threads);
-    break;
-  case kPostMessages:
-    g_value_set_boolean(value, state(object).post_messages);
-    break;
-  case kContinuous:
-    g_value_set_boolean(value, state(object).continuous);
-    break;
-  case kStreamMode:
-    g_value_set_enum(value, static_cast<gint>(state(object).stream_mode.load()));
-    break;
-  case kOnError:
-    g_value_set_enum(value, static_cast<gint>(state(object).on_error.load()));
-    break;
-  case kKeepRegistrations:
-    g_value_set_boolean(value, state(object).keep_registrations);
-    break;
-  case kOutputSurfaces:
-    g_value_set_int(value, state(object).output_surfaces);
-    break;
-  case kStats:
-    g_value_take_boxed(value, state(object).counters.to_structure().release());
-    break;
-  default:
-    G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, spec);
-  }
+void get_stats(GObject* object, GValue* value) {
+  g_value_take_boxed(value, state(object).counters.to_structure().release());
 }
 
 } // namespace
 
 void install_properties(GObjectClass* object_class) {
-  object_class->set_property = set_property;
-  object_class->get_property = get_property;
-  const auto writable = [](int until) {
-    return static_cast<GParamFlags>(G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS | until);
+  const auto flags = [](int bits) {
+    return static_cast<GParamFlags>(bits | G_PARAM_STATIC_STRINGS);
   };
-  g_object_class_install_property(
-      object_class, kChain,
-      g_param_spec_string("chain", "Chain",
-                          "Operators joined by |, such as \"blur | sobel | threshold(40)\", or "
-                          "@FILE. \"rowflow ops\" lists them",
-                          ChainSlot::kDefaultText, writable(GST_PARAM_MUTABLE_PLAYING)));
-  g_object_class_install_property(
-      object_class, kBackend,
-      g_param_spec_enum("backend", "Back end", "Where the chain runs", backend_type(),
-                        static_cast<gint>(Backend::automatic), writable(GST_PARAM_MUTABLE_READY)));
-  g_object_class_install_property(object_class, kDeviceId,
-                                  g_param_spec_int("device-id", "Device ID", "Which GPU to use", 0,
-                                                   G_MAXINT, 0, writable(GST_PARAM_MUTABLE_READY)));
-  g_object_class_install_property(
-      object_class, kThreads,
-      g_param_spec_int("threads", "Threads",
-                       "The most that the cpu back end uses; 0 is one for each core", 0,
-                       kMaxThreads, 0, writable(GST_PARAM_MUTABLE_READY)));
-  g_object_class_install_property(
-      object_class, kPostMessages,
-      g_param_spec_boolean("post-messages", "Post messages",
-                           "Post each frame's statistics as a \"rowflow\" element message", TRUE,
-                           writable(GST_PARAM_MUTABLE_PLAYING)));
-  g_object_class_install_property(
-      object_class, kContinuous,
-      g_param_spec_boolean("continuous", "Continuous",
-                           "Buffers are successive strips of one endless image (line-scan)", FALSE,
-                           writable(GST_PARAM_MUTABLE_READY)));
-  g_object_class_install_property(
-      object_class, kStreamMode,
-      g_param_spec_enum("stream-mode", "Stream mode", "How the GPU gets a continuous image's rows",
-                        stream_mode_type(), static_cast<gint>(StreamMode::strips),
-                        writable(GST_PARAM_MUTABLE_READY)));
-  g_object_class_install_property(
-      object_class, kOnError,
-      g_param_spec_enum("on-error", "On error", "What to do after a fault of the GPU",
-                        on_error_type(), static_cast<gint>(OnError::stop),
-                        writable(GST_PARAM_MUTABLE_PLAYING)));
-  g_object_class_install_property(
-      object_class, kKeepRegistrations,
-      g_param_spec_boolean("keep-registrations", "Keep registrations",
-                           "Register each of upstream's buffers once, and not for every frame",
-                           TRUE, writable(GST_PARAM_MUTABLE_READY)));
-  g_object_class_install_property(
-      object_class, kOutputSurfaces,
-      g_param_spec_int("output-surfaces", "Output surfaces",
-                       "The most NVMM surfaces to make, beyond those that downstream asks for", 2,
-                       kMostOutputSurfaces, Controls::kDefaultOutputSurfaces,
-                       writable(GST_PARAM_MUTABLE_READY)));
-  g_object_class_install_property(
-      object_class, kStats,
-      g_param_spec_boxed(
-          "stats", "Stats",
-          "The back end and chain in use, totals since the element started, and the mean "
-          "time per frame in nanoseconds",
-          GST_TYPE_STRUCTURE, static_cast<GParamFlags>(G_PARAM_READABLE | G_PARAM_STATIC_STRINGS)));
+  const GParamFlags until_ready = flags(G_PARAM_READWRITE | GST_PARAM_MUTABLE_READY);
+  const GParamFlags any_time = flags(G_PARAM_READWRITE | GST_PARAM_MUTABLE_PLAYING);
+  static const Property properties[] = {
+      {g_param_spec_string("chain", "Chain",
+                           "Operators joined by |, such as \"blur | sobel | threshold(40)\", or "
+                           "@FILE. \"rowflow ops\" lists them",
+                           ChainSlot::kDefaultText, any_time),
+       get_chain, set_chain},
+      control<&Controls::backend>(
+          g_param_spec_enum("backend", "Back end", "Where the chain runs", backend_type(),
+                            static_cast<gint>(Backend::automatic), until_ready)),
+      control<&Controls::device_id>(g_param_spec_int("device-id", "Device ID", "Which GPU to use",
+                                                     0, G_MAXINT, 0, until_ready)),
+      control<&Controls::threads>(g_param_spec_int(
+          "threads", "Threads", "The most that the cpu back end uses; 0 is one for each core", 0,
+          kMaxThreads, 0, until_ready)),
+      control<&Controls::post_messages>(g_param_spec_boolean(
+          "post-messages", "Post messages",
+          "Post each frame's statistics as a \"rowflow\" element message", TRUE, any_time)),
+      control<&Controls::continuous>(g_param_spec_boolean(
+          "continuous", "Continuous",
+          "Buffers are successive strips of one endless image (line-scan)", FALSE, until_ready)),
+      control<&Controls::stream_mode>(g_param_spec_enum(
+          "stream-mode", "Stream mode", "How the GPU gets a continuous image's rows",
+          stream_mode_type(), static_cast<gint>(StreamMode::strips), until_ready)),
+      control<&Controls::on_error>(
+          g_param_spec_enum("on-error", "On error", "What to do after a fault of the GPU",
+                            on_error_type(), static_cast<gint>(OnError::stop), any_time)),
+      control<&Controls::keep_registrations>(g_param_spec_boolean(
+          "keep-registrations", "Keep registrations",
+          "Register each of upstream's buffers once, and not for every frame", TRUE, until_ready)),
+      control<&Controls::output_surfaces>(
+          g_param_spec_int("output-surfaces", "Output surfaces",
+                           "The most NVMM surfaces to make, beyond those that downstream asks for",
+                           2, kMostOutputSurfaces, Controls::kDefaultOutputSurfaces, until_ready)),
+      {g_param_spec_boxed(
+           "stats", "Stats",
+           "The back end and chain in use, totals since the element started, and the mean "
+           "time per frame in nanoseconds",
+           GST_TYPE_STRUCTURE, flags(G_PARAM_READABLE)),
+       get_stats, nullptr}};
+
+  // Ids count from 1. GObject passes only those that were installed, and sets only what is
+  // writable.
+  object_class->set_property = [](GObject* object, guint id, const GValue* value,
+                                  GParamSpec*) noexcept { properties[id - 1].set(object, value); };
+  object_class->get_property = [](GObject* object, guint id, GValue* value, GParamSpec*) noexcept {
+    properties[id - 1].get(object, value);
+  };
+  for (guint id = 1; id <= std::size(properties); ++id) {
+    g_object_class_install_property(object_class, id, properties[id - 1].spec);
+  }
 }
 
 } // namespace rowflow::gst

@@ -145,7 +145,7 @@ Imports::Use Imports::use(GstMemory* memory, Tenure tenure, const SharedDevice& 
   const bool comes_again =
       std::exchange(record->has_been_imported, true) || tenure == Tenure::pooled;
   use.ends_with_frame_ = !is_ours && !(comes_again && controls_.keep_registrations);
-  controls_.counters.add_registrations(use.surface_->is_registered() ? 1 : 0);
+  controls_.counters.add(&Stats::registrations, use.surface_->is_registered() ? 1 : 0);
   return use;
 }
 
@@ -191,7 +191,8 @@ Imports::Pinning Imports::pin(GstMemory* memory, std::uint8_t* data, const Share
     try {
       record->pinned_by = device;
       record->pinned.emplace(device->device, data - memory->offset, memory->maxsize);
-      controls_.counters.add_registrations(record->pinned->memory() == Memory::mapped ? 1 : 0);
+      controls_.counters.add(&Stats::registrations,
+                             record->pinned->memory() == Memory::mapped ? 1 : 0);
     } catch (const Error& error) {
       GST_INFO("cannot pin a frame of %s: %s", memory->allocator->mem_type, error.what());
       record->cannot_be_pinned = true;

@@ -175,7 +175,7 @@ void Stream::install(std::unique_ptr<Plan> plan) {
   GST_DEBUG_OBJECT(element_, "planned %" GST_PTR_FORMAT " to %" GST_PTR_FORMAT,
                    static_cast<void*>(plan_->input_caps()),
                    static_cast<void*>(plan_->output_caps()));
-  controls_.counters.add_compiles(plan_->compiles());
+  controls_.counters.add(&Stats::compiles, plan_->compiles());
   show_chain();
   gst_base_transform_set_passthrough(element_, plan_->passes_through());
   if (!previous) {
@@ -232,7 +232,7 @@ Owned<GstBuffer> Stream::repack_for_downstream(GstBuffer* input) {
   if (!pools_.must_repack(*plan_, input)) {
     return nullptr;
   }
-  controls_.counters.add_copies(1);
+  controls_.counters.add(&Stats::copies, 1);
   return plan_->repack(input);
 }
 
@@ -276,7 +276,7 @@ std::optional<BlankMessage> Stream::process(GstBuffer* input, GstBuffer* output)
   }
   controls_.counters.add_frame(outcome.copies, std::chrono::steady_clock::now() - start);
   if (outcome.compiles > 0) {
-    controls_.counters.add_compiles(outcome.compiles);
+    controls_.counters.add(&Stats::compiles, outcome.compiles);
   }
   warn_if_copies_go_on(outcome);
   return std::move(outcome.blank_message);
@@ -293,7 +293,7 @@ void Stream::feed(GstBuffer* input, Owned<GstBuffer> output) {
 
 void Stream::end_image() {
   if (plan_ && plan_->joins_strips()) {
-    controls_.counters.add_copies(plan_->strips().end_image(backlog_));
+    controls_.counters.add(&Stats::copies, plan_->strips().end_image(backlog_));
   }
 }
 
