@@ -5,6 +5,10 @@
 
 #include <CLI/CLI.hpp>
 
+#include <functional>
+#include <map>
+#include <memory>
+
 namespace rowflow::cli {
 namespace {
 
@@ -29,6 +33,11 @@ CLI::Option* add_count(CLI::App& command, const char* name, int& count, const ch
       ->check(CLI::Range(least, most).description(""));
 }
 
+CLI::Option* add_path(CLI::App& command, const char* name, const char* type, std::string& path,
+                      const char* help) {
+  return command.add_option(name, path, help)->type_name(type)->check(refuse_empty);
+}
+
 void add_device(CLI::App& command, DeviceArguments& device) {
   command.add_option("--backend", device.backend, "auto (the default), cuda, cpu or reference")
       ->type_name("NAME");
@@ -45,14 +54,10 @@ void add_run(CLI::App& app, RunOptions& options) {
                   "new file for the result")
       ->required()
       ->check(refuse_empty);
-  CLI::Option* out_dir =
-      run->add_option("--out-dir", options.out_dir,
-                      "Write each result in this folder, as PNG, or a tensor as .npy")
-          ->type_name("DIR")
-          ->check(refuse_empty);
-  run->add_option("-o,--output", options.output, "Write the result to this file, even if it exists")
-      ->type_name("FILE")
-      ->check(refuse_empty)
+  CLI::Option* out_dir = add_path(*run, "--out-dir", "DIR", options.out_dir,
+                                  "Write each result in this folder, as PNG, or a tensor as .npy");
+  add_path(*run, "-o,--output", "FILE", options.output,
+           "Write the result to this file, even if it exists")
       ->excludes(out_dir);
   run->add_flag("-f,--force", options.force,
                 "Replace existing files that -o does not name, but never one that is read");
@@ -60,9 +65,8 @@ void add_run(CLI::App& app, RunOptions& options) {
   run->add_flag("--verify", options.verify, "Fail unless the reference back end agrees exactly");
   run->add_flag("--time", options.time, "Show how long each step takes");
   run->add_flag("--json", options.json, "Print a line of JSON for each input");
-  run->add_option("--plot", options.plot, "Draw the chain's histograms and profiles in a PNG file")
-      ->type_name("FILE")
-      ->check(refuse_empty)
+  add_path(*run, "--plot", "FILE", options.plot,
+           "Draw the chain's histograms and profiles in a PNG file")
       ->excludes(out_dir);
   run->footer("Examples:\n"
               "  rowflow run \"gray | blur | sobel | threshold(40)\" photo.jpg -o edges.png\n"
@@ -92,9 +96,8 @@ void add_stream(CLI::App& app, StreamOptions& options) {
                    "strips (the default) shares the GPU; resident has the lowest latency")
       ->type_name("NAME");
   add_count(*stream, "--depth", options.depth, "Rows in each ring; 256 or more by default");
-  stream->add_option("--stats", options.stats, "Write statistics here, not to standard error")
-      ->type_name("FILE")
-      ->check(refuse_empty);
+  add_path(*stream, "--stats", "FILE", options.stats,
+           "Write statistics here, not to standard error");
   add_count(*stream, "--stats-rows", options.stats_rows,
             "Rows of an endless image that each set of statistics covers")
       ->capture_default_str()
@@ -128,9 +131,8 @@ void add_compare(CLI::App& app, CompareOptions& options) {
   CLI::App* compare = app.add_subcommand("compare", "Compare two images; exit 1 if they differ");
   compare->add_option("A", options.first, "An image file")->required();
   compare->add_option("B", options.second, "Another")->required();
-  compare->add_option("--diff", options.diff, "Write each pixel's largest difference, as gray")
-      ->type_name("FILE")
-      ->check(refuse_empty);
+  add_path(*compare, "--diff", "FILE", options.diff,
+           "Write each pixel's largest difference, as gray");
 }
 
 void add_compile(CLI::App& app, CompileArguments& arguments) {
@@ -154,9 +156,7 @@ void add_compile(CLI::App& app, CompileArguments& arguments) {
             "The target's major version of CUDA: 11 on JetPack 5, 12 on 6, 13 on 7. By default "
             "that of the newest NVRTC found");
   compile->add_flag("--arrays", arguments.arrays, "Also make the SDK's array functions");
-  compile->add_option("-o,--out-dir", arguments.folder, "The folder to add the kernels to")
-      ->type_name("DIR")
-      ->check(refuse_empty)
+  add_path(*compile, "-o,--out-dir", "DIR", arguments.folder, "The folder to add the kernels to")
       ->required();
   compile->footer(
       "Example:\n"
@@ -164,22 +164,28 @@ void add_compile(CLI::App& app, CompileArguments& arguments) {
       "Then set ROWFLOW_KERNEL_DIR to a copy of that folder on the target.");
 }
 
+using Command = std::function<int()>;
+
+/// Adds a subcommand, and returns what runs it once its options have been parsed.
+template <class Options>
+Command declare(CLI::App& app, void (*add)(CLI::App&, Options&), int (*command)(const Options&)) {
+  const auto options = std::make_shared<Options>();
+  add(app, *options);
+  return [options, command] { return command(*options); };
+}
+
 int dispatch(int argc, char* argv[]) {
   CLI::App app("Runs a chain of image operators as one fused GPU kernel.", "rowflow");
   app.set_version_flag("--version", concat("rowflow ", version()));
   app.require_subcommand(0, 1);
-  RunOptions run;
-  StreamOptions stream;
-  OpsOptions ops;
-  ExplainOptions explain;
-  CompareOptions compare;
-  CompileArguments compile;
-  add_run(app, run);
-  add_stream(app, stream);
-  add_ops(app, ops);
-  add_explain(app, explain);
-  add_compare(app, compare);
-  add_compile(app, compile);
+  const std::map<std::string, Command> commands{
+      {"run", declare(app, add_run, run_command)},
+      {"stream", declare(app, add_stream, stream_command)},
+      {"ops", declare(app, add_ops, ops_command)},
+      {"explain", declare(app, add_explain, explain_command)},
+      {"compare", declare(app, add_compare, compare_command)},
+      {"compile", declare(app, add_compile, compile_command)},
+      {"doctor", doctor_command}};
   app.add_subcommand("doctor", "Show what this machine has, what will be used and what to fix");
 
   try {
@@ -192,26 +198,8 @@ int dispatch(int argc, char* argv[]) {
                             chosen.empty() ? "" : chosen.front()->get_name() + ' ', "--help`."));
   }
 
-  if (app.got_subcommand("run")) {
-    return run_command(run);
-  }
-  if (app.got_subcommand("stream")) {
-    return stream_command(stream);
-  }
-  if (app.got_subcommand("ops")) {
-    return ops_command(ops);
-  }
-  if (app.got_subcommand("explain")) {
-    return explain_command(explain);
-  }
-  if (app.got_subcommand("compare")) {
-    return compare_command(compare);
-  }
-  if (app.got_subcommand("compile")) {
-    return compile_command(compile);
-  }
-  if (app.got_subcommand("doctor")) {
-    return doctor_command();
+  if (const std::vector<CLI::App*> chosen = app.get_subcommands(); !chosen.empty()) {
+    return commands.at(chosen.front()->get_name())();
   }
   std::cerr << app.help();
   return kWrongCall;

@@ -41,16 +41,9 @@ else()
 endif()
 
 # All but each main.cpp of the two longer examples, for the tests to link too.
-add_library(rowflow-example-parts STATIC EXCLUDE_FROM_ALL
-  line_scan/defect_finder.cpp
-  line_scan/web.cpp
-  rtp/assembler.cpp
-  rtp/output.cpp
-  rtp/packet.cpp
-  rtp/pixel_groups.cpp
-  rtp/raw_writer.cpp
-  rtp/sequence.cpp
-  rtp/udp_socket.cpp)
+file(GLOB parts CONFIGURE_DEPENDS line_scan/*.cpp rtp/*.cpp)
+list(FILTER parts EXCLUDE REGEX "/main\\.cpp$")
+add_library(rowflow-example-parts STATIC EXCLUDE_FROM_ALL ${parts})
 target_include_directories(rowflow-example-parts PUBLIC .)
 target_link_libraries(rowflow-example-parts PUBLIC rowflow::rowflow)
 

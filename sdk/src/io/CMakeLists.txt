@@ -4,16 +4,8 @@ find_package(JPEG REQUIRED)
 find_package(PNG REQUIRED)
 pkg_check_modules(EXIF REQUIRED IMPORTED_TARGET libexif)
 
-add_library(rowflow-io SHARED
-  input_file.cpp
-  io.cpp
-  jpeg.cpp
-  netpbm.cpp
-  npy.cpp
-  orientation.cpp
-  output_file.cpp
-  png.cpp
-  raster.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(rowflow-io SHARED ${sources})
 target_include_directories(rowflow-io PRIVATE ..)
 target_link_libraries(rowflow-io PUBLIC rowflow::rowflow
                                  PRIVATE JPEG::JPEG PNG::PNG PkgConfig::EXIF)
