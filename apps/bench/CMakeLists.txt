@@ -1,5 +1,5 @@
 # All but the command line, so that the tests can link it.
-file(GLOB sources CONFIGURE_DEPENDS *.cpp report/*.cpp streams/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp cases/*.cpp report/*.cpp streams/*.cpp tasks/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(rowflow-bench-core STATIC ${sources} peers/camera.cpp peers/row_loops.cpp peers/scalar.cpp
   # Built in, because rowflow::io does not export it.

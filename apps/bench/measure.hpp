@@ -3,7 +3,7 @@
 #include "isolation.hpp"
 #include "result.hpp"
 #include "rig.hpp"
-#include "task.hpp"
+#include "tasks/task.hpp"
 
 namespace rowflow::bench {
 

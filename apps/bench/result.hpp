@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cases.hpp"
+#include "cases/cases.hpp"
 #include "timing.hpp"
 
 #include <cstddef>

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "contender.hpp"
 #include "streams/row_filter.hpp"
-#include "task.hpp"
+#include "tasks/contender.hpp"
+#include "tasks/task.hpp"
 #include "timing.hpp"
 
 #include <rowflow/filter.hpp>

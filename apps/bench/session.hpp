@@ -1,6 +1,6 @@
 #pragma once
 
-#include "catalogue.hpp"
+#include "cases/catalogue.hpp"
 #include "report/row.hpp"
 
 #include <functional>

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "cases/scene.hpp"
 #include "isolation.hpp"
 #include "result.hpp"
-#include "scene.hpp"
 
 #include <rowflow/device.hpp>
 

@@ -1,6 +1,6 @@
-#include "commands.hpp"
-#include "destinations.hpp"
-#include "text.hpp"
+#include "common/commands.hpp"
+#include "common/destinations.hpp"
+#include "common/text.hpp"
 
 #include <rowflow/io.hpp>
 

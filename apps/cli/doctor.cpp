@@ -1,6 +1,6 @@
-#include "commands.hpp"
-#include "text.hpp"
-#include "verify.hpp"
+#include "common/commands.hpp"
+#include "common/text.hpp"
+#include "run/verify.hpp"
 
 #include <rowflow/rowflow.hpp>
 

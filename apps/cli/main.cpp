@@ -1,5 +1,5 @@
-#include "commands.hpp"
-#include "text.hpp"
+#include "common/commands.hpp"
+#include "common/text.hpp"
 
 #include <rowflow/device.hpp>
 

@@ -1,6 +1,6 @@
-#include "arguments.hpp"
-#include "commands.hpp"
-#include "text.hpp"
+#include "common/arguments.hpp"
+#include "common/commands.hpp"
+#include "common/text.hpp"
 
 #include <rowflow/describe.hpp>
 

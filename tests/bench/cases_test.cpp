@@ -1,5 +1,5 @@
-#include "catalogue.hpp"
-#include "files.hpp"
+#include "cases/catalogue.hpp"
+#include "cases/files.hpp"
 #include "support/catch.hpp"
 
 #include <rowflow/rowflow.hpp>

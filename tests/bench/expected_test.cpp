@@ -1,8 +1,8 @@
+#include "cases/masks.hpp"
+#include "cases/scene.hpp"
 #include "io/files.hpp"
-#include "masks.hpp"
-#include "mismatch.hpp"
-#include "scene.hpp"
 #include "support/catch.hpp"
+#include "tasks/mismatch.hpp"
 
 #include <rowflow/io.hpp>
 

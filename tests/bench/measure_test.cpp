@@ -1,4 +1,4 @@
-#include "catalogue.hpp"
+#include "cases/catalogue.hpp"
 #include "measure.hpp"
 #include "suite.hpp"
 #include "support/catch.hpp"

@@ -1,5 +1,5 @@
-#include "mismatch.hpp"
 #include "support/catch.hpp"
+#include "tasks/mismatch.hpp"
 
 #include <array>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "catalogue.hpp"
+#include "cases/catalogue.hpp"
 #include "image/layout.hpp"
 #include "io/files.hpp"
 #include "report/report.hpp"

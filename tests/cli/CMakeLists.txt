@@ -15,7 +15,7 @@ rowflow_add_tests(cli
     tensor_test.cpp
     # Built in, because no command can be made to disagree with the reference.
     verify_test.cpp
-    "${PROJECT_SOURCE_DIR}/apps/cli/verify.cpp"
+    "${PROJECT_SOURCE_DIR}/apps/cli/run/verify.cpp"
   LIBRARIES rowflow-test-files nlohmann_json::nlohmann_json)
 target_include_directories(rowflow-test-cli PRIVATE "${PROJECT_SOURCE_DIR}/apps/cli")
 add_dependencies(rowflow-test-cli rowflow-cli)

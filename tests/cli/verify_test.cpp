@@ -1,6 +1,6 @@
 #include "io/files.hpp"
+#include "run/verify.hpp"
 #include "support/catch.hpp"
-#include "verify.hpp"
 
 #include <cstring>
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "contender.hpp"
 #include "gpu/gpu.hpp"
 #include "streams/row_filter.hpp"
+#include "tasks/contender.hpp"
 
 #include <string>
 

@@ -1,8 +1,8 @@
 #include "peers/camera.hpp"
 
+#include "cases/files.hpp"
 #include "common/access.hpp"
 #include "common/text.hpp"
-#include "files.hpp"
 #include "operators/operator.hpp"
 
 #include <algorithm>

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "contender.hpp"
+#include "cases/scene.hpp"
 #include "operators/stage.hpp"
-#include "scene.hpp"
+#include "tasks/contender.hpp"
 
 #include <array>
 

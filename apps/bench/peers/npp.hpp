@@ -1,8 +1,8 @@
 #pragma once
 
 #include "common/library.hpp"
-#include "contender.hpp"
 #include "gpu/gpu.hpp"
+#include "tasks/contender.hpp"
 
 #include <npp.h>
 

@@ -1,7 +1,7 @@
 // NPP's counterparts of canny, flatfield, custom and the inspection job.
 
-#include "catalogue.hpp"
-#include "files.hpp"
+#include "cases/catalogue.hpp"
+#include "cases/files.hpp"
 #include "peers/camera.hpp"
 #include "peers/npp.hpp"
 

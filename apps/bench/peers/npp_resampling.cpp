@@ -1,6 +1,6 @@
 // NPP's counterparts of resize, undistort, remap and tensor.
 
-#include "catalogue.hpp"
+#include "cases/catalogue.hpp"
 #include "common/text.hpp"
 #include "peers/camera.hpp"
 #include "peers/npp.hpp"

@@ -1,6 +1,6 @@
 // NPP's counterparts of gamma, lut, debayer, white_balance and color_matrix.
 
-#include "catalogue.hpp"
+#include "cases/catalogue.hpp"
 #include "common/text.hpp"
 #include "peers/camera.hpp"
 #include "peers/npp.hpp"

@@ -1,6 +1,6 @@
 // NPP's counterparts of the window operators, and of the chains that have them.
 
-#include "catalogue.hpp"
+#include "cases/catalogue.hpp"
 #include "peers/npp.hpp"
 
 namespace rowflow::bench {

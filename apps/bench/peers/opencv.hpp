@@ -1,7 +1,7 @@
 #pragma once
 
-#include "contender.hpp"
 #include "operators/stage.hpp"
+#include "tasks/contender.hpp"
 
 #include <opencv2/core.hpp>
 

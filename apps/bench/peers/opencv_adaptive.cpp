@@ -1,6 +1,6 @@
 // OpenCV's counterparts of the adaptive and inspection operators.
 
-#include "files.hpp"
+#include "cases/files.hpp"
 #include "operators/operator.hpp"
 #include "peers/opencv.hpp"
 

@@ -1,6 +1,6 @@
 // OpenCV's counterparts of resize, undistort, remap and tensor.
 
-#include "catalogue.hpp"
+#include "cases/catalogue.hpp"
 #include "peers/camera.hpp"
 #include "peers/opencv.hpp"
 

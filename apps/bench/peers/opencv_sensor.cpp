@@ -1,6 +1,6 @@
 // OpenCV's counterparts of gamma, lut, debayer, white_balance and color_matrix.
 
-#include "catalogue.hpp"
+#include "cases/catalogue.hpp"
 #include "peers/camera.hpp"
 #include "peers/opencv.hpp"
 

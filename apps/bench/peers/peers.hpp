@@ -1,7 +1,7 @@
 #pragma once
 
-#include "contender.hpp"
 #include "streams/row_filter.hpp"
+#include "tasks/contender.hpp"
 
 namespace rowflow::bench {
 

@@ -1,4 +1,4 @@
-#include "catalogue.hpp"
+#include "cases/catalogue.hpp"
 #include "common/text.hpp"
 #include "peers/peers.hpp"
 

@@ -1,6 +1,6 @@
 // rowflow-bench-pipelines: what GStreamer costs around a filter on the GPU. It prints Markdown.
 
-#include "catalogue.hpp"
+#include "cases/catalogue.hpp"
 #include "pipelines/frames.hpp"
 #include "pipelines/measures.hpp"
 

@@ -1,6 +1,6 @@
 #include "report/targets.hpp"
 
-#include "catalogue.hpp"
+#include "cases/catalogue.hpp"
 #include "common/text.hpp"
 #include "report/tally.hpp"
 

@@ -1,0 +1,62 @@
+#include "common/text.hpp"
+#include "report/outcome.hpp"
+#include "report/statistics.hpp"
+
+namespace rowflow::cli {
+namespace {
+
+std::string step_line(const char* step, double milliseconds, const std::string& remark = {}) {
+  return concat("  ", step, std::setw(11), with_decimals(milliseconds, 3), " ms",
+                remark.empty() ? "" : "  ", remark, '\n');
+}
+
+std::string timing_lines(const Timing& timing, bool on_gpu, bool saved) {
+  std::string plan_remark;
+  std::string run_remark = timing.runs > 1 ? concat("median of ", timing.runs, " runs") : "1 run";
+  if (on_gpu) {
+    plan_remark = counted(timing.compiles, "kernel compiled", "kernels compiled");
+    run_remark += concat("; ", counted(timing.report.launches, "launch", "launches"), ", ",
+                         counted(timing.report.copies, "copy", "copies"));
+  }
+  return step_line("load", timing.load) + step_line("plan", timing.plan, plan_remark) +
+         step_line("run ", timing.run, run_remark) + (saved ? step_line("save", timing.save) : "");
+}
+
+std::string statistics_lines(const Statistics& statistics) {
+  std::string text;
+  for (const Statistic& statistic : statistics) {
+    text += statistic_text(statistic);
+  }
+  return text;
+}
+
+} // namespace
+
+std::string to_text(const Outcome& outcome, const Device& device) {
+  const bool saved = !outcome.output.empty();
+  std::string text =
+      concat(outcome.input, saved ? " -> " + outcome.output : " (no output file)", ": ",
+             outcome.tensor ? describe(*outcome.tensor) : describe(outcome.info), " on ",
+             describe(device), '\n');
+  if (outcome.verified) {
+    text += device.backend() == Backend::reference
+                ? "  verified, but only against itself: the reference is the back end in use\n"
+            : !outcome.is_exact
+                ? "  verified: equal to the reference, but for the rounding of floats\n"
+                : "  verified: equal to the reference, byte for byte\n";
+  }
+  if (outcome.timing) {
+    text += timing_lines(*outcome.timing, device.backend() == Backend::cuda, saved);
+  }
+  return text + statistics_lines(outcome.statistics);
+}
+
+std::string to_text(const StreamedFrame& frame, const Device& device) {
+  const std::string place =
+      frame.is_endless ? concat("rows ", frame.number, " to ", frame.number + frame.info.height - 1)
+                       : concat("frame ", frame.number);
+  return concat(place, ": ", describe(frame.info), " on ", describe(device), '\n',
+                statistics_lines(frame.statistics));
+}
+
+} // namespace rowflow::cli

@@ -1,0 +1,179 @@
+#include "common/arguments.hpp"
+#include "common/commands.hpp"
+#include "common/destinations.hpp"
+#include "common/text.hpp"
+#include "report/outcome.hpp"
+#include "report/statistics.hpp"
+#include "run/run_files.hpp"
+#include "run/verify.hpp"
+
+#include <rowflow/io.hpp>
+
+#include <algorithm>
+#include <chrono>
+#include <utility>
+
+namespace rowflow::cli {
+namespace {
+
+/// --time repeats a run until either is reached, since the first also wakes the GPU and its caches.
+constexpr std::size_t kMostTimedRuns = 21;
+constexpr double kTimingBudgetMs = 200;
+
+class Stopwatch {
+public:
+  /// Milliseconds since the last lap, or since the start.
+  double lap() {
+    const Clock::time_point before = std::exchange(last_, Clock::now());
+    return std::chrono::duration<double, std::milli>(last_ - before).count();
+  }
+
+private:
+  using Clock = std::chrono::steady_clock;
+  Clock::time_point last_ = Clock::now();
+};
+
+/// Takes image files through one chain on one device.
+class Runner {
+public:
+  Runner(const RunOptions& options, const Device& device, Chain chain)
+      : options_(options), device_(device), chain_(std::move(chain)) {}
+
+  Outcome process(const Job& job) {
+    const auto& [input, output, if_exists] = job;
+    Timing timing;
+    Stopwatch watch;
+    const Image source = load(device_, input);
+    timing.load = watch.lap();
+    timing.compiles = plan(input, source.info());
+    timing.plan = watch.lap();
+
+    Image result(device_, filter_->output_info());
+    Outcome outcome{input, output, result.info(), {}, options_.verify, {}};
+    outcome.tensor = chain_.tensor_info(source.info());
+    outcome.is_exact = !outcome.tensor && chain_.is_exact(source.info().format);
+    timing.report = filter_->run(source, result, outcome.statistics);
+    if (options_.time) {
+      time_runs(source, timing);
+    }
+    if (reference_) {
+      verify(*reference_, source, result, outcome.statistics);
+    }
+    // First, because a plot can be refused for its chain, and then nothing should be left.
+    const std::optional<Image> plot = draw_plot(outcome.statistics);
+
+    watch.lap();
+    if (!output.empty()) {
+      save_uninterrupted(result, output, if_exists, outcome.tensor);
+      timing.save = watch.lap();
+    }
+    if (plot) {
+      save_uninterrupted(*plot, options_.plot, IfExists::replace);
+    }
+    if (options_.time) {
+      outcome.timing = timing;
+    }
+    return outcome;
+  }
+
+  void print(const Outcome& outcome) const {
+    std::cout << (options_.json ? to_json(outcome, device_) : to_text(outcome, device_))
+              << std::flush;
+  }
+
+private:
+  /// Keeps the last input's filter if it fits, so that inputs of one size are a sequence of frames.
+  /// Returns how many kernels were compiled.
+  int plan(const std::string& input, const ImageInfo& info) {
+    if (filter_ && describe(filter_->input_info()) == describe(info)) {
+      return 0;
+    }
+    try {
+      auto filter = std::make_unique<Filter>(device_, chain_, info);
+      if (options_.verify) {
+        reference_ = std::make_unique<Filter>(Device::open(Backend::reference), chain_, info);
+      }
+      filter_ = std::move(filter);
+    } catch (const Error& error) {
+      throw Error(error.code(), concat("cannot run the chain on '", input, "' (", describe(info),
+                                       "): ", error.what()));
+    }
+    return filter_->compiles();
+  }
+
+  /// With a filter of its own, so that the repeats are no frames of the sequence.
+  void time_runs(const Image& source, Timing& timing) const {
+    Filter filter(device_, chain_, source.info());
+    Image result(device_, filter.output_info());
+    Statistics statistics;
+    std::vector<double> times;
+    double total = 0;
+    do {
+      Stopwatch watch;
+      filter.run(source, result, statistics);
+      total += times.emplace_back(watch.lap());
+    } while (times.size() < kMostTimedRuns && total < kTimingBudgetMs);
+    std::sort(times.begin(), times.end());
+    timing.run = times[(times.size() - 1) / 2];
+    timing.runs = static_cast<int>(times.size());
+  }
+
+  [[nodiscard]] std::optional<Image> draw_plot(const Statistics& statistics) const {
+    if (options_.plot.empty()) {
+      return std::nullopt;
+    }
+    std::optional<Image> plot = plot_of(statistics);
+    if (!plot) {
+      throw UsageError("--plot has nothing to draw. Put histogram or profile in the chain.");
+    }
+    return plot;
+  }
+
+  const RunOptions& options_;
+  const Device& device_;
+  Chain chain_;
+  std::unique_ptr<Filter> filter_;
+  std::unique_ptr<Filter> reference_; ///< For --verify.
+};
+
+int run_batch(Runner& runner, const RunOptions& options, RunFiles& files) {
+  const std::vector<Job>& jobs = files.jobs();
+  std::size_t failures = 0;
+  for (std::size_t i = 0; i < jobs.size(); ++i) {
+    const Job& job = jobs[i];
+    std::cerr << concat('[', i + 1, '/', jobs.size(), "] ", job.input, '\n');
+    try {
+      files.require_free(job);
+      runner.print(runner.process(job));
+      files.keep_result(job);
+    } catch (const std::exception& failure) {
+      ++failures;
+      print_to_stderr(failure.what());
+      if (options.json) {
+        std::cout << failure_to_json(job.input, failure.what()) << std::flush;
+      }
+    }
+  }
+  if (failures > 0) {
+    print_to_stderr(concat(failures, " of ", counted(jobs.size(), "input", "inputs"), " failed"));
+  }
+  return failures > 0 ? kFailure : kSuccess;
+}
+
+} // namespace
+
+int run_command(const RunOptions& options) {
+  check_file_arguments(options);
+  Chain chain = chain_from(options.chain);
+  RunFiles files(options, chain);
+  const Device device = open_device(options.device);
+  Runner runner(options, device, std::move(chain));
+  files.prepare();
+  if (!options.out_dir.empty()) {
+    return run_batch(runner, options, files);
+  }
+  runner.print(runner.process(files.jobs().front()));
+  return kSuccess;
+}
+
+} // namespace rowflow::cli
