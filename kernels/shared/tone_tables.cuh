@@ -39,6 +39,15 @@ struct ToneLevels {
   double high;
 };
 
+/// A block keeps some pages of counts in shared memory, and a word with each.
+constexpr int kPageCounts = 256;
+constexpr int kPageBytes = (kPageCounts + 1) * sizeof(u32);
+
+/// The levels that a thread takes at a time.
+constexpr int kTableRun = 4;
+
+constexpr int table_threads(int levels) { return levels > 256 ? 1024 : levels / kTableRun; }
+
 struct TableLaunch {
   u8* counts; ///< A `u32` for each level of each tile.
   u8* tables;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "shared/tone_launch.cuh"
+#include "shared/tone_tables.cuh"
 #include "walk/pipeline.cuh"
 #include "walk/samples.cuh"
 

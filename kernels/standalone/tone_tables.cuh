@@ -1,6 +1,6 @@
 #pragma once
 
-#include "shared/tone_launch.cuh"
+#include "shared/tone_tables.cuh"
 #include "walk/lanes.cuh"
 
 // The kernel between a pass that counts and the one that looks up: a block for each tile.

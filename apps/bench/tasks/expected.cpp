@@ -41,7 +41,7 @@ bool needs_every_row(const Chain& chain, const ImageInfo& input) {
   const std::vector<PassInfo> passes = explain(chain, input);
   const detail::Graph graph = detail::lower(detail::Access::stages(chain), input);
   const auto depends_on_place = [](const detail::Node& node) {
-    return node.traits.needs_position || node.access.needs_all();
+    return node.has(detail::kNeedsPosition) || node.access.needs_all();
   };
   return std::any_of(graph.nodes.begin(), graph.nodes.end(), depends_on_place) ||
          std::any_of(passes.begin(), passes.end(), std::mem_fn(&PassInfo::reorders_rows));

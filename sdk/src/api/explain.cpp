@@ -55,7 +55,7 @@ std::vector<PassInfo> explain(const Chain& chain, const ImageInfo& input) try {
   for (const detail::Pass& pass : detail::partition(
            detail::lower(detail::Access::stages(chain), input), detail::cuda::frame_budget())) {
     // A standalone node does not go over the frame, so it counts with the pass before it.
-    if (!pass.front().traits.is_standalone) {
+    if (!pass.front().has(detail::kStandalone)) {
       infos.push_back(detail::info_of(pass, chain.effect() != Effect::none));
     }
     for (const detail::Node& node : pass.nodes) {

@@ -1,12 +1,27 @@
 #pragma once
 
-#include "backends/row_ring.hpp"
+#include "backends/engine.hpp"
 #include "schedule/row_plan.hpp"
 
 #include <cstdint>
 #include <vector>
 
 namespace rowflow::detail {
+
+/// Slots for the rows of one format, as a frame whose height is the depth.
+class RowRing {
+public:
+  RowRing(Engine& engine, ImageInfo info, int depth, Memory memory);
+
+  [[nodiscard]] const ImageView& all() const { return all_; }
+  /// They must not pass the ring's end.
+  [[nodiscard]] ImageView rows(int slot, int count) const;
+
+private:
+  Allocation allocation_;
+  ImageView all_;
+  int chroma_shift_;
+};
 
 /// What an executor works on. It outlives the executor.
 struct RowJob {

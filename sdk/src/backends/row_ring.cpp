@@ -1,5 +1,4 @@
-#include "backends/row_ring.hpp"
-
+#include "backends/row_executor.hpp"
 #include "image/views.hpp"
 #include "schedule/row_plan.hpp"
 

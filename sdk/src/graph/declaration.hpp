@@ -37,26 +37,22 @@ enum class Chroma {
   mixed,    ///< A conversion makes them of all the input's channels.
 };
 
-struct Traits {
-  Chroma chroma = Chroma::passes;
-  bool needs_position = false; ///< What it makes of a pixel depends on where that lies.
-  bool needs_parity = false;   ///< It depends only on whether the column and the row are even.
-  bool streams = true;         ///< It can work on rows as they arrive, if its access allows.
-  bool is_standalone = false;  ///< It does not go over the frame by rows, so nothing fuses with it.
-  bool is_in_place = false;    ///< It changes its input where that lies.
-
-  [[nodiscard]] bool converts() const {
-    return chroma == Chroma::replaced || chroma == Chroma::mixed;
-  }
+enum Trait : unsigned {
+  kNeedsPosition = 1, ///< What it makes of a pixel depends on where that lies.
+  kNeedsParity = 2,   ///< It depends only on whether the column and the row are even.
+  kFramesOnly = 4,    ///< It cannot work on a stream of rows, whatever its access.
+  kStandalone = 8,    ///< It does not go over the frame by rows, so nothing fuses with it.
+  kInPlace = 16,      ///< It changes its input where that lies.
 };
 
 /// What a kind of node says of itself, for one input.
 struct Declaration {
   ValueType output;
   AccessPattern access{};
-  Traits traits{};
-  std::optional<Move> move{};
+  unsigned traits = 0;
+  Chroma chroma = Chroma::passes;
   std::size_t state_bytes = 0;
+  std::optional<Move> move{};
 };
 
 } // namespace rowflow::detail

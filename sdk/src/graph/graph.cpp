@@ -1,5 +1,7 @@
 #include "graph/graph.hpp"
 
+#include "common/access.hpp"
+
 #include <algorithm>
 #include <utility>
 
@@ -35,15 +37,16 @@ const Value& Graph::add(NodeKind kind, const Value& input, const Value* operand)
   const Declaration declared =
       std::visit([&](const auto& alternative) { return declare(alternative, input.info); }, kind);
   // An image may be the caller's, or have other readers, so only a copy of it can be changed.
-  const bool needs_copy = declared.traits.is_in_place && input.has_rows();
+  const bool needs_copy = (declared.traits & kInPlace) != 0 && input.has_rows();
   const Value& source = needs_copy ? add(Copy{}, input) : input;
 
   Value& output = make_value(declared.output);
   const Value* state = declared.state_bytes > 0
                            ? &make_value({ValueType::state, input.info, declared.state_bytes})
                            : nullptr;
-  const Node& node = nodes.emplace_back(Node{std::move(kind), &source, declared.access, operand,
-                                             &output, state, declared.traits, declared.move});
+  const Node& node =
+      nodes.emplace_back(Node{std::move(kind), &source, declared.access, operand, &output, state,
+                              declared.traits, declared.chroma, declared.move});
 
   output.transform = node.move ? input.transform.then(*node.move) : input.transform;
   output.is_exact = output.is_exact && input.is_exact;
@@ -87,9 +90,23 @@ void Graph::replace(const Value* value, const Value* by) {
 bool Graph::can_run_in_place() const {
   return output_->kind == ValueType::image &&
          std::all_of(nodes.begin(), nodes.end(), [](const Node& node) {
-           return node.access.kind != AccessPattern::window && !node.move &&
-                  !node.traits.converts() && node.input->info.format == node.output->info.format;
+           return node.access.kind != AccessPattern::window && !node.move && !node.converts() &&
+                  node.input->info.format == node.output->info.format;
          });
+}
+
+void read_reports(const std::vector<Report>& reports, const std::uint64_t* totals,
+                  Statistics& statistics, int rows) {
+  Access::resize(statistics, reports.size());
+  for (std::size_t i = 0; i < reports.size(); ++i) {
+    Measurement& measurement = Access::measurement(statistics, i);
+    static_cast<StatisticHeading&>(measurement) = reports[i].heading;
+    measurement.channels.resize(reports[i].channels);
+    for (int channel = 0; channel < reports[i].channels; ++channel) {
+      measurement.channels[channel].integers.clear();
+      reports[i].read(totals, rows, channel, measurement.channels[channel]);
+    }
+  }
 }
 
 } // namespace rowflow::detail

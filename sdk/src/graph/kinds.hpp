@@ -35,8 +35,8 @@ inline Declaration declare(const Copy& /*copy*/, const ImageInfo& input) {
 inline Declaration declare(const SampleFunction& function, const ImageInfo& input) {
   return {image_of(input),
           AccessPattern::around(function.radius_x, function.radius_y, function.border),
-          {function.neutralises_chroma ? Chroma::neutral : Chroma::passes,
-           std::holds_alternative<UserCall>(function.arithmetic)}};
+          std::holds_alternative<UserCall>(function.arithmetic) ? kNeedsPosition : 0U,
+          function.neutralises_chroma ? Chroma::neutral : Chroma::passes};
 }
 
 /// (sample - dark) * gain, with those two for each pixel. It is done in single precision, rounded
@@ -69,9 +69,7 @@ private:
 };
 
 inline Declaration declare(const GainMap& /*map*/, const ImageInfo& input) {
-  Declaration declared{image_of(input)};
-  declared.traits.needs_position = true;
-  return declared;
+  return {image_of(input), {}, kNeedsPosition};
 }
 
 /// Gives each sample's distance from its average over earlier frames, and then updates that.
@@ -81,11 +79,8 @@ struct RunningAverage {
 
 inline Declaration declare(const RunningAverage& /*average*/, const ImageInfo& input) {
   static_assert(sizeof(kernels::AverageState) <= kStateHeaderBytes);
-  Declaration declared{image_of(input), {}, {Chroma::neutral}};
-  declared.traits.needs_position = true;
-  declared.traits.streams = false;
-  declared.state_bytes = kernels::AverageLayout{input.width, input.height}.bytes();
-  return declared;
+  const std::size_t state = kernels::AverageLayout{input.width, input.height}.bytes();
+  return {image_of(input), {}, kNeedsPosition | kFramesOnly, Chroma::neutral, state};
 }
 
 // Geometry
@@ -94,7 +89,7 @@ inline Declaration moving(const Move& move, AccessPattern::Kind access) {
   ImageInfo output = move.input;
   output.width = move.output.width;
   output.height = move.output.height;
-  return {image_of(output), {access}, {}, move};
+  return {image_of(output), {access}, 0, Chroma::passes, 0, move};
 }
 
 inline Declaration declare(const Crop& crop, const ImageInfo& input) {
@@ -158,7 +153,7 @@ struct Convert {
 };
 
 inline Declaration declare(const Convert& convert, const ImageInfo& /*input*/) {
-  return {image_of(convert.output), {}, {convert.inputs() > 1 ? Chroma::mixed : Chroma::replaced}};
+  return {image_of(convert.output), {}, 0, convert.inputs() > 1 ? Chroma::mixed : Chroma::replaced};
 }
 
 /// From a Bayer mosaic to RGB, with a reflected border, which keeps the pattern.
@@ -171,12 +166,9 @@ struct Demosaic {
 };
 
 inline Declaration declare(const Demosaic& demosaic, const ImageInfo& input) {
-  Declaration declared{
-      rgb_of(input, sample_type(input)),
-      AccessPattern::around(demosaic.radius(), demosaic.radius(), Border::reflect)};
-  declared.traits.needs_parity = true;
-  declared.traits.streams = false;
-  return declared;
+  const int radius = demosaic.radius();
+  return {rgb_of(input, sample_type(input)), AccessPattern::around(radius, radius, Border::reflect),
+          kNeedsParity | kFramesOnly};
 }
 
 /// Blends R, G and B by weights that may change with no compile. Alpha stays.
@@ -219,9 +211,7 @@ struct ToTensor {
 };
 
 inline Declaration declare(const ToTensor& tensor, const ImageInfo& /*input*/) {
-  Declaration declared{{ValueType::tensor, tensor.storage(), 0, tensor.shape}};
-  declared.traits.streams = false;
-  return declared;
+  return {{ValueType::tensor, tensor.storage(), 0, tensor.shape}, {}, kFramesOnly};
 }
 
 // Statistics, and tone curves that follow from them
@@ -259,12 +249,9 @@ struct ToneTables {
 
 inline Declaration declare(const ToneTables& tables, const ImageInfo& input) {
   static_assert(sizeof(kernels::ToneLevels) <= kStateHeaderBytes);
-  Declaration declared{
-      {ValueType::table, input, tile_entries(tables.tiles, input) * sample_size(tables.entry_type)},
-      {AccessPattern::whole}};
-  declared.traits.is_standalone = true;
-  declared.state_bytes = kStateHeaderBytes;
-  return declared;
+  const std::size_t bytes = tile_entries(tables.tiles, input) * sample_size(tables.entry_type);
+  const ValueType table{ValueType::table, input, bytes};
+  return {table, {AccessPattern::whole}, kStandalone, Chroma::passes, kStateHeaderBytes};
 }
 
 /// Looks each sample up in the tables that are its second input. With several tiles, it blends the
@@ -278,9 +265,8 @@ struct LookUp {
 inline Declaration declare(const LookUp& look_up, const ImageInfo& input) {
   ImageInfo output = input;
   output.format = look_up.entry_type != sample_type(input) ? Format::gray8 : input.format;
-  return {image_of(output),
-          {},
-          {look_up.is_threshold ? Chroma::neutral : Chroma::passes, look_up.grid.tiles > 1}};
+  const Chroma chroma = look_up.is_threshold ? Chroma::neutral : Chroma::passes;
+  return {image_of(output), {}, look_up.grid.tiles > 1 ? kNeedsPosition : 0U, chroma};
 }
 
 // Edges
@@ -303,16 +289,14 @@ inline Declaration declare(const SuppressNonMaxima& /*peaks*/, const ImageInfo& 
 struct LinkEdges {};
 
 inline Declaration declare(const LinkEdges& /*link*/, const ImageInfo& input) {
-  Declaration declared{bitmap_of(input), {AccessPattern::whole}};
-  declared.traits.is_standalone = declared.traits.is_in_place = true;
-  return declared;
+  return {bitmap_of(input), {AccessPattern::whole}, kStandalone | kInPlace};
 }
 
 /// Gives white for each edge of a bitmap.
 struct DrawBitmap {};
 
 inline Declaration declare(const DrawBitmap& /*draw*/, const ImageInfo& input) {
-  return {image_of(input), {AccessPattern::gather}, {Chroma::neutral}};
+  return {image_of(input), {AccessPattern::gather}, 0, Chroma::neutral};
 }
 
 // Regions
@@ -329,10 +313,7 @@ struct BlockMeans {
 };
 
 inline Declaration declare(const BlockMeans& /*means*/, const ImageInfo& input) {
-  Declaration declared{image_of(input), {AccessPattern::whole}};
-  declared.traits.is_standalone = declared.traits.is_in_place = true;
-  declared.traits.streams = false;
-  return declared;
+  return {image_of(input), {AccessPattern::whole}, kStandalone | kInPlace | kFramesOnly};
 }
 
 using NodeKind =

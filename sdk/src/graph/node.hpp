@@ -14,13 +14,16 @@ struct Node {
   const Value* operand = nullptr; ///< A second input, such as a table. It is read whole.
   const Value* output = nullptr;
   const Value* state = nullptr;
-  Traits traits;
+  unsigned traits = 0;
+  Chroma chroma = Chroma::passes;
   std::optional<Move> move;
 
   std::string stage{}; ///< The stage of the chain that it comes from, for messages.
   std::string label{}; ///< The stages that are complete once it has run, for `explain`.
 
   [[nodiscard]] const Layout& input_layout() const { return layout_of(input->info.format); }
+  [[nodiscard]] bool has(Trait trait) const { return (traits & trait) != 0; }
+  [[nodiscard]] bool converts() const { return chroma >= Chroma::replaced; }
   [[nodiscard]] bool reads(const Value* value) const { return input == value || operand == value; }
   /// Whether it only counts its input, which can therefore go on to the next node.
   [[nodiscard]] bool reduces() const {

@@ -32,7 +32,7 @@ void drop_copies(Graph& graph) {
     const Node& node = graph.nodes[i];
     const bool is_changed =
         std::any_of(graph.nodes.begin(), graph.nodes.end(), [&](const Node& other) {
-          return other.input == node.output && other.traits.is_in_place;
+          return other.input == node.output && other.has(kInPlace);
         });
     if (node.as<Copy>() != nullptr && !is_changed) {
       graph.replace(node.output, node.input);

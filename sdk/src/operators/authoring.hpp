@@ -2,6 +2,9 @@
 
 #include "common/arithmetic.hpp"
 #include "common/text.hpp"
+#include "graph/kinds.hpp"
+#include "graph/sample_function.hpp"
+#include "graph/weights.hpp"
 #include "operators/operator.hpp"
 
 #include <algorithm>
@@ -92,5 +95,14 @@ inline Border border_of(const Stage& stage) {
          : border == "reflect" ? Border::reflect
                                : Border::blank;
 }
+
+bool is_limited(const ImageInfo& info);
+
+/// The node that converts between two formats of one size, by each side's matrix and range.
+NodeKind conversion(const ImageInfo& input, const ImageInfo& output);
+
+/// The node for any mask.
+SampleFunction convolution(const Mask& mask, const ImageInfo& input, Border border,
+                           Finish finish = {});
 
 } // namespace rowflow::detail

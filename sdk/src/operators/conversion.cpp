@@ -1,4 +1,4 @@
-#include "operators/conversion.hpp"
+#include "operators/authoring.hpp"
 
 #include <array>
 #include <cmath>
@@ -101,8 +101,7 @@ bool has_alpha(Format format) {
 } // namespace
 
 bool is_limited(const ImageInfo& info) {
-  return info.range == ColorRange::standard ? layout_of(info.format).family == Family::yuv
-                                            : info.range == ColorRange::limited;
+  return info.range == ColorRange::standard ? is_yuv(info) : info.range == ColorRange::limited;
 }
 
 NodeKind conversion(const ImageInfo& input, const ImageInfo& output) {

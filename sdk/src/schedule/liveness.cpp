@@ -16,7 +16,7 @@ public:
 
   /// Its result, if that has no rows or `stores_rows` is set, and its state.
   void place(const Node& node, bool stores_rows) {
-    if (node.traits.is_in_place) {
+    if (node.has(kInPlace)) {
       plan.buffer_of[node.output->id] = plan.buffer_of[node.input->id];
     } else if (node.output->has_rows() ? stores_rows : !node.output->is_reported) {
       place(*node.output);

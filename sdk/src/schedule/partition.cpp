@@ -9,8 +9,7 @@ namespace {
 
 /// Whether the rows that come out of the pass are all that the node waits for, but for an operand.
 bool takes_rows_of(const Pass& pass, const Node& node) {
-  return !pass.front().traits.is_standalone && !node.traits.is_standalone &&
-         node.input == &pass.result();
+  return !pass.front().has(kStandalone) && !node.has(kStandalone) && node.input == &pass.result();
 }
 
 /// Appends node number `index` if it can run in the same sweep.
@@ -55,7 +54,7 @@ void choose_stores(std::vector<Pass>& passes) {
   // A node that works in place finds its input where its own result is to lie.
   passes.back().store = Pass::Store::output;
   for (std::size_t i = passes.size() - 1; i > 0; --i) {
-    if (passes[i].front().traits.is_in_place && passes[i].source().has_rows()) {
+    if (passes[i].front().has(kInPlace) && passes[i].source().has_rows()) {
       passes[i - 1].store = passes[i].store;
     }
   }

@@ -26,7 +26,7 @@ const Node* Pass::resampler() const {
 }
 
 const Node* Pass::conversion() const {
-  return find([](const Node& node) { return node.traits.converts(); });
+  return find([](const Node& node) { return node.converts(); });
 }
 
 int Pass::lag(std::size_t index) const {
@@ -51,11 +51,10 @@ ChromaPath Pass::chroma() const {
   if (converter == nullptr) {
     path.moves = is_yuv(result().info);
   } else {
-    path.joins = is_yuv(converter->input->info) && converter->traits.chroma == Chroma::mixed;
+    path.joins = is_yuv(converter->input->info) && converter->chroma == Chroma::mixed;
     path.splits = is_yuv(converter->output->info);
   }
-  const Node* neutral =
-      find([](const Node& node) { return node.traits.chroma == Chroma::neutral; });
+  const Node* neutral = find([](const Node& node) { return node.chroma == Chroma::neutral; });
   path.is_neutral = neutral != nullptr && (converter == nullptr || neutral < converter);
   return path;
 }

@@ -28,7 +28,7 @@ private:
     std::vector<Built> built;
     for (Pass& pass : passes) {
       Built& next = built.emplace_back(Built{std::move(pass), nullptr, nullptr});
-      if (next.pass.front().traits.is_standalone) {
+      if (next.pass.front().has(kStandalone)) {
         next.standalone = lower_standalone(*settings_.kernels, next.pass.front(), buffers());
       } else {
         next.runner = std::make_unique<Runner>(settings_, next.pass, &buffers());

@@ -1,7 +1,5 @@
 #include "backends/cpu/lowering.hpp"
 
-#include "backends/cpu/sources/gather.hpp"
-#include "backends/cpu/sources/geometry.hpp"
 #include "backends/cpu/sources/source.hpp"
 #include "backends/cpu/stages/block_means.hpp"
 #include "backends/cpu/stages/canny.hpp"
@@ -24,14 +22,14 @@ Reading reading_of(const Pass& pass, bool is_stream) {
     return reading;
   }
   if (const Node* node = pass.resampler()) {
-    const auto* gather = node->as<Resample>();
-    if (std::holds_alternative<Remap>(gather->kind)) {
-      reading = {input.format, 0, gather->width, gather->height, std::nullopt, gather};
+    if (node->moves_by<Remap>() != nullptr) {
+      const ImageInfo& output = node->output->info;
+      reading = {input.format, 0, output.width, output.height, std::nullopt, node->as<Resample>()};
     }
     return reading;
   }
   if (!pass.source().has_rows() ||
-      pass.any([](const Node& node) { return node.traits.needs_position; })) {
+      pass.any([](const Node& node) { return node.has(kNeedsPosition); })) {
     return reading;
   }
   int left = input.width;
@@ -43,7 +41,7 @@ Reading reading_of(const Pass& pass, bool is_stream) {
   };
   for (const Node& node : pass.nodes) {
     // A conversion averages chroma over two columns.
-    reach += node.access.radius_x + (node.traits.converts() ? 2 : 0);
+    reach += node.access.radius_x + (node.converts() ? 2 : 0);
     if (node.access.region) {
       keep(*node.access.region);
     } else if (const auto* crop = node.moves_by<Crop>()) {
@@ -58,17 +56,16 @@ Reading reading_of(const Pass& pass, bool is_stream) {
 
 class Lowering {
 public:
-  Lowering(Context& context, const Pass& pass, const Buffers* buffers, bool is_stream)
-      : context_(context), pass_(pass), buffers_(buffers), is_stream_(is_stream),
-        placements_(place_nodes(pass)) {
-    const Reading reading = reading_of(pass, is_stream);
+  Lowering(Context& context, const Pass& pass, const Buffers* buffers)
+      : context_(context), pass_(pass), buffers_(buffers), placements_(place_nodes(pass)) {
+    const Reading reading = reading_of(pass, is_stream());
     left_ = reading.left;
     planes_ = source(context, reading);
   }
 
   Stages build() {
     for (; index_ < pass_.nodes.size(); ++index_) {
-      if (node().traits.chroma == Chroma::neutral && planes_.chroma) {
+      if (node().chroma == Chroma::neutral && planes_.chroma) {
         planes_.chroma =
             planes_.chroma->made_by([bytes = planes_.chroma->bytes()](Row /*y*/, u8* room) {
               return static_cast<u8*>(std::memset(room, kNeutralChroma, bytes));
@@ -81,6 +78,7 @@ public:
   }
 
 private:
+  [[nodiscard]] bool is_stream() const { return buffers_ == nullptr; }
   [[nodiscard]] const Node& node() const { return pass_.nodes[index_]; }
   [[nodiscard]] const Layout& layout() const { return node().input_layout(); }
 
@@ -233,7 +231,7 @@ private:
   void add(const Reduction& /*reduction*/) {
     settle_samples();
     Plane& main = planes_.main;
-    if (is_stream_) {
+    if (is_stream()) {
       // Later windows draw rows through before the batch that those belong to.
       main = remembered(context_, main, lead() + 2);
     }
@@ -277,7 +275,6 @@ private:
   Context& context_;
   const Pass& pass_;
   const Buffers* buffers_;
-  bool is_stream_;
   std::vector<Placement> placements_;
   std::size_t index_ = 0;
   int left_ = 0; ///< Columns of this node's input that are not read.
@@ -294,8 +291,8 @@ private:
 
 } // namespace
 
-Stages lower_pass(Context& context, const Pass& pass, const Buffers* buffers, bool is_stream) {
-  return Lowering(context, pass, buffers, is_stream).build();
+Stages lower_pass(Context& context, const Pass& pass, const Buffers* buffers) {
+  return Lowering(context, pass, buffers).build();
 }
 
 Standalone lower_standalone(const Kernels& kernels, const Node& node, const Buffers& buffers) {

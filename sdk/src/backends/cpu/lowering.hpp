@@ -17,7 +17,7 @@ struct Stages {
 };
 
 /// A stream has no `buffers`, and its images have no height.
-Stages lower_pass(Context& context, const Pass& pass, const Buffers* buffers, bool is_stream);
+Stages lower_pass(Context& context, const Pass& pass, const Buffers* buffers);
 
 /// `image` is where the result lies, if that has rows.
 using Standalone = std::function<void(const std::optional<ImageView>& image,

@@ -49,11 +49,9 @@ AnySink make_sink(Context& context, const Stages& stages, const Pass& pass) {
 
 class Runner::Lane {
 public:
-  Lane(const Kernels& kernels, std::mutex& totals_mutex, const Pass& pass, const Buffers* buffers,
-       bool is_stream)
-      : context_{kernels, totals_mutex}, is_stream_(is_stream),
-        stages_(lower_pass(context_, pass, buffers, is_stream)),
-        sink_(make_sink(context_, stages_, pass)) {
+  Lane(const Kernels& kernels, std::mutex& totals_mutex, const Pass& pass, const Buffers* buffers)
+      : context_{kernels, totals_mutex}, is_stream_(buffers == nullptr),
+        stages_(lower_pass(context_, pass, buffers)), sink_(make_sink(context_, stages_, pass)) {
     if (!pass.back().output->has_rows() && pass.back().output->kind != ValueType::totals) {
       unwritten_.emplace(stages_.output.main.bytes());
     }
@@ -103,8 +101,7 @@ Runner::Runner(const Settings& settings, const Pass& pass, const Buffers* buffer
       least_rows_(settings.least_strip_rows.value_or(least_strip_rows(pass))) {
   const int lanes = lanes_for(extent_ ? extent_->height : *stream_depth);
   for (int lane = 0; lane < lanes; ++lane) {
-    lanes_.push_back(
-        std::make_unique<Lane>(*settings.kernels, totals_mutex_, pass, buffers, !extent_));
+    lanes_.push_back(std::make_unique<Lane>(*settings.kernels, totals_mutex_, pass, buffers));
   }
   if (lanes > 1) {
     workers_.emplace(lanes);

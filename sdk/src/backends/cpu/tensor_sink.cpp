@@ -11,7 +11,7 @@ bool treats_rows_alike(const Node& node) {
     return layout_of(node.output->info.format).family != Family::yuv;
   }
   return node.moves_by<Crop>() == nullptr && !node.reduces() &&
-         node.access.kind != AccessPattern::window && !node.traits.needs_position;
+         node.access.kind != AccessPattern::window && !node.has(kNeedsPosition);
 }
 
 /// The rows above it are all the same, and so are those below it.
@@ -61,7 +61,7 @@ TensorSink::TensorSink(Context& context, const Stages& stages, const Pass& pass)
   }
   if (const Node* node = yuv_conversion_in(pass);
       node != nullptr && context.kernels.mix_to_elements != nullptr) {
-    yuv_rows_.emplace(context, stages.unconverted, layout_of(node->input->info.format), 1);
+    yuv_rows_.emplace(context, stages.unconverted, node->input_layout(), 1);
     mix_.inputs = mix_.outputs = 3;
     for (int channel = 0; channel < 3; ++channel) {
       mix_.results[channel] = as_mix_result(node->as<Convert>()->channels[sources_[channel]]);

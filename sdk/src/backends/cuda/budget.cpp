@@ -66,16 +66,15 @@ bool can_follow(const Node& earlier, const Node& later) {
     return false;
   }
   // There is one conversion, and it averages the chroma that it makes as that is stored.
-  if (earlier.traits.converts() &&
-      (later.traits.converts() || (is_yuv(earlier.output->info) && later.as<Copy>() == nullptr))) {
+  if (earlier.converts() &&
+      (later.converts() || (is_yuv(earlier.output->info) && later.as<Copy>() == nullptr))) {
     return false;
   }
   if (later.moves_by<Crop>() != nullptr) {
     // These work in the coordinates of the output, and so does the repeating of chroma.
-    const bool is_anchored =
-        earlier.access.needs_all() || earlier.traits.needs_position ||
-        earlier.traits.needs_parity ||
-        (earlier.traits.chroma == Chroma::mixed && is_yuv(earlier.input->info));
+    const bool is_anchored = earlier.access.needs_all() || earlier.has(kNeedsPosition) ||
+                             earlier.has(kNeedsParity) ||
+                             (earlier.chroma == Chroma::mixed && is_yuv(earlier.input->info));
     // A pass visits only the pixels that it stores, and a statistic must see those that a crop
     // drops.
     return !is_anchored && !(earlier.reduces() && discards_pixels(later));

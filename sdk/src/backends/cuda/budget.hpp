@@ -27,7 +27,7 @@ bool mixes_depths(const Pass& pass);
 
 /// Whether it has a kernel of its own, and is no walk down rows.
 inline bool runs_alone(const Pass& pass) {
-  return pass.front().traits.is_standalone || pass.front().moves_by<Transpose>() != nullptr;
+  return pass.front().has(kStandalone) || pass.front().moves_by<Transpose>() != nullptr;
 }
 
 } // namespace rowflow::detail::cuda

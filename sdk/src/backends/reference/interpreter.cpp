@@ -120,7 +120,7 @@ void apply(Interpreter& /*state*/, const Node& /*node*/, const Copy& /*copy*/) {
 
 void Interpreter::run(const Node& node) {
   std::visit([&](const auto& kind) { apply(*this, node, kind); }, node.kind);
-  if (node.traits.chroma == Chroma::neutral && is_yuv(node.output->info)) {
+  if (node.chroma == Chroma::neutral && is_yuv(node.output->info)) {
     for (Plane* chroma : {&frame[1], &frame[2]}) {
       std::fill(chroma->row(0), chroma->row(chroma->height()), kNeutralChroma);
     }

@@ -19,7 +19,7 @@ void apply(Interpreter& state, const Node& node, const TileHistogram& histogram)
 void apply(Interpreter& state, const Node& node, const LookUp& look_up) {
   const kernels::TileGrid& grid = look_up.grid;
   const int levels = sample_max(node.input_layout().type) + 1;
-  const SampleType type = layout_of(node.output->info.format).type;
+  const SampleType type = sample_type(node.output->info);
   const std::uint8_t* tables = state.buffers->address(*node.operand);
   state.frame[0].each([&](int x, int y, float& sample) {
     const auto entry = [&](int column, int row) -> float {

@@ -1,6 +1,5 @@
 #include "operators/authoring.hpp"
 #include "operators/color/palette_data.hpp"
-#include "operators/conversion.hpp"
 
 #include <array>
 #include <charconv>
@@ -43,16 +42,15 @@ std::vector<Operator> palette_operators() {
   for (const NamedPalette& palette : kPalettes) {
     names.push_back(palette.name);
   }
-  Operator palette{"palette",
-                   "From gray or luma to false colours in rgb, by the frame's own range",
-                   "palette(inferno)",
-                   Effect::samples,
-                   {Parameter::choice("colors", names, "The palette")},
-                   lower_palette,
-                   [](const Stage& /*stage*/, Format input) {
-                     return kIndexable.format(input) ? std::optional(Format::rgb) : std::nullopt;
-                   }};
-  return {palette};
+  return {{"palette",
+           "From gray or luma to false colours in rgb, by the frame's own range",
+           "palette(inferno)",
+           Effect::samples,
+           {Parameter::choice("colors", names, "The palette")},
+           lower_palette,
+           [](const Stage& /*stage*/, Format input) {
+             return kIndexable.format(input) ? std::optional(Format::rgb) : std::nullopt;
+           }}};
 }
 
 } // namespace rowflow::detail

@@ -142,36 +142,29 @@ NodeKind bind_color_matrix(const Stage& stage, const ImageInfo& input) {
 std::vector<Operator> sensor_operators() {
   // Single precision keeps 16-bit results within 1 up to here.
   constexpr double kLargestWeight = 32;
-  Operator debayer{
-      "debayer",
-      "From a Bayer mosaic in gray8 or gray16 to rgb or rgb48, with its levels scaled to white",
-      "debayer(rggb)",
-      Effect::samples,
-      debayer_parameters(),
-      lower_debayer,
-      demosaiced_format};
-  Operator white_balance{
-      "white_balance",
-      "Multiplies R, G and B by a gain each",
-      "white_balance([1.8 1 1.5])",
-      Effect::samples,
-      {Parameter::list("gains", {3}, 0, kLargestWeight,
-                       "For R, G and B; auto gives R and B the frame's mean of G")
-           .or_default("auto")
-           .adjustable()},
-      lower_white_balance,
-      rgb_format};
-  return {debayer,
-          white_balance,
-          {"color_matrix",
-           "Mixes R, G and B by a 3x3 matrix",
-           "color_matrix([1.6 -0.4 -0.2; -0.3 1.5 -0.2; 0 -0.5 1.5])",
-           Effect::samples,
-           {Parameter::list("matrix", {9}, -kLargestWeight, kLargestWeight,
-                            "A row for each of the result's R, G and B")
-                .adjustable()},
-           one_node(bind_color_matrix),
-           rgb_format}};
+  return {
+      {"debayer",
+       "From a Bayer mosaic in gray8 or gray16 to rgb or rgb48, with its levels scaled to white",
+       "debayer(rggb)", Effect::samples, debayer_parameters(), lower_debayer, demosaiced_format},
+      {"white_balance",
+       "Multiplies R, G and B by a gain each",
+       "white_balance([1.8 1 1.5])",
+       Effect::samples,
+       {Parameter::list("gains", {3}, 0, kLargestWeight,
+                        "For R, G and B; auto gives R and B the frame's mean of G")
+            .or_default("auto")
+            .adjustable()},
+       lower_white_balance,
+       rgb_format},
+      {"color_matrix",
+       "Mixes R, G and B by a 3x3 matrix",
+       "color_matrix([1.6 -0.4 -0.2; -0.3 1.5 -0.2; 0 -0.5 1.5])",
+       Effect::samples,
+       {Parameter::list("matrix", {9}, -kLargestWeight, kLargestWeight,
+                        "A row for each of the result's R, G and B")
+            .adjustable()},
+       one_node(bind_color_matrix),
+       rgb_format}};
 }
 
 } // namespace rowflow::detail

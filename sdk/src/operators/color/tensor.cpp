@@ -1,5 +1,4 @@
 #include "operators/authoring.hpp"
-#include "operators/conversion.hpp"
 
 namespace rowflow::detail {
 namespace {
@@ -64,21 +63,19 @@ const Value& lower_tensor(Graph& graph, const Stage& stage, const Value& input) 
 } // namespace
 
 std::vector<Operator> tensor_operators() {
-  Operator tensor{
-      "tensor",
-      "Gives a network's input: (sample / white - mean) / std of RGB or gray. It comes last",
-      "tensor([0.485 0.456 0.406], [0.229 0.224 0.225])",
-      Effect::size,
-      {Parameter::list("mean", {1, 3}, -1e3, 1e3,
-                       "For all channels, or for each in the tensor's order")
-           .or_default("0"),
-       Parameter::list("std", {1, 3}, 1e-6, 1e3, "Likewise").or_default("1"),
-       Parameter::choice("layout", {"chw", "hwc"}, "Planar or interleaved").or_default("chw"),
-       Parameter::choice("type", {"f32", "f16"}, "Of the elements").or_default("f32"),
-       Parameter::choice("order", {"rgb", "bgr"}, "Of the channels").or_default("rgb")},
-      lower_tensor,
-      storage_format};
-  return {tensor};
+  return {{"tensor",
+           "Gives a network's input: (sample / white - mean) / std of RGB or gray. It comes last",
+           "tensor([0.485 0.456 0.406], [0.229 0.224 0.225])",
+           Effect::size,
+           {Parameter::list("mean", {1, 3}, -1e3, 1e3,
+                            "For all channels, or for each in the tensor's order")
+                .or_default("0"),
+            Parameter::list("std", {1, 3}, 1e-6, 1e3, "Likewise").or_default("1"),
+            Parameter::choice("layout", {"chw", "hwc"}, "Planar or interleaved").or_default("chw"),
+            Parameter::choice("type", {"f32", "f16"}, "Of the elements").or_default("f32"),
+            Parameter::choice("order", {"rgb", "bgr"}, "Of the channels").or_default("rgb")},
+           lower_tensor,
+           storage_format}};
 }
 
 } // namespace rowflow::detail

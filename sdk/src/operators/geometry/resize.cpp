@@ -1,5 +1,4 @@
 #include "operators/authoring.hpp"
-#include "operators/conversion.hpp"
 
 namespace rowflow::detail {
 namespace {

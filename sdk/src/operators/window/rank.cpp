@@ -1,5 +1,4 @@
 #include "operators/authoring.hpp"
-#include "operators/window/convolution.hpp"
 
 #include <array>
 #include <limits>

@@ -1,4 +1,4 @@
-#include "backends/cpu/sources/geometry.hpp"
+#include "backends/cpu/sources/source.hpp"
 
 namespace rowflow::detail::cpu {
 

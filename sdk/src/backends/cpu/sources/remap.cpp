@@ -1,5 +1,5 @@
 #include "backends/cpu/rows/picks.hpp"
-#include "backends/cpu/sources/gather.hpp"
+#include "backends/cpu/sources/source.hpp"
 
 namespace rowflow::detail::cpu {
 namespace {

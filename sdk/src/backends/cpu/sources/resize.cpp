@@ -1,6 +1,6 @@
 #include "backends/cpu/rows/picks.hpp"
 #include "backends/cpu/sources/box_shrink.hpp"
-#include "backends/cpu/sources/gather.hpp"
+#include "backends/cpu/sources/source.hpp"
 
 #include <tuple>
 

@@ -2,6 +2,7 @@
 
 #include "backends/cpu/rows/plane.hpp"
 #include "graph/kinds.hpp"
+#include "graph/resampling.hpp"
 
 namespace rowflow::detail::cpu {
 
@@ -28,5 +29,38 @@ Byte* stored_row(const BasicImageView<Byte>& view, Row origin, int plane, int sh
   const auto slot = static_cast<int>(y - (origin >> shift));
   return view.planes[plane].row(slot >= 0 && slot < rows ? slot : (slot % rows + rows) % rows);
 }
+
+/// `dropped_rows` is how many the crop takes away in all, since a stream has no height.
+Plane cropped(const Plane& input, const Rect& rect, int dropped_rows);
+Plane flipped(Context& context, const Plane& input, Orientation way);
+
+/// One plane of the work's input, turned. `stored` is its shape.
+Plane transposed(Context& context, int plane, const Plane& stored, Transpose turn);
+
+/// The same rows for several readers, whose calls lie fewer than `slots` rows apart.
+Plane remembered(Context& context, const Plane& input, int slots);
+
+/// `input` is read from a frame like `stored`, or is `gray` of that, so a row outlasts calls that
+/// have other rooms. `channel` is its first.
+Plane resized(Context& context, const Plane& input, const ImageInfo& stored, const Resample& gather,
+              int channel);
+
+/// The plane of the work's input that holds `channel`, remapped, in the form that it is stored in.
+Plane remapped(Context& context, const Resample& gather, const Component& channel);
+
+/// What lies outside the picture, as the bytes of one pixel.
+class FillPixel {
+public:
+  void set(SampleType type, int index, float value) {
+    with_sample_type(type, [&](auto sample) {
+      sample = static_cast<decltype(sample)>(value);
+      std::memcpy(&bytes_.at(index * sizeof sample), &sample, sizeof sample);
+    });
+  }
+  [[nodiscard]] const u8* bytes() const { return bytes_.data(); }
+
+private:
+  std::array<u8, 8> bytes_{};
+};
 
 } // namespace rowflow::detail::cpu

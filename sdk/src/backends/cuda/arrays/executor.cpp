@@ -1,11 +1,10 @@
-#include "backends/cuda/arrays/executor.hpp"
-
 #include "arrays/comparison.hpp"
 #include "backends/cuda/arrays/bin_counter.hpp"
 #include "backends/cuda/arrays/inventory.hpp"
 #include "backends/cuda/arrays/staging.hpp"
 #include "backends/cuda/arrays/sweep.hpp"
 #include "backends/cuda/arrays/transposer.hpp"
+#include "backends/cuda/driver/parts.hpp"
 #include "image/allocation.hpp"
 
 #include <algorithm>

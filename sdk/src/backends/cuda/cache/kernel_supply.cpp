@@ -2,7 +2,7 @@
 
 #include "backends/cuda/cache/kernel_folder.hpp"
 #include "backends/cuda/cache/nvrtc.hpp"
-#include "backends/cuda/codegen/user_code.hpp"
+#include "backends/cuda/codegen/device_stage.hpp"
 #include "common/text.hpp"
 
 namespace rowflow::detail::cuda {

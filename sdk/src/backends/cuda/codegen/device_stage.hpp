@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 // A kernel's text only names templates of kernels/. It is made of numbers and of our own names, and
@@ -43,5 +44,13 @@ struct ReductionStage : DeviceStage {
 };
 
 ReductionStage reduction_stage(const Node& node, Orientation way, int most_shared_bytes);
+
+/// The file and the `Call` of kernels/custom/stage.cuh, in a namespace named `space`. It must come
+/// before every header of ours.
+std::string user_code(const Node& node, std::string_view space, int lane_pixels);
+
+/// For an error that came of compiling the kernels of `nodes`. If a user's file is at fault, it
+/// throws what the compiler said of that file alone, and else `error`.
+[[noreturn]] void blame_user_code(const Error& error, const std::vector<Node>& nodes);
 
 } // namespace rowflow::detail::cuda

@@ -15,10 +15,8 @@ constexpr int kStandInSide = 1024;
 /// A crop's place decides how loads are shifted, a map's reach how it is stored, and a profile's
 /// length the size of a block. A region or a flat field only has to fit.
 bool is_tied_to_size(const Stage& stage) {
-  const std::vector<Parameter>& parameters = stage.op->parameters;
-  const bool takes_region = std::any_of(parameters.begin(), parameters.end(),
-                                        [](const Parameter& one) { return one.name == "region"; });
-  return stage.op->size_use == SizeUse::depends || (takes_region && stage.optional_rect("region"));
+  return stage.op->size_use == SizeUse::depends ||
+         (stage.op->is_statistic() && stage.optional_rect("region"));
 }
 
 void require_any_size_will_do(const std::vector<Stage>& stages) {

@@ -3,8 +3,6 @@
 #include "backends/cuda/codegen/device_stage.hpp"
 #include "backends/cuda/codegen/source_and_sink.hpp"
 #include "backends/cuda/codegen/standalone_text.hpp"
-#include "backends/cuda/codegen/user_code.hpp"
-#include "shared/tone_launch.cuh"
 
 namespace rowflow::detail::cuda {
 namespace {
@@ -54,7 +52,7 @@ private:
     }
     if (const std::optional<Rect>& region = node().access.region) {
       arguments.region = bounds_of(placement().locate(*region));
-    } else if (node().traits.needs_position || node().reduces()) {
+    } else if (node().has(kNeedsPosition) || node().reduces()) {
       arguments.region = bounds_of(placement().frame);
     }
     return arguments;

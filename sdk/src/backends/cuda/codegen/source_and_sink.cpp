@@ -35,21 +35,20 @@ std::optional<std::string> gather_source(const Pass& pass, Feed feed, int channe
   if (node == nullptr) {
     return std::nullopt;
   }
-  const auto* gather = node->as<Resample>();
   std::string sampler;
-  if (const auto* resize = std::get_if<Resize>(&gather->kind)) {
+  if (const auto* resize = node->moves_by<Resize>()) {
     sampler = instantiate("Resized",
                           resize->method == Resize::linear ? "Bilinear"
                           : resize->method == Resize::area ? "Area"
                                                            : "Nearest",
                           resize->is_letterbox);
   } else {
-    const std::shared_ptr<const SourceMaps> maps = std::get<Remap>(gather->kind).maps();
+    const std::shared_ptr<const SourceMaps> maps = node->moves_by<Remap>()->maps();
     sampler = instantiate("Mapped", maps->of(input_of(pass).components[channel]).is_narrow);
   }
   if (const auto* gray = pass.front().as<ToGray>();
       gray != nullptr && input_of(pass).components[0].step > 1) {
-    return instantiate("GatherSource", active_packing(layout_of(node->input->info.format)), sampler,
+    return instantiate("GatherSource", active_packing(node->input_layout()), sampler,
                        feed == Feed::arrays, instantiate("AsGray", packing, luma_of(*gray)));
   }
   return instantiate("GatherSource", packing, sampler, feed == Feed::arrays);

@@ -21,15 +21,13 @@ int cost_of(const Pass& pass) {
                       (gradient != nullptr && gradient->threshold ? 2 : 1);
     cost += 4 * steps * node.input_layout().active_channels();
     // The only copies that rewrites leave stand for a node that then works on them in place.
-    cost += node.as<Copy>() != nullptr || node.traits.converts() || node.traits.needs_position ||
+    cost += node.as<Copy>() != nullptr || node.converts() || node.has(kNeedsPosition) ||
                     node.as<ColorMix>() != nullptr
                 ? 20
                 : 0;
   }
   return cost;
 }
-
-bool gathers(const Pass& pass) { return pass.resampler() != nullptr; }
 
 /// Whether lanes can hold twice the usual pixels, which makes a vector of 16 bytes.
 bool is_light(const Pass& pass) {
@@ -40,8 +38,9 @@ bool is_light(const Pass& pass) {
                      [&](const Node& node) {
                        return is_gray(node.input->info) && is_gray(node.output->info);
                      }) &&
-         layout_of(pass.source().info.format).type != SampleType::f32 && register_rows(pass) <= 8 &&
-         !pass.chroma().splits && !gathers(pass) && pass.back().as<ToTensor>() == nullptr;
+         sample_type(pass.source().info) != SampleType::f32 && register_rows(pass) <= 8 &&
+         !pass.chroma().splits && pass.resampler() == nullptr &&
+         pass.back().as<ToTensor>() == nullptr;
 }
 
 /// The more work a row is, the fewer rows ahead it takes to hide the wait for one. From three, a
@@ -74,7 +73,7 @@ void tune_for_reductions(const Pass& pass, int cost, KernelTuning& tuning) {
 KernelTuning tune_kernel(const Pass& pass, Feed feed) {
   const int cells = is_light(pass) ? 8 : 4;
   const int cost = cost_of(pass) * cells;
-  const bool is_paired = layout_of(pass.source().info.format).type == SampleType::u8;
+  const bool is_paired = sample_type(pass.source().info) == SampleType::u8;
 
   KernelTuning tuning;
   tuning.lane_pixels = mixes_depths(pass) ? 8 : cells * (is_paired ? 2 : 1);

@@ -1,4 +1,3 @@
-#include "backends/cuda/codegen/user_code.hpp"
 
 #include "backends/cuda/budget.hpp"
 #include "backends/cuda/codegen/device_stage.hpp"

@@ -1,7 +1,6 @@
-#include "backends/cuda/driver/importer.hpp"
-
 #include "backends/cuda/driver/array_plane.hpp"
 #include "backends/cuda/driver/memory.hpp"
+#include "backends/cuda/driver/parts.hpp"
 #include "common/text.hpp"
 #include "image/layout.hpp"
 

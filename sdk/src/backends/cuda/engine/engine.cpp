@@ -1,11 +1,8 @@
 #include "backends/cuda/engine/engine.hpp"
 
-#include "backends/cuda/arrays/executor.hpp"
 #include "backends/cuda/cache/kernel_supply.hpp"
-#include "backends/cuda/driver/importer.hpp"
 #include "backends/cuda/driver/memory.hpp"
-#include "backends/cuda/rows/executor.hpp"
-#include "backends/cuda/run/executor.hpp"
+#include "backends/cuda/driver/parts.hpp"
 #include "backends/engine.hpp"
 
 namespace rowflow::detail {

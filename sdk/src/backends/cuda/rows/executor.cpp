@@ -1,5 +1,4 @@
-#include "backends/cuda/rows/executor.hpp"
-
+#include "backends/cuda/driver/parts.hpp"
 #include "backends/cuda/rows/passes.hpp"
 
 #include <atomic>

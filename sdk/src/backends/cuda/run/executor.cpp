@@ -1,6 +1,5 @@
-#include "backends/cuda/run/executor.hpp"
-
 #include "backends/cuda/cache/kernel_supply.hpp"
+#include "backends/cuda/driver/parts.hpp"
 #include "backends/cuda/run/frame.hpp"
 #include "backends/cuda/run/launcher.hpp"
 #include "backends/cuda/run/standalone.hpp"

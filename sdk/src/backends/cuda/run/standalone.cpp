@@ -2,7 +2,6 @@
 
 #include "backends/cuda/codegen/lowering.hpp"
 #include "common/arithmetic.hpp"
-#include "shared/tone_launch.cuh"
 
 namespace rowflow::detail::cuda {
 namespace {

@@ -1,4 +1,3 @@
-#include "operators/window/convolution.hpp"
 
 #include "operators/authoring.hpp"
 
