@@ -72,6 +72,7 @@ int compare_command(const CompareOptions& options) {
   kept.keep(options.first, "an input");
   kept.keep(options.second, "an input");
   kept.require_free(options.diff);
+  require_new(options.diff, options.force);
 
   const Device device = Device::open(Backend::reference);
   const Image a = load(device, options.first);
@@ -89,7 +90,7 @@ int compare_command(const CompareOptions& options) {
   const Differences differences =
       is_16_bit ? subtract<std::uint16_t>(a, b, map) : subtract<std::uint8_t>(a, b, map);
   if (!options.diff.empty()) {
-    save_uninterrupted(map, options.diff, IfExists::replace);
+    save_uninterrupted(map, options.diff, options.force ? IfExists::replace : IfExists::fail);
   }
   print(differences, info);
   return differences.pixels == 0 ? kSuccess : kFailure;

@@ -98,6 +98,7 @@ void add_stream(CLI::App& app, StreamOptions& options) {
   add_count(*stream, "--depth", options.depth, "Rows in each ring; 256 or more by default");
   add_path(*stream, "--stats", "FILE", options.stats,
            "Write statistics here, not to standard error");
+  stream->add_flag("-f,--force", options.force, "Replace the file of --stats if it exists");
   add_count(*stream, "--stats-rows", options.stats_rows,
             "Rows of an endless image that each set of statistics covers")
       ->capture_default_str()
@@ -133,6 +134,7 @@ void add_compare(CLI::App& app, CompareOptions& options) {
   compare->add_option("B", options.second, "Another")->required();
   add_path(*compare, "--diff", "FILE", options.diff,
            "Write each pixel's largest difference, as gray");
+  compare->add_flag("-f,--force", options.force, "Replace the file of --diff if it exists");
 }
 
 void add_compile(CLI::App& app, CompileArguments& arguments) {

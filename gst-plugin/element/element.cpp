@@ -140,6 +140,10 @@ gboolean sink_event(GstBaseTransform* self, GstEvent* sent) {
   if (type == GST_EVENT_STREAM_START && state(self).stream) {
     guarded(&self->element, [&] { state(self).stream->regions().follow_upstream(); });
   }
+  if (Renegotiations::is_notice_for(self->sinkpad, sent)) {
+    return state(self).stream &&
+           guarded(&self->element, [&] { state(self).stream->regions().take_notice(); });
+  }
   if (type != GST_EVENT_CAPS) {
     return continuous::sink_event(self, std::move(event));
   }

@@ -95,4 +95,9 @@ Rect box_around(double left, double top, double right, double bottom) {
   return {x, y, -before(-right) - x, -before(-bottom) - y};
 }
 
+Rect box_around(const Rect& a, const Rect& b) {
+  return box_around(std::min(a.x, b.x), std::min(a.y, b.y), std::max(a.x + a.width, b.x + b.width),
+                    std::max(a.y + a.height, b.y + b.height));
+}
+
 } // namespace rowflow::gst

@@ -35,5 +35,6 @@ void move_boxes(GstBuffer* input, GstBuffer* output, const MoveBox& move);
 
 /// The whole pixels that hold a box. Edges far outside any frame, and NaN, are brought near.
 Rect box_around(double left, double top, double right, double bottom);
+Rect box_around(const Rect& a, const Rect& b);
 
 } // namespace rowflow::gst

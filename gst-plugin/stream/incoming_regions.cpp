@@ -8,17 +8,43 @@
 namespace rowflow::gst {
 namespace {
 
-Rect in_picture(Rect box, const GstVideoCropMeta* crop) {
-  if (crop != nullptr) {
-    box.x -= static_cast<int>(crop->x);
-    box.y -= static_cast<int>(crop->y);
+/// Where the boxes of one buffer lie in its picture.
+class Cropping {
+public:
+  Cropping(GstBuffer* buffer, const Plan& plan) : crop_(defining_crop(buffer, plan.input().video)) {
+    gpointer position = nullptr;
+    while (const GstMeta* meta =
+               crop_ != nullptr ? gst_buffer_iterate_meta(buffer, &position) : nullptr) {
+      is_unclear_ =
+          is_unclear_ || (holds_boxes(*meta) && gst_meta_compare_seqnum(meta, &crop_->meta) > 0);
+    }
   }
-  return box;
-}
+
+  [[nodiscard]] bool moves_boxes() const { return crop_ != nullptr; }
+
+  [[nodiscard]] Rect in_picture(const Rect& box) const {
+    if (crop_ == nullptr) {
+      return box;
+    }
+    const Rect shifted{box.x - static_cast<int>(crop_->x), box.y - static_cast<int>(crop_->y),
+                       box.width, box.height};
+    return is_unclear_ ? box_around(box, shifted) : shifted;
+  }
+
+private:
+  const GstVideoCropMeta* crop_;
+  /// A detector came after the crop, and may count from the corner of the buffer or of the picture.
+  bool is_unclear_ = false;
+};
 
 } // namespace
 
 void IncomingRegions::follow_upstream() {
+  renegotiations_.watch(element_->sinkpad);
+  take_notice();
+}
+
+void IncomingRegions::take_notice() {
   scalers_ = Scalers(element_->sinkpad);
   if (std::exchange(do_arrive_, false)) {
     has_warned_ = false;
@@ -41,10 +67,10 @@ const std::vector<Rect>* IncomingRegions::to_hide(const Plan& plan, GstBuffer* i
   }
   // A face is still about where it was, in a frame that the detector leaves out to save time.
   if (detection != Detection::skipped) {
-    const GstVideoCropMeta* crop = defining_crop(input, plan.input().video);
+    const Cropping cropping(input, plan);
     regions_.clear();
     for (const Rect& box : read_) {
-      regions_.push_back(in_picture(scalers_.corrected(box), crop));
+      regions_.push_back(cropping.in_picture(scalers_.corrected(box)));
     }
   }
   return &regions_;
@@ -54,14 +80,14 @@ void IncomingRegions::move_metas(const Plan& plan, GstBuffer* input, GstBuffer* 
   if (!holds_boxes(output)) {
     return;
   }
-  const GstVideoCropMeta* crop = defining_crop(input, plan.input().video);
+  const Cropping cropping(input, plan);
   // A `rowflow` downstream looks past one that passes through, and corrects the boxes itself.
   const bool corrects = !plan.passes_through() && scalers_.misplace_boxes();
-  if (crop != nullptr || corrects || plan.moves_pixels()) {
+  if (cropping.moves_boxes() || corrects || plan.moves_pixels()) {
     // Made here, since an exception must not cross GStreamer's loop over the metas.
     const RegionMap& map = plan.region_map();
     move_boxes(input, output, [&](const Rect& box) {
-      return map.to_output(in_picture(corrects ? scalers_.corrected(box) : box, crop));
+      return map.to_output(cropping.in_picture(corrects ? scalers_.corrected(box) : box));
     });
   }
 }

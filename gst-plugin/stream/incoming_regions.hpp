@@ -1,6 +1,7 @@
 #pragma once
 
 #include "stream/plan.hpp"
+#include "stream/renegotiations.hpp"
 #include "stream/scalers.hpp"
 
 #include <gst/base/gstbasetransform.h>
@@ -18,6 +19,8 @@ public:
 
   /// Upstream has started anew or renegotiated, and may now lose or scale the regions.
   void follow_upstream();
+  /// The same, for a notice of `Renegotiations`.
+  void take_notice();
 
   /// Those of `input`, in the pixels of its picture. Null if the plan takes none, or until the
   /// stream has shown that regions arrive: a buffer with none may have lost them on the way.
@@ -29,6 +32,7 @@ public:
 private:
   GstBaseTransform* element_;
   Scalers scalers_;
+  Renegotiations renegotiations_;
   std::vector<Rect> read_;
   std::vector<Rect> regions_; ///< Of the last frame that a detector looked at.
   bool do_arrive_ = false;

@@ -1,6 +1,5 @@
 #include "stream/scalers.hpp"
 
-#include "common/buffer_probe.hpp"
 #include "metas/boxes.hpp"
 #include "metas/scaling.hpp"
 
@@ -8,107 +7,31 @@
 
 #include <algorithm>
 #include <atomic>
+#include <deque>
 #include <mutex>
 #include <optional>
+#include <tuple>
+#include <vector>
 
 namespace rowflow::gst {
 namespace {
-
-/// The one sink pad that feeds `source` inside its element or bin. Null if there are more or none.
-Owned<GstPad> feeder_of(GstPad* source) {
-  const std::unique_ptr<GstIterator, void (*)(GstIterator*)> links(
-      gst_pad_iterate_internal_links(source), gst_iterator_free);
-  Owned<GstPad> feeder;
-  int count = 0;
-  for (GValue link = G_VALUE_INIT;
-       links && gst_iterator_next(links.get(), &link) == GST_ITERATOR_OK; g_value_unset(&link)) {
-    feeder.reset(static_cast<GstPad*>(g_value_dup_object(&link)));
-    ++count;
-  }
-  return count == 1 ? std::move(feeder) : nullptr;
-}
 
 bool corrects_boxes(GstElement* element, GstPad* own_sink) {
   return G_OBJECT_TYPE(element) == G_OBJECT_TYPE(GST_PAD_PARENT(own_sink)) &&
          gst_base_transform_is_passthrough(GST_BASE_TRANSFORM_CAST(element)) == FALSE;
 }
 
-} // namespace
-
-class Scalers::Scaler {
-public:
-  Scaler(GstElement* element, GstPad* sink, GstPad* source)
-      : seen_(std::make_shared<Seen>(scaling_of(element, sink, source))),
-        input_(sink,
-               [seen = seen_](GstBuffer* buffer) {
-                 if (seen->boxes != Boxes::some) {
-                   seen->boxes = holds_boxes(buffer) ? Boxes::some : Boxes::none;
-                 }
-               }),
-        // While it negotiates, its pads may still have the caps of before.
-        output_(source, [seen = seen_, element, sink, source,
-                         is_first = true](GstBuffer* /*buffer*/) mutable {
-          if (std::exchange(is_first, false)) {
-            const std::optional<Scaling> scaling = scaling_of(element, sink, source);
-            const std::lock_guard lock(seen->mutex);
-            seen->scaling = scaling;
-          }
-        }) {}
-
-  /// Nothing if boxes come out of it as true as they went in.
-  [[nodiscard]] std::optional<Scaling> scaling() const {
-    const std::lock_guard lock(seen_->mutex);
-    return seen_->boxes != Boxes::none ? seen_->scaling : std::nullopt;
-  }
-
-private:
-  enum class Boxes { unknown, none, some };
-
-  /// A probe may still be running when it is removed, so it shares this.
-  struct Seen {
-    explicit Seen(const std::optional<Scaling>& first) : scaling(first) {}
-
-    std::atomic<Boxes> boxes = Boxes::unknown;
-    std::mutex mutex;
-    std::optional<Scaling> scaling;
-  };
-
-  std::shared_ptr<Seen> seen_;
-  BufferProbe input_;
-  BufferProbe output_;
-};
-
-Scalers::Scalers(GstPad* sink) {
-  Owned<GstPad> source(gst_pad_get_peer(sink));
-  while (const Owned<GstPad> feeder = source ? feeder_of(source.get()) : nullptr) {
-    if (const Owned<GstElement> element{gst_pad_get_parent_element(source.get())}) {
-      if (corrects_boxes(element.get(), sink)) {
-        break;
-      }
-      if (is_scaler(element.get())) {
-        scalers_.push_back(std::make_unique<Scaler>(element.get(), feeder.get(), source.get()));
-      }
-    }
-    source.reset(gst_pad_get_peer(feeder.get()));
-  }
+std::vector<Rect> boxes_of(GstBuffer* buffer) {
+  std::vector<Rect> boxes;
+  read_boxes(buffer, boxes);
+  return boxes;
 }
 
-Scalers::Scalers(Scalers&& other) noexcept = default;
-Scalers& Scalers::operator=(Scalers&& other) noexcept = default;
-Scalers::~Scalers() = default;
-
-bool Scalers::misplace_boxes() const {
-  return std::any_of(scalers_.begin(), scalers_.end(),
-                     [](const auto& scaler) { return scaler->scaling().has_value(); });
-}
-
-Rect Scalers::corrected(const Rect& box) const {
-  std::vector<Scaling> scalings;
+/// A box that holds all of what `box` held before the scalings, of which the latest is first.
+Rect scaled_anew(const Rect& box, const std::vector<Scaling>& scalings) {
   Edges edges{1.0 * box.x, 1.0 * box.y, 1.0 * box.x + box.width, 1.0 * box.y + box.height};
-  for (const std::unique_ptr<Scaler>& scaler : scalers_) {
-    if (const std::optional<Scaling> scaling = scaler->scaling()) {
-      scalings.emplace_back(*scaling).undo(edges);
-    }
+  for (const Scaling& scaling : scalings) {
+    scaling.undo(edges);
   }
   double margin = 0;
   for (auto scaling = scalings.rbegin(); scaling != scalings.rend(); ++scaling) {
@@ -117,6 +40,117 @@ Rect Scalers::corrected(const Rect& box) const {
   }
   margin -= 1e-6; // Or the rounding of scaling there and back could add a pixel.
   return box_around(edges[0] - margin, edges[1] - margin, edges[2] + margin, edges[3] + margin);
+}
+
+} // namespace
+
+/// A probe may still be running when it is removed, so it shares this.
+struct Scalers::Seen {
+  enum class Boxes { unknown, none, some };
+  /// More than a queue of frames holds, unless each is crowded. A forgotten one only grows.
+  static constexpr std::size_t kMostRemembered = 2048;
+
+  /// Nothing if boxes come out of it as true as they went in.
+  [[nodiscard]] std::optional<Scaling> misplacing() {
+    const std::lock_guard lock(mutex);
+    return boxes != Boxes::none ? scaling : std::nullopt;
+  }
+
+  /// How many scalers a box is known to have come through, from this one back.
+  [[nodiscard]] std::size_t depth_of(const Rect& box) {
+    const std::lock_guard lock(mutex);
+    const auto found = std::find_if(left.begin(), left.end(), [&](const auto& known) {
+      const Rect& other = known.first;
+      return std::tie(box.x, box.y, box.width, box.height) ==
+             std::tie(other.x, other.y, other.width, other.height);
+    });
+    return found != left.end() ? found->second : 0;
+  }
+
+  void enter(GstBuffer* buffer) {
+    if (boxes != Boxes::some) {
+      boxes = holds_boxes(buffer) ? Boxes::some : Boxes::none;
+    }
+    depth_before = kMaxSide;
+    for (const Rect& box : boxes_of(buffer)) {
+      depth_before = std::min(depth_before, further ? further->depth_of(box) : 0);
+    }
+  }
+
+  void leave(GstBuffer* buffer) {
+    const std::lock_guard lock(mutex);
+    for (const Rect& box : boxes_of(buffer)) {
+      left.emplace_front(box, depth_before + 1);
+    }
+    left.resize(std::min(left.size(), kMostRemembered));
+  }
+
+  std::shared_ptr<Seen> further; ///< The scaler before this one.
+  std::atomic<Boxes> boxes = Boxes::unknown;
+  std::size_t depth_before = 0; ///< The least of the buffer that is inside.
+  std::mutex mutex;
+  std::optional<Scaling> scaling;
+  std::deque<std::pair<Rect, std::size_t>>
+      left; ///< The latest boxes that came out, and their depths.
+};
+
+Scalers::Scalers(GstPad* sink) {
+  std::vector<std::pair<Owned<GstPad>, Owned<GstPad>>>
+      found; // The pads of each, the furthest last.
+  Owned<GstPad> source(gst_pad_get_peer(sink));
+  while (Owned<GstPad> feeder = source ? feeder_of(source.get()) : nullptr) {
+    const Owned<GstElement> element(gst_pad_get_parent_element(source.get()));
+    if (element && corrects_boxes(element.get(), sink)) {
+      break;
+    }
+    Owned<GstPad> own = std::exchange(source, Owned<GstPad>(gst_pad_get_peer(feeder.get())));
+    if (element && is_scaler(element.get())) {
+      found.emplace_back(std::move(feeder), std::move(own));
+    }
+  }
+  std::for_each(found.rbegin(), found.rend(),
+                [this](const auto& pads) { watch(pads.first.get(), pads.second.get()); });
+}
+
+void Scalers::watch(GstPad* sink, GstPad* source) {
+  const auto seen = std::make_shared<Seen>();
+  seen->further = std::exchange(nearest_, seen);
+  seen->scaling = scaling_of(GST_PAD_PARENT(source), sink, source);
+  probes_.emplace_back(sink, [seen](GstBuffer* buffer) { seen->enter(buffer); });
+  // While it negotiates, its pads may still have the caps of before.
+  probes_.emplace_back(source, [seen, sink, source, is_first = true](GstBuffer* buffer) mutable {
+    if (std::exchange(is_first, false)) {
+      const std::optional<Scaling> scaling = scaling_of(GST_PAD_PARENT(source), sink, source);
+      const std::lock_guard lock(seen->mutex);
+      seen->scaling = scaling;
+    }
+    seen->leave(buffer);
+  });
+}
+
+bool Scalers::misplace_boxes() const {
+  for (Seen* seen = nearest_.get(); seen != nullptr; seen = seen->further.get()) {
+    if (seen->misplacing()) {
+      return true;
+    }
+  }
+  return false;
+}
+
+Rect Scalers::corrected(const Rect& box) const {
+  // A second detector may have added it after any scaler that it was not seen to come through.
+  std::size_t certain = nearest_ ? nearest_->depth_of(box) : 0;
+  std::vector<Scaling> scalings;
+  Rect hull = box;
+  for (Seen* seen = nearest_.get(); seen != nullptr; seen = seen->further.get()) {
+    if (const std::optional<Scaling> scaling = seen->misplacing()) {
+      scalings.push_back(*scaling);
+      hull =
+          certain > 0 ? scaled_anew(box, scalings) : box_around(hull, scaled_anew(box, scalings));
+    }
+    certain -= certain > 0 ? 1 : 0;
+  }
+  return hull;
 }
 
 } // namespace rowflow::gst

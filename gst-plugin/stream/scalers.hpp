@@ -1,11 +1,11 @@
 #pragma once
 
-#include "common/handles.hpp"
+#include "common/pads.hpp"
 
 #include <rowflow/format.hpp>
 
+#include <list>
 #include <memory>
-#include <vector>
 
 namespace rowflow::gst {
 
@@ -16,9 +16,6 @@ class Scalers {
 public:
   /// Finds those before `sink`, as far as a `rowflow` that has already corrected the boxes.
   explicit Scalers(GstPad* sink);
-  Scalers(Scalers&& other) noexcept;
-  Scalers& operator=(Scalers&& other) noexcept;
-  ~Scalers();
 
   /// Whether `corrected` may change a box.
   [[nodiscard]] bool misplace_boxes() const;
@@ -26,8 +23,13 @@ public:
   [[nodiscard]] Rect corrected(const Rect& box) const;
 
 private:
-  class Scaler;
-  std::vector<std::unique_ptr<Scaler>> scalers_; ///< The nearest first.
+  struct Seen;
+
+  /// For a scaler that is nearer than those so far.
+  void watch(GstPad* sink, GstPad* source);
+
+  std::shared_ptr<Seen> nearest_;
+  std::list<PadProbe<GstBuffer>> probes_;
 };
 
 } // namespace rowflow::gst

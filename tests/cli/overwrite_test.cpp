@@ -19,12 +19,12 @@ TEST_CASE("a pattern that matches two photographs costs neither") {
   CHECK(folder.names() == Names{"a.jpg", "b.jpg"});
 }
 
-TEST_CASE("a file is replaced if an option names it, or with --force") {
+TEST_CASE("a file is replaced if -o names it, or with --force") {
   const std::string command =
       GENERATE(as<std::string>{}, "run copy a.pgm -o a.png", "run -o a.png copy a.pgm",
                "run copy a.pgm --output link.png", "run copy a.pgm a.png --force",
-               "run copy a.pgm --out-dir . -f", "run histogram a.pgm --plot a.png",
-               "compare a.pgm a.pgm --diff a.png");
+               "run copy a.pgm --out-dir . -f", "run histogram a.pgm --plot a.png -f",
+               "compare a.pgm a.pgm --diff a.png --force");
   CAPTURE(command);
   const Scratch folder;
   folder.write("a.pgm", kSmallPgm);
@@ -32,6 +32,20 @@ TEST_CASE("a file is replaced if an option names it, or with --force") {
   CHECK(shell(folder, "ln -s a.png link.png && rowflow " + command).status == 0);
   CHECK(folder.read("a.png").substr(1, 3) == "PNG");
   CHECK(std::filesystem::is_symlink(folder.path("link.png")));
+}
+
+TEST_CASE("no other option replaces the first file of a wildcard") {
+  const std::string command =
+      GENERATE(as<std::string>{}, "run histogram --plot *.png", "compare --diff *.png b.png",
+               "stream measure --format gray8 --width 4 --stats a.png </dev/null");
+  CAPTURE(command);
+  const Scratch folder;
+  folder.write("a.png", "older");
+  folder.write("b.png", kSmallPgm);
+  const Result result = shell(folder, "rowflow " + command);
+  CHECK(result.status == 1);
+  CHECK_THAT(result.err, mentions("'a.png': it exists") && mentions("--force"));
+  CHECK(folder.read("a.png") == "older");
 }
 
 TEST_CASE("a batch leaves the other files of its folder, and does the rest") {

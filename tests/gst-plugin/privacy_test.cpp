@@ -142,6 +142,25 @@ private:
 constexpr ImageInfo kStreet{Format::i420, 320, 240};
 constexpr Rect kPasserBy{131, 97, 45, 59};
 
+std::vector<Picture> outputs_of(Pipeline& pipeline) {
+  std::vector<Picture> outputs;
+  const Probe output(pipeline.filter().get(), "src", [&](GstBuffer* buffer, const GstCaps* caps) {
+    outputs.push_back(read_picture(buffer, caps));
+  });
+  CHECK(pipeline.play().errors.empty());
+  return outputs;
+}
+
+/// The luma under `kPasserBy`.
+std::vector<std::uint8_t> face_of(const Picture& picture) {
+  std::vector<std::uint8_t> face;
+  for (int y = kPasserBy.y; y < kPasserBy.y + kPasserBy.height; ++y) {
+    const auto first = picture.planes[0].begin() + y * picture.info.width + kPasserBy.x;
+    face.insert(face.end(), first, first + kPasserBy.width);
+  }
+  return face;
+}
+
 bool has_element(const std::string& description) {
   load_plugin();
   return Ref<GstElementFactory>(gst_element_factory_find(
@@ -226,6 +245,57 @@ TEST_CASE("The regions of a detector that follows a scaler are taken as they are
     return carry(noise(kStreet), kPasserBy, elements, Backend::cpu, chain).outputs[0];
   };
   CHECK(output("pixelate(8)") == output("pixelate(8, " + box_text(kPasserBy) + ')'));
+}
+
+TEST_CASE("A second detector's face is hidden after a scaler or a crop meta") {
+  const std::string between =
+      GENERATE("videoscale ! video/x-raw,width=640,height=240,pixel-aspect-ratio=1/1",
+               "videocrop left=96 top=64");
+  CAPTURE(between);
+  const auto output = [&](const std::string& chain) {
+    Pipeline pipeline(test_source(kStreet, 1) + "identity name=first drop-allocation=true ! " +
+                      between + " ! identity name=second ! " + element_text(Backend::cpu, chain) +
+                      " ! fakesink");
+    const Probe first(pipeline.element("first").get(), "sink",
+                      [](GstBuffer* buffer, const GstCaps*) {
+                        write_picture(noise(kStreet), buffer);
+                        add_boxes(buffer, {{300, 220, 8, 8}});
+                      });
+    const Probe second(pipeline.element("second").get(), "sink",
+                       [](GstBuffer* buffer, const GstCaps*) { add_boxes(buffer, {kPasserBy}); });
+    return outputs_of(pipeline).at(0);
+  };
+  CHECK(face_of(output("pixelate(8)")) == face_of(output("pixelate(8, all)")));
+  CHECK_FALSE(output("pixelate(8)") == output("pixelate(8, all)"));
+}
+
+TEST_CASE("All is hidden once an element starts to drop regions, however far upstream") {
+  const std::string between =
+      GENERATE(std::string("videoconvert ! video/x-raw,format=NV12 ! queue"),
+               element_text(Backend::cpu, "add(0)", "move"));
+  CAPTURE(between);
+  const auto frames = [&](const std::string& chain) {
+    Pipeline pipeline(test_source(kStreet, 6) +
+                      "identity name=detector drop-allocation=true ! "
+                      "videobox name=box ! " +
+                      between + " ! " + element_text(Backend::cpu, chain) + " ! fakesink");
+    int count = 0;
+    const Probe detector(
+        pipeline.element("detector").get(), "sink", [&](GstBuffer* buffer, const GstCaps*) {
+          write_picture(noise(kStreet), buffer);
+          add_boxes(buffer, {kPasserBy});
+          if (++count == 3) {
+            g_object_set(pipeline.element("box").get(), "left", -32, "right", 32, nullptr);
+          }
+        });
+    return outputs_of(pipeline);
+  };
+  const std::vector<Picture> masked = frames("pixelate(8)");
+  const std::vector<Picture> hidden = frames("pixelate(8, all)");
+  REQUIRE(masked.size() == 6);
+  CHECK(face_of(masked[0]) == face_of(hidden[0]));
+  CHECK_FALSE(masked[0] == hidden[0]);
+  CHECK(std::equal(masked.begin() + 2, masked.end(), hidden.begin() + 2));
 }
 
 } // namespace rowflow::test

@@ -46,6 +46,7 @@ struct StreamOptions {
   std::string mode = "strips";
   int depth = 0;     ///< 0 leaves it to the SDK.
   std::string stats; ///< A file, or empty for standard error.
+  bool force = false;
   int stats_rows = 1024;
   bool json = false;
 
@@ -67,6 +68,7 @@ struct CompareOptions {
   std::string first;
   std::string second;
   std::string diff;
+  bool force = false;
 };
 
 struct CompileArguments {

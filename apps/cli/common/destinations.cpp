@@ -42,6 +42,14 @@ bool is_taken(const std::string& path) {
   return fs::exists(fs::symlink_status(path, error));
 }
 
+void require_new(const std::string& path, bool force) {
+  std::error_code error;
+  if (!force && fs::is_regular_file(path, error)) {
+    throw std::runtime_error(
+        concat("will not overwrite '", path, "': it exists. Choose another name, or add --force."));
+  }
+}
+
 void KeptFiles::keep(const std::string& path, const std::string& role) {
   struct stat status {};
   if (stat(path.c_str(), &status) == 0) {

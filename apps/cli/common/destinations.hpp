@@ -27,6 +27,10 @@ void require_writable_folder(const std::string& path);
 /// Whether anything has this name, even a link that leads nowhere.
 bool is_taken(const std::string& path);
 
+/// Throws if it is an ordinary file that exists, unless `force` is set. An option such as --plot
+/// takes the first name of a wildcard as readily as any other.
+void require_new(const std::string& path, bool force);
+
 /// Files that a command must not overwrite. They are known by inode, so that neither a link nor a
 /// file system that ignores letter case hides one.
 class KeptFiles {

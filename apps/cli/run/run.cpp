@@ -68,7 +68,7 @@ public:
       timing.save = watch.lap();
     }
     if (plot) {
-      save_uninterrupted(*plot, options_.plot, IfExists::replace);
+      save_uninterrupted(*plot, options_.plot, options_.force ? IfExists::replace : IfExists::fail);
     }
     if (options_.time) {
       outcome.timing = timing;

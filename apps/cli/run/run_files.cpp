@@ -95,6 +95,7 @@ void RunFiles::prepare() const {
   if (options_.out_dir.empty()) {
     require_free(first);
     kept_.require_free(options_.plot);
+    require_new(options_.plot, options_.force);
   } else {
     std::error_code error;
     fs::create_directories(options_.out_dir, error);

@@ -32,6 +32,7 @@ StreamLog::StreamLog(const StreamOptions& options, const Chain& chain, const Dev
   // /dev/stderr may lead to a log that the shell appends to.
   std::error_code error;
   const bool is_log = std::filesystem::equivalent(options.stats, "/dev/stderr", error);
+  require_new(options.stats, options.force || is_log);
   file_.open(options.stats, is_log ? std::ios::app : std::ios::trunc);
   if (!file_) {
     fail_to_write(options.stats);

@@ -32,11 +32,6 @@ ChainSource open_source(std::string_view text) {
   if (source.text.size() > kMaxTextBytes) {
     fail(ErrorCode::limit_exceeded, "the chain text is longer than the limit of 64 KiB");
   }
-  // A power cut leaves such a file, and as `copy` it would show what the chain was to hide.
-  if (path && source.text.find_first_not_of(kWhiteSpace) == std::string::npos) {
-    fail(ErrorCode::invalid_chain, "the chain file '", *path,
-         "' is empty. For a chain that changes nothing, write copy in it.");
-  }
   return source;
 }
 
@@ -146,6 +141,11 @@ std::optional<std::string> chain_file_in(std::string_view text) {
 std::vector<Stage> parse_stages(std::string_view text, const Resolver& resolver) {
   const ChainSource source = open_source(text);
   const std::vector<StageSyntax> typed = parse_syntax(source);
+  // A power cut leaves such a file, and as `copy` it would show what the chain was to hide.
+  if (typed.empty() && !source.path.empty()) {
+    fail(ErrorCode::invalid_chain, "the chain file '", source.path,
+         "' is empty, or has only comments. For a chain that changes nothing, write copy in it.");
+  }
   if (typed.empty()) {
     return {Stage{find_operator("copy"), {}}};
   }

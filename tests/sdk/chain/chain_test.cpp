@@ -225,12 +225,11 @@ TEST_CASE("an error in a chain file names the file and the place") {
                 "cannot read the chain file");
 }
 
-TEST_CASE("an empty chain file is refused, and one of comments alone is copy") {
-  for (const char* contents : {"", "\n", " \r\n\t", "\uFEFF", "\xFF\xFE"}) {
+TEST_CASE("a chain file with no stage is refused") {
+  for (const char* contents : {"", "\n", " \r\n\t", "\uFEFF", "\xFF\xFE", "# hide the door\n"}) {
     const ChainFile file(contents);
     CHECK_REFUSED(Chain::parse(file.reference()), invalid_chain, file.path() + "' is empty");
   }
-  CHECK(printed(ChainFile("# blur\n").reference()) == "copy");
 }
 
 TEST_CASE("a chain tells which files it reads") {

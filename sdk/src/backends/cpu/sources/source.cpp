@@ -8,7 +8,8 @@ constexpr int kRowsAhead = 2;
 
 /// The plane that holds a channel, as it is stored.
 Plane stored(Context& context, const Reading& reading, const Component& channel) {
-  const Plane shape{layout_of(reading.format).type, channel.step, subsampled(reading.width, channel.shift_x),
+  const Plane shape{layout_of(reading.format).type, channel.step,
+                    subsampled(reading.width, channel.shift_x),
                     (reading.height + channel.shift_y) >> channel.shift_y};
   if (reading.turn) {
     return transposed(context, channel.plane, shape, *reading.turn);
