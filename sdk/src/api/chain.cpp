@@ -70,6 +70,7 @@ bool Chain::set_levels(const Chain& other) try {
     ours[i].values = theirs[i].values;
     ours[i].own_parameters = theirs[i].own_parameters;
     ours[i].anchor = theirs[i].anchor;
+    ours[i].parts = theirs[i].parts;
   }
   return true;
 } catch (const std::exception&) {
@@ -103,22 +104,22 @@ bool Chain::has(std::string_view name) const try {
 }
 
 bool Chain::needs_every_frame() const {
-  return std::any_of(impl_->stages.begin(), impl_->stages.end(), [](const detail::Stage& stage) {
-    return stage.op->is_statistic() ||
-           (stage.op->remembers != nullptr && stage.op->remembers(stage));
-  });
+  return 0 < count_parts(impl_->stages, [](const detail::Stage& stage) {
+           return stage.op->is_statistic() ||
+                  (stage.op->remembers != nullptr && stage.op->remembers(stage));
+         });
 }
 
 bool Chain::hides_regions() const {
-  return std::any_of(impl_->stages.begin(), impl_->stages.end(),
-                     [](const detail::Stage& stage) { return stage.op->hides_regions; });
+  return 0 < count_parts(impl_->stages,
+                         [](const detail::Stage& stage) { return stage.op->hides_regions; });
 }
 
 bool Chain::expects_regions() const {
-  return std::any_of(impl_->stages.begin(), impl_->stages.end(), [](const detail::Stage& stage) {
-    const auto* word = std::get_if<std::string>(stage.regions());
-    return word != nullptr && *word == "auto";
-  });
+  return 0 < count_parts(impl_->stages, [](const detail::Stage& stage) {
+           const auto* word = std::get_if<std::string>(stage.regions());
+           return word != nullptr && *word == "auto";
+         });
 }
 
 std::vector<std::string> Chain::files() const try {
@@ -173,29 +174,29 @@ bool Chain::swaps_axes() const try {
   const auto swaps = [](const detail::Stage& stage) {
     return stage.op->swaps_axes != nullptr && stage.op->swaps_axes(stage);
   };
-  return std::count_if(impl_->stages.begin(), impl_->stages.end(), swaps) % 2 != 0;
+  return count_parts(impl_->stages, swaps) % 2 != 0;
 } catch (const std::exception&) {
   detail::rethrow_at_edge();
 }
 
 std::optional<Format> Chain::output_format(Format input) const try {
   std::optional<Format> format = input;
-  for (const detail::Stage& stage : impl_->stages) {
+  for_each_part(impl_->stages, [&](const detail::Stage& stage) {
     if (format && stage.op->output_format != nullptr) {
       format = stage.op->output_format(stage, *format);
     }
-  }
+  });
   return format;
 } catch (const std::exception&) {
   detail::rethrow_at_edge();
 }
 
 bool Chain::is_exact(Format input) const try {
-  for (const detail::Stage& stage : impl_->stages) {
+  for_each_part(impl_->stages, [&](const detail::Stage& stage) {
     if (input != Format::grayf32 && stage.op->output_format != nullptr) {
       input = stage.op->output_format(stage, input).value_or(input);
     }
-  }
+  });
   return input != Format::grayf32;
 } catch (const std::exception&) {
   detail::rethrow_at_edge();

@@ -240,7 +240,8 @@ inline Declaration declare(const TileHistogram& histogram, const ImageInfo& inpu
            tile_entries(histogram.grid.tiles, input) * sizeof(std::uint32_t)}};
 }
 
-/// Makes a table of each tile's counts.
+/// Makes a table of each tile's counts. A level with no count may get no entry, so only the image
+/// that was counted can be looked up in it.
 struct ToneTables {
   int tiles = 1;
   kernels::ToneRule rule;

@@ -16,7 +16,10 @@ std::string abridged(const std::string& stage) {
 
 const Value& add_stage(Graph& graph, const Stage& stage, const Value& input) {
   const std::size_t first = graph.nodes.size();
-  const Value& result = stage.op->lower(graph, stage, input);
+  const Value* result = stage.parts.empty() ? &stage.op->lower(graph, stage, input) : &input;
+  for (const Stage& part : stage.parts) {
+    result = &add_stage(graph, part, *result);
+  }
   const std::string text = stage.to_string();
   for (std::size_t i = first; i < graph.nodes.size(); ++i) {
     graph.nodes[i].stage = text;
@@ -25,7 +28,7 @@ const Value& add_stage(Graph& graph, const Stage& stage, const Value& input) {
   if (graph.nodes.size() > first && graph.nodes.back().label.empty()) {
     graph.nodes.back().label = text;
   }
-  return result;
+  return *result;
 }
 
 } // namespace

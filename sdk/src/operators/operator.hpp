@@ -32,9 +32,8 @@ struct Operator {
   Effect effect = Effect::samples;
   /// Required ones first.
   std::vector<Parameter> parameters;
-  /// Adds its nodes to the graph, and returns its result. Throws if the stage does not fit the
-  /// input.
-  LowerFunction lower;
+  /// Adds its nodes to the graph, and returns its result. Throws if the stage does not fit.
+  LowerFunction lower{};
   /// Null if every format goes through as it is. Caps are negotiated by this, before a size is
   /// known.
   std::optional<Format> (*output_format)(const Stage& stage, Format input) = nullptr;
@@ -46,7 +45,13 @@ struct Operator {
   bool has_own_parameters = false;
   bool hides_regions = false;
   SizeUse size_use = SizeUse::none;
+  /// Set in place of `lower` and all after it, if the operator stands for this chain of others.
+  std::string (*parts)(const Stage& stage) = nullptr;
 
+  [[nodiscard]] Operator composed_of(std::string (*text)(const Stage&)) && {
+    parts = text;
+    return std::move(*this);
+  }
   [[nodiscard]] Operator with(SizeUse use) && {
     size_use = use;
     return std::move(*this);
@@ -64,7 +69,7 @@ struct Operator {
 /// The graph of a chain. Throws if the frame is invalid or a stage does not fit it.
 Graph lower(const std::vector<Stage>& stages, const ImageInfo& input);
 
-/// For an operator that is composed of others: adds the nodes of chain text of our own.
+/// For a lowering that needs other operators too. `text` is a chain of our own.
 const Value& add_stages(Graph& graph, std::string_view text, const Value& input);
 
 /// Every operator, in the order in which the help lists them.

@@ -121,6 +121,7 @@ Stage check_stage(const ChainSource& source, const StageSyntax& syntax, const Re
           *name, std::filesystem::path(source.path).parent_path(), resolver);
     }
   }
+  stage.parts = op->parts != nullptr ? parse_stages(op->parts(stage)) : stage.parts;
   return stage;
 }
 

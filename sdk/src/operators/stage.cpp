@@ -66,6 +66,7 @@ void Stage::set_parameter(std::string_view parameter, double adjusted) {
     fail(ErrorCode::invalid_argument, op->refusal(declared, adjusted));
   }
   values[*index] = *checked;
+  parts = op->parts != nullptr ? parse_stages(op->parts(*this)) : parts;
 }
 
 bool Stage::is_same_but_for_adjustable(const Stage& other) const {

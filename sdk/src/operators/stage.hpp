@@ -26,6 +26,7 @@ struct Stage {
   std::map<std::string, double> own_parameters{};
   /// The size of the chain's input that its list of regions is for. See `Chain::anchored`.
   std::optional<Size> anchor{};
+  std::vector<Stage> parts{}; ///< What a composed operator stands for.
 
   /// Null unless the argument names a file.
   [[nodiscard]] std::shared_ptr<Resource> resource(std::string_view parameter) const;
@@ -50,6 +51,19 @@ struct Stage {
   /// Required arguments by position, and the others by name unless they have their default.
   [[nodiscard]] std::string to_string() const;
 };
+
+/// Calls `visit` with each stage in turn, or with its parts if it has any.
+template <class Visit> void for_each_part(const std::vector<Stage>& stages, const Visit& visit) {
+  for (const Stage& stage : stages) {
+    stage.parts.empty() ? visit(stage) : for_each_part(stage.parts, visit);
+  }
+}
+
+template <class Test> int count_parts(const std::vector<Stage>& stages, const Test& test) {
+  int count = 0;
+  for_each_part(stages, [&](const Stage& stage) { count += test(stage) ? 1 : 0; });
+  return count;
+}
 
 /// Text that parses to the same stages.
 std::string to_text(const std::vector<Stage>& stages);

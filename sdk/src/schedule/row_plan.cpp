@@ -37,7 +37,7 @@ constexpr int kUsualDepth = 256;
 
 void require_rows_in_order(const Node& node) {
   const auto* crop = node.moves_by<Crop>();
-  if (node.has(kFramesOnly)) {
+  if (node.has(kFramesOnly) || (node.state != nullptr && !node.access.needs_all())) {
     fail(ErrorCode::invalid_chain, node.stage,
          " works on frames only, and not on a stream of rows");
   }

@@ -9,6 +9,8 @@
 #include "support/gpu.hpp"
 #include "support/passes.hpp"
 
+#include <rowflow/describe.hpp>
+
 namespace rowflow::test {
 namespace {
 
@@ -165,6 +167,38 @@ TEST_CASE("each back end's budget decides where a graph is cut") {
   REQUIRE(twice.size() == 2);
   CHECK(twice[0].store == detail::Pass::Store::nothing);
   CHECK(twice[1].loads_input());
+}
+
+TEST_CASE("what a chain says before it is planned is true of its graph") {
+  for (const OperatorInfo& op : all_operators()) {
+    const Chain chain = Chain::parse(op.example);
+    if (!chain.files().empty()) {
+      continue;
+    }
+    for (const Format format : all_formats()) {
+      CAPTURE(op.example, to_string(format));
+      const ImageInfo frame{format, 640, 480};
+      if (!chain.output_format(format)) {
+        CHECK_THROWS(graph_of(chain, frame));
+        continue;
+      }
+      const Graph graph = graph_of(chain, frame);
+      const auto count = [&](const auto& test) {
+        return std::count_if(graph.nodes.begin(), graph.nodes.end(), test);
+      };
+      CHECK(graph.output().info.format == chain.output_format(format));
+      CHECK(chain.swaps_axes() ==
+            (count(std::mem_fn(&detail::Node::as<detail::Transpose>)) % 2 != 0));
+      CHECK(chain.hides_regions() ==
+            (count(std::mem_fn(&detail::Node::as<detail::BlockMeans>)) > 0));
+      CHECK(chain.effect() >=
+            (graph.output().transform.moves().empty() ? Effect::none : Effect::positions));
+      const auto must_see_all = [](const detail::Node& node) {
+        return node.output->is_reported || node.as<detail::RunningAverage>() != nullptr;
+      };
+      CHECK(chain.needs_every_frame() >= (count(must_see_all) > 0));
+    }
+  }
 }
 
 TEST_CASE("a chain tells the shape of the pixels that come out") {

@@ -71,6 +71,10 @@ public:
               return static_cast<u8*>(std::memset(room, kNeutralChroma, bytes));
             });
       }
+      // Only these can go on from stages that are still waiting.
+      if (!node().as<SampleFunction>() && !node().as<Reduction>() && !node().as<ToGray>()) {
+        settle();
+      }
       std::visit([this](const auto& kind) { add(kind); }, node().kind);
     }
     settle();
@@ -98,14 +102,10 @@ private:
   }
 
   void add(const Demosaic& demosaic) {
-    settle();
     planes_.main = demosaiced(context_, planes_.main, demosaic);
   }
 
-  void add(const ColorMix& /*mix*/) {
-    settle();
-    planes_.main = recolored(context_, planes_.main, node());
-  }
+  void add(const ColorMix& /*mix*/) { planes_.main = recolored(context_, planes_.main, node()); }
 
   void add(const ToTensor& /*tensor*/) {} // The sink does it.
 
@@ -115,7 +115,6 @@ private:
   void add(const BlockMeans& /*means*/) {}
 
   void add(const TileHistogram& histogram) {
-    settle();
     const auto counter = std::make_shared<TileCounter>(context_, planes_.main, histogram.grid,
                                                        buffers_->address(*node().output));
     planes_.main.rows = counter;
@@ -124,12 +123,10 @@ private:
   }
 
   void add(const LookUp& look_up) {
-    settle();
     planes_.main = toned(context_, planes_.main, look_up, buffers_->address(*node().operand));
   }
 
   void add(const SuppressNonMaxima& peaks) {
-    settle();
     planes_.main = marked_peaks(context_, planes_.main, peaks, buffers_->address(*node().output));
   }
 
@@ -138,21 +135,14 @@ private:
   }
 
   void add(const RunningAverage& average) {
-    settle();
     u8* state = buffers_->address(*node().state);
     planes_.main = followed(context_, planes_.main, average, state);
     finish_ = [state] { reinterpret_cast<kernels::AverageState*>(state)->is_learned = 1; };
   }
 
-  void add(const GainMap& map) {
-    settle();
-    planes_.main = flattened(context_, planes_.main, layout(), map);
-  }
+  void add(const GainMap& map) { planes_.main = flattened(context_, planes_.main, layout(), map); }
 
-  void add(const ColorMap& map) {
-    settle();
-    planes_.main = coloured(context_, planes_.main, map);
-  }
+  void add(const ColorMap& map) { planes_.main = coloured(context_, planes_.main, map); }
 
   void add(const SampleFunction& function) {
     // Stages work on all four samples of a pixel, and alpha is put back after the last of them.
@@ -208,13 +198,11 @@ private:
   }
 
   void add(const Convert& convert) {
-    settle();
     unconverted_ = planes_;
     planes_ = converted(context_, planes_, layout(), convert, lead());
   }
 
   void add(const Crop& crop) {
-    settle();
     Rect kept = crop.source;
     kept.x -= std::exchange(left_, 0);
     const auto move = [&](Plane& plane, const Component& channel) {

@@ -39,7 +39,7 @@ void make_each_table(const kernels::TableLaunch& launch, int tiles) {
 } // namespace
 
 void make_tone_tables(const Node& node, const Buffers& buffers) {
-  const ToneTables& tables = *node.as<ToneTables>();
+  const auto& tables = std::get<ToneTables>(node.kind);
   const auto make = node.input_layout().type == SampleType::u8 ? make_each_table<256, std::uint8_t>
                     : tables.entry_type == SampleType::u8 ? make_each_table<65536, std::uint8_t>
                                                           : make_each_table<65536, std::uint16_t>;

@@ -52,16 +52,12 @@ std::vector<Parameter> square_parameters() {
   return {size_parameter().or_default("3"), border_parameter()};
 }
 
-LowerFunction one_then_other(std::string_view first, std::string_view second) {
-  return [=](Graph& graph, const Stage& stage, const Value& input) -> const Value& {
-    const int size = stage.integer("size");
-    const std::string& border = stage.word("border");
-    // Only the second half blanks, or its zeros would eat further into the image.
-    return add_stages(graph,
-                      concat(first, '(', size, ", ", border == "blank" ? "replicate" : border,
-                             ") | ", second, '(', size, ", ", border, ')'),
-                      input);
-  };
+/// Only the second half blanks, or its zeros would eat further into the image.
+std::string one_then_other(const Stage& stage, std::string_view first, std::string_view second) {
+  const int size = stage.integer("size");
+  const std::string& border = stage.word("border");
+  return concat(first, '(', size, ", ", border == "blank" ? "replicate" : border, ") | ", second,
+                '(', size, ", ", border, ')');
 }
 
 } // namespace
@@ -78,10 +74,12 @@ std::vector<Operator> rank_operators() {
        square_parameters(), one_node(bind_extreme<false>)},
       {"dilate", "Gives the greatest value of a square window", "dilate(5)", Effect::samples,
        square_parameters(), one_node(bind_extreme<true>)},
-      {"open", "Erodes and then dilates, which removes small bright spots", "open(5)",
-       Effect::samples, square_parameters(), one_then_other("erode", "dilate")},
-      {"close", "Dilates and then erodes, which fills small dark holes", "close(5)",
-       Effect::samples, square_parameters(), one_then_other("dilate", "erode")},
+      Operator{"open", "Erodes and then dilates, which removes small bright spots", "open(5)",
+               Effect::samples, square_parameters()}
+          .composed_of([](const Stage& stage) { return one_then_other(stage, "erode", "dilate"); }),
+      Operator{"close", "Dilates and then erodes, which fills small dark holes", "close(5)",
+               Effect::samples, square_parameters()}
+          .composed_of([](const Stage& stage) { return one_then_other(stage, "dilate", "erode"); }),
   };
 }
 

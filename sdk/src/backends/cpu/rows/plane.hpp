@@ -28,7 +28,7 @@ public:
 /// blocks, so a stage can change them where they lie.
 using RowsApart = std::function<void(Row y, u8* const* rooms)>;
 
-/// Rows of pixels of `node` samples each.
+/// Rows of pixels of `step` samples each.
 struct Plane {
   SampleType type = SampleType::u8;
   int step = 1;

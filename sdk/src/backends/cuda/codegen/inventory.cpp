@@ -20,15 +20,14 @@ bool is_tied_to_size(const Stage& stage) {
 }
 
 void require_any_size_will_do(const std::vector<Stage>& stages) {
-  for (const Stage& stage : stages) {
-    if (stage.op->size_use == SizeUse::sets) {
-      return;
-    }
-    if (is_tied_to_size(stage)) {
+  bool is_set = false;
+  for_each_part(stages, [&](const Stage& stage) {
+    is_set = is_set || stage.op->size_use == SizeUse::sets;
+    if (!is_set && is_tied_to_size(stage)) {
       fail(ErrorCode::invalid_argument, stage.to_string(),
            " depends on the size of the frames, so give that (--size WxH in rowflow compile)");
     }
-  }
+  });
 }
 
 /// A conversion's weights are constants, and a mosaic with spare bits needs one more stage.

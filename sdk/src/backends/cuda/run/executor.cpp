@@ -105,7 +105,7 @@ public:
   void set_parameters(std::shared_ptr<const Graph> graph) override {
     std::vector<Pass> passes = partition(*graph, frame_budget());
     for (std::size_t i = 0; i < passes.size(); ++i) {
-      passes_[i].pass = std::move(passes[i]);
+      passes_.at(i).pass = std::move(passes[i]);
       for (std::optional<Launcher>* launcher : {&passes_[i].launcher, &passes_[i].array_launcher}) {
         if (*launcher) {
           if ((*launcher)->has_tables()) {
