@@ -113,7 +113,7 @@ ON_EVERY_BACKEND("a frame's regions follow its pixels through a lens or a map") 
     const std::optional<Rect> moved = RegionMap(Chain::parse(moves), info).to_output(face);
     const std::string list = moved ? text_of(*moved) : "attached";
     CHECK(Frames(device, moves + " | pixelate(4)", info).next(frame, within({face})) ==
-          samples_of(run_reference(moves + " | pixelate(4, " + list + ')', frame)));
+          samples_of(run_reference(detail::concat(moves, " | pixelate(4, ", list, ')'), frame)));
   }
 }
 

@@ -6,7 +6,7 @@
 #include "common/text.hpp"
 #include "fuzz/target.hpp"
 #include "resources/pixel_map.hpp"
-#include "resources/table_file.hpp"
+#include "resources/text_file.hpp"
 #include "resources/user_function.hpp"
 #include "support/resources.hpp"
 

@@ -76,9 +76,9 @@ TEST_CASE("A surface is imported again after a neighbour has unmapped its EGLIma
   if (const Jetson jetson{Backend::cuda}) {
     const ImageInfo info{Format::nv12, 322, 50};
     const bool maps_again = GENERATE(true, false);
+    Harness harness(Backend::cuda, kEveryByte);
     const Ref<GstBuffer> input = camera_buffer(info, GENERATE(false, true));
     void* surface = surface_in(input.get());
-    Harness harness(Backend::cuda, kEveryByte);
     harness.send_caps(nvmm_caps(info));
     for (unsigned frame = 1; frame <= 3; ++frame) {
       stand_in::unmap_egl_image_regardless(surface);

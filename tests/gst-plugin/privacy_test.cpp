@@ -119,7 +119,7 @@ private:
   std::string stage() {
     const Rect kept = part();
     const std::string size = std::to_string(side()) + ", " + std::to_string(side());
-    std::string text = random_.pick<std::string>(
+    auto text = random_.pick<std::string>(
         {"flip(horizontal)", "flip(vertical)", "transpose", "rotate(90)", "rotate(180)",
          "rotate(270)", "resize(" + size + ')', "resize(" + size + ", nearest)",
          "resize(" + size + ", area)", "resize(" + size + ", fit=letterbox)",

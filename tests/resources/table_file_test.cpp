@@ -1,5 +1,5 @@
 #include "resources/files.hpp"
-#include "resources/table_file.hpp"
+#include "resources/text_file.hpp"
 #include "sdk/checks.hpp"
 
 namespace rowflow::test {

@@ -2,7 +2,6 @@
 
 #include "common/text.hpp"
 #include "image/views.hpp"
-#include "import/egl.hpp"
 #include "import/imported.hpp"
 
 #include <fcntl.h>

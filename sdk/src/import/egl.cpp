@@ -1,7 +1,6 @@
-#include "import/egl.hpp"
-
 #include "common/library.hpp"
 #include "common/text.hpp"
+#include "import/imported.hpp"
 
 namespace rowflow::detail {
 namespace {

@@ -76,4 +76,11 @@ Imported import_nvmm(const Importer* gpu, void* nvbufsurface);
 Imported import_dmabuf(const Importer* gpu, const ImageInfo& info,
                        const std::array<DmabufPlane, kMaxPlanes>& planes);
 
+/// Whether the library is installed.
+bool has_egl();
+
+/// One plane of a dma-buf as an EGLImage of bytes, on the GPU's own display, which needs no screen.
+/// Throws if there is no EGL, or if it refuses the buffer.
+void* make_egl_image(const DmabufPlane& plane, std::size_t row_bytes, int rows, Holds& holds);
+
 } // namespace rowflow::detail

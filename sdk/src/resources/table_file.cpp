@@ -1,4 +1,3 @@
-#include "resources/table_file.hpp"
 
 #include "resources/text_file.hpp"
 

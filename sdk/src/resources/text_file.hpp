@@ -4,6 +4,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace rowflow::detail {
 
@@ -25,5 +26,9 @@ template <class... Parts> [[noreturn]] void fail_at_line(int line, const Parts&.
 inline bool starts_with(std::string_view text, std::string_view start) {
   return text.substr(0, start.size()) == start;
 }
+
+/// The numbers of a look-up table, in reading order, between line ends, spaces, commas or
+/// semicolons. Throws ErrorCode::file, with the line, rather than guess.
+std::vector<double> parse_table(std::string_view text);
 
 } // namespace rowflow::detail

@@ -16,7 +16,7 @@ bool treats_rows_alike(const Node& node) {
 
 /// The rows above it are all the same, and so are those below it.
 Rect varied_part(const Pass& pass) {
-  const Resize* resize = pass.front().moves_by<Resize>();
+  const auto* resize = pass.front().moves_by<Resize>();
   return resize != nullptr && std::all_of(pass.nodes.begin(), pass.nodes.end(), treats_rows_alike)
              ? resize->picture
              : Rect{0, 0, pass.extent().width, pass.extent().height};

@@ -1,7 +1,7 @@
 // Functions of one sample that integers look up in a table.
 
 #include "operators/authoring.hpp"
-#include "resources/table_file.hpp"
+#include "resources/text_file.hpp"
 
 namespace rowflow::detail {
 namespace {

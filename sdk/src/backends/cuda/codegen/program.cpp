@@ -9,10 +9,8 @@ namespace rowflow::detail::cuda {
 Program::Program(const Pass& pass, Feed feed) {
   const KernelTuning tuning = tune_kernel(pass, feed);
   lane_pixels = tuning.lane_pixels;
-  const bool gathers = pass.resampler() != nullptr;
-  const int pixel_bytes =
-      std::max(sink_pixel_bytes(pass),
-               gathers ? static_cast<int>(row_bytes({pass.source().info.format, 1, 1})) : 0);
+  const auto gathered_bytes = pass.resampler() ? row_bytes({pass.source().info.format, 1, 1}) : 0;
+  const int pixel_bytes = std::max(sink_pixel_bytes(pass), static_cast<int>(gathered_bytes));
   warp_bytes = std::max(kernels::kScratchBytes, kernels::scratch_bytes(lane_pixels * pixel_bytes));
   const StageText text = write_stages(pass, feed, tuning, *this);
   arguments.resize(std::max<std::size_t>(arguments.size(), 1));
@@ -35,12 +33,15 @@ Program::Program(const Pass& pass, Feed feed) {
                   : ") {\n  run_block<Main, Chroma>(launch, blockIdx.x, arguments.of";
   // Without the launch bounds' second number, ptxas spills registers to fit in more blocks.
   const auto source = [&](bool aligned) {
+    const std::string blocks = aligned && tuning.hopper_blocks > 1
+                                   ? concat("__CUDA_ARCH__ == 900 ? ", tuning.hopper_blocks, " : 1")
+                                   : "1";
     return concat(text.user_code, includes, "using namespace rowflow::kernels;\nusing Main = Walk<",
                   instantiate("Shape", lane_pixels, aligned, tuning.depth(aligned), is_streamed),
                   ",\n    ", source_of(pass, feed, aligned, is_skewed), ",\n    ", sink_of(pass),
                   text.stages, ">;\nusing Chroma = ", moved_chroma_of(pass, feed),
                   ";\nextern \"C\" __global__ void __launch_bounds__(",
-                  block_warps * kernels::kWarpLanes, ", 1)\n", kKernelName,
+                  block_warps * kernels::kWarpLanes, ", ", blocks, ")\n", kKernelName,
                   "(const Launch launch, const AllArguments<", arguments.size(), "> arguments",
                   rest, ");\n}\n");
   };

@@ -31,16 +31,13 @@ int cost_of(const Pass& pass) {
 
 /// Whether lanes can hold twice the usual pixels, which makes a vector of 16 bytes.
 bool is_light(const Pass& pass) {
-  const auto is_gray = [](const ImageInfo& info) {
-    return layout_of(info.format).active_channels() == 1;
+  const auto has_colour = [](const Node& node) {
+    return node.input_layout().family == Family::rgb ||
+           layout_of(node.output->info.format).family == Family::rgb;
   };
-  return std::all_of(pass.nodes.begin(), pass.nodes.end(),
-                     [&](const Node& node) {
-                       return is_gray(node.input->info) && is_gray(node.output->info);
-                     }) &&
-         sample_type(pass.source().info) != SampleType::f32 && register_rows(pass) <= 8 &&
-         !pass.chroma().splits && pass.resampler() == nullptr &&
-         pass.back().as<ToTensor>() == nullptr;
+  return !pass.any(has_colour) && sample_type(pass.source().info) != SampleType::f32 &&
+         register_rows(pass) <= 8 && !pass.chroma().splits && pass.resampler() == nullptr &&
+         !pass.result().shape;
 }
 
 /// The more work a row is, the fewer rows ahead it takes to hide the wait for one. From three, a
@@ -68,6 +65,22 @@ void tune_for_reductions(const Pass& pass, int cost, KernelTuning& tuning) {
   }
 }
 
+/// Alone in a pass, these wait for memory, and sm_90's compiler spends registers where more warps
+/// would serve better. An H200 takes 7% less time with the limits. Other GPUs get none.
+int hopper_blocks(const Node& node, int block_warps) {
+  const Layout& layout = node.input_layout();
+  const int pixel_bytes = layout.type == SampleType::u8 ? layout.components[0].step : 0;
+  const auto* resize = node.moves_by<Resize>();
+  const auto* gradient = node.arithmetic<Gradient>();
+  const bool takes_root = gradient != nullptr && !gradient->is_l1 && !gradient->threshold &&
+                          node.access.border != Border::blank;
+  const int registers = takes_root && pixel_bytes == 1 ? 72
+                        : resize != nullptr && resize->method == Resize::linear && pixel_bytes == 3
+                            ? 64
+                            : 0;
+  return registers > 0 ? (64 << 10) / (registers * block_warps * kernels::kWarpLanes) : 1;
+}
+
 } // namespace
 
 KernelTuning tune_kernel(const Pass& pass, Feed feed) {
@@ -88,6 +101,9 @@ KernelTuning tune_kernel(const Pass& pass, Feed feed) {
   }
   if (pass.reductions() > 0 && !has_tiles(pass)) {
     tune_for_reductions(pass, cost, tuning);
+  }
+  if (feed == Feed::frames && pass.nodes.size() == 1) {
+    tuning.hopper_blocks = hopper_blocks(pass.front(), tuning.block_warps);
   }
   return tuning;
 }

@@ -13,7 +13,9 @@ enum class Feed { frames, arrays, rows };
 struct KernelTuning {
   int lane_pixels = 0;
   int rows_in_flight = 0;
-  int block_warps = 0;   ///< At most. Tiles may leave room for fewer.
+  int block_warps = 0; ///< At most. Tiles may leave room for fewer.
+  /// On sm_90, the aligned kernel leaves registers for so many blocks on a multiprocessor.
+  int hopper_blocks = 1;
   int counter_bytes = 0; ///< The shared memory that a block's reductions may take.
 
   /// The general kernel's rows are longer, and gain nothing from more than two.

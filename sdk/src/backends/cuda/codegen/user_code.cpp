@@ -85,7 +85,7 @@ void blame_user_code(const Error& error, const std::vector<Node>& nodes) {
   std::set<std::string> names;
   std::string errors;
   for (const Node& node : nodes) {
-    const UserCall* call = node.arithmetic<UserCall>();
+    const auto* call = node.arithmetic<UserCall>();
     if (call != nullptr && names.insert(call->file).second) {
       errors += errors_in(error.what(), alias_of(*call->function), call->file);
     }
