@@ -41,11 +41,12 @@ private:
 
 void IncomingRegions::follow_upstream() {
   renegotiations_.watch(element_->sinkpad);
+  scalers_ = Scalers(element_->sinkpad);
   take_notice();
 }
 
 void IncomingRegions::take_notice() {
-  scalers_ = Scalers(element_->sinkpad);
+  scalers_.refresh();
   if (std::exchange(do_arrive_, false)) {
     has_warned_ = false;
   }

@@ -67,6 +67,14 @@ struct Scalers::Seen {
     return found != left.end() ? found->second : 0;
   }
 
+  void read_scaling() {
+    if (const Owned<GstElement> element{gst_pad_get_parent_element(source)}) {
+      const std::optional<Scaling> now = scaling_of(element.get(), sink, source);
+      const std::lock_guard lock(mutex);
+      scaling = now;
+    }
+  }
+
   void enter(GstBuffer* buffer) {
     if (boxes != Boxes::some) {
       boxes = holds_boxes(buffer) ? Boxes::some : Boxes::none;
@@ -78,6 +86,9 @@ struct Scalers::Seen {
   }
 
   void leave(GstBuffer* buffer) {
+    if (is_stale.exchange(false)) {
+      read_scaling();
+    }
     const std::lock_guard lock(mutex);
     for (const Rect& box : boxes_of(buffer)) {
       left.emplace_front(box, depth_before + 1);
@@ -85,6 +96,10 @@ struct Scalers::Seen {
     left.resize(std::min(left.size(), kMostRemembered));
   }
 
+  GstPad* sink = nullptr; ///< The probes keep both pads.
+  GstPad* source = nullptr;
+  /// While it negotiates, its pads may still have the caps of before.
+  std::atomic<bool> is_stale = true;
   std::shared_ptr<Seen> further; ///< The scaler before this one.
   std::atomic<Boxes> boxes = Boxes::unknown;
   std::size_t depth_before = 0; ///< The least of the buffer that is inside.
@@ -115,17 +130,17 @@ Scalers::Scalers(GstPad* sink) {
 void Scalers::watch(GstPad* sink, GstPad* source) {
   const auto seen = std::make_shared<Seen>();
   seen->further = std::exchange(nearest_, seen);
-  seen->scaling = scaling_of(GST_PAD_PARENT(source), sink, source);
+  seen->sink = sink;
+  seen->source = source;
   probes_.emplace_back(sink, [seen](GstBuffer* buffer) { seen->enter(buffer); });
-  // While it negotiates, its pads may still have the caps of before.
-  probes_.emplace_back(source, [seen, sink, source, is_first = true](GstBuffer* buffer) mutable {
-    if (std::exchange(is_first, false)) {
-      const std::optional<Scaling> scaling = scaling_of(GST_PAD_PARENT(source), sink, source);
-      const std::lock_guard lock(seen->mutex);
-      seen->scaling = scaling;
-    }
-    seen->leave(buffer);
-  });
+  probes_.emplace_back(source, [seen](GstBuffer* buffer) { seen->leave(buffer); });
+}
+
+void Scalers::refresh() {
+  for (Seen* seen = nearest_.get(); seen != nullptr; seen = seen->further.get()) {
+    seen->is_stale = true;
+    seen->read_scaling();
+  }
 }
 
 bool Scalers::misplace_boxes() const {

@@ -15,7 +15,11 @@ namespace rowflow::gst {
 class Scalers {
 public:
   /// Finds those before `sink`, as far as a `rowflow` that has already corrected the boxes.
+  /// Call `refresh` next.
   explicit Scalers(GstPad* sink);
+
+  /// Reads their sizes again. What is known of the boxes stays, since those may be on their way.
+  void refresh();
 
   /// Whether `corrected` may change a box.
   [[nodiscard]] bool misplace_boxes() const;

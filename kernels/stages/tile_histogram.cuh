@@ -11,7 +11,7 @@ namespace rowflow::kernels {
 ///
 /// The counts are cut into pages of 256, too many for shared memory. But a block's pixels lie in
 /// few tiles, and a deep frame's within few pages. So each of `kSlots` goes to the first page that
-/// asks for it, and other pages count straight into the workspace.
+/// asks for it, and other pages count straight into device memory.
 template <class Sample, int kTiles, int kSlots> struct TileHistogram {
   template <class Shape, class Input> class On : public Traversal<Input> {
     static constexpr u32 kPagesInTile = (kWhite<Sample> + 1) / kPageCounts;
