@@ -14,6 +14,7 @@ namespace {
 
 /// Room for a calibration that lists the corners of thousands of views.
 constexpr std::size_t kMostTextMebibytes = 16;
+constexpr std::size_t kUsualTextBytes = std::size_t{1} << 20;
 
 std::string from_utf16(std::string bytes) {
   std::string text(2 * bytes.size(), '\0');
@@ -54,6 +55,10 @@ std::string read_text_file(const std::string& path) {
   while (file && std::ferror(file.get()) == 0) {
     if (std::feof(file.get()) != 0 || bytes.size() > kMostTextMebibytes << 20) {
       return bytes;
+    }
+    // Growing by doubling would leave as much again in outgrown copies. Unused pages cost nothing.
+    if (bytes.size() == kUsualTextBytes) {
+      bytes.reserve((kMostTextMebibytes << 20) + BUFSIZ);
     }
     char block[BUFSIZ];
     bytes.append(block, std::fread(block, 1, sizeof block, file.get()));
