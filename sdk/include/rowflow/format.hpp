@@ -44,6 +44,35 @@ inline constexpr int kMaxSide = 65535;
 inline constexpr std::int64_t kMaxPixels = std::int64_t{1} << 30;
 inline constexpr int kMaxPlanes = 4;
 
+/// Where a sample of subsampled chroma lies among the pixels that share it.
+enum class ChromaSiting : std::int32_t {
+  center = 0,   ///< In their middle, as in JPEG.
+  left = 1,     ///< On the left column and between the rows, as in MPEG-2 and H.264.
+  top_left = 2, ///< On the top left pixel, as in BT.2020.
+  top = 3,      ///< On the top row and between the columns.
+};
+
+/// An interlaced frame holds two pictures, one in its even rows and one in its odd rows. The rows
+/// of its chroma alternate in the same way. The order says which was taken first.
+enum class FieldOrder : std::int32_t { progressive = 0, top_first = 1, bottom_first = 2 };
+
+/// How the 10 or 12 bits of raw samples share bytes. docs/camera.md draws each layout.
+enum class Packing : std::int32_t {
+  none = 0,
+  mipi10 = 1, ///< MIPI's RAW10: four pixels in five bytes.
+  mipi12 = 2, ///< MIPI's RAW12: two pixels in three bytes.
+  lsb10 = 3,  ///< GenICam's Mono10p and BayerRG10p.
+  lsb12 = 4,  ///< GenICam's Mono12p and BayerRG12p.
+  gige10 = 5, ///< GigE Vision's Mono10Packed and BayerRG10Packed.
+  gige12 = 6, ///< GigE Vision's Mono12Packed and BayerRG12Packed.
+};
+
+/// A pixel's width over its height.
+struct PixelAspect {
+  std::int32_t width = 1;
+  std::int32_t height = 1;
+};
+
 /// What a frame is, apart from where it lies.
 struct ImageInfo {
   Format format = Format::gray8;
@@ -52,7 +81,14 @@ struct ImageInfo {
   ColorMatrix matrix = ColorMatrix::bt601;
   ColorRange range = ColorRange::standard;
   Mosaic mosaic = Mosaic::none;
-  std::int32_t bits = 0; ///< In a mosaic's samples, if that is fewer than the format's. Else 0.
+  /// The bits that the samples of gray or RGB use, if that is fewer than the format's. Else 0. They
+  /// are the low bits, so with 10 white is 1023.
+  std::int32_t bits = 0;
+  ChromaSiting siting = ChromaSiting::center;
+  FieldOrder fields = FieldOrder::progressive;
+  PixelAspect aspect{};
+  /// Only an input in `gray16` can be packed. Its rows are then shorter: see `row_bytes`.
+  Packing packing = Packing::none;
 };
 
 struct Rect {
@@ -60,12 +96,6 @@ struct Rect {
   std::int32_t y = 0;
   std::int32_t width = 0;
   std::int32_t height = 0;
-};
-
-/// A pixel's width over its height.
-struct PixelAspect {
-  std::int32_t width = 1;
-  std::int32_t height = 1;
 };
 
 ROWFLOW_API std::vector<Format> all_formats();
