@@ -15,7 +15,9 @@ set_source_files_properties(src/resources/picture.cpp
 pkg_check_modules(TBB REQUIRED IMPORTED_TARGET GLOBAL tbb)
 pkg_check_modules(YAML_CPP REQUIRED IMPORTED_TARGET GLOBAL yaml-cpp)
 pkg_check_modules(PUGIXML REQUIRED IMPORTED_TARGET GLOBAL pugixml)
-target_link_libraries(rowflow-objects PUBLIC hwy::hwy PkgConfig::TBB PkgConfig::YAML_CPP PkgConfig::PUGIXML)
+pkg_check_modules(MINIZIP REQUIRED IMPORTED_TARGET GLOBAL minizip zlib)
+target_link_libraries(rowflow-objects PUBLIC hwy::hwy PkgConfig::TBB PkgConfig::YAML_CPP PkgConfig::PUGIXML
+                                             PkgConfig::MINIZIP)
 # The kernels keep arrays of vectors in registers only once their short loops are unrolled. Their
 # lists of rows must not be read as vectors, which would wait for the stores that made them.
 set_source_files_properties(src/backends/cpu/simd/kernels.cpp

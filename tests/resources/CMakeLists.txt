@@ -1,5 +1,6 @@
 rowflow_add_tests(resources
-  SOURCES calibration_test.cpp map_file_test.cpp table_file_test.cpp undistortion_test.cpp
+  SOURCES calibration_forms_test.cpp calibration_test.cpp map_file_test.cpp map_forms_test.cpp
+          table_file_test.cpp table_meaning_test.cpp undistortion_test.cpp
   LIBRARIES rowflow-test-frames)
 
 # A program of its own, so that no other test loads OpenCV and all that it links.

@@ -9,7 +9,6 @@ namespace {
 using detail::Calibration;
 using detail::concat;
 using detail::LensModel;
-using detail::parse_calibration;
 using Coefficients = decltype(Calibration::coefficients);
 
 const std::string kMatrix = "K: [500, 0, 319.5, 0, 510, 239.5, 0, 0, 1]\n";
@@ -121,7 +120,7 @@ TEST_CASE("one camera is read alike from every kind of file, in any locale") {
        {text, "\xef\xbb\xbf" + from_windows,
         as_utf16(std::u16string(from_windows.begin(), from_windows.end()))}) {
     CAPTURE(text, bytes.size());
-    const Calibration read = parse_calibration(bytes);
+    const Calibration read = calibration_in(bytes);
     const auto& [fx, fy, cx, cy, skew] = read.camera;
     CHECK(std::vector{fx, fy, cx, cy, skew} == std::vector<double>{500, 510, 319.5, 239.5, 0});
     CHECK(read.model == LensModel::pinhole);
@@ -132,7 +131,7 @@ TEST_CASE("one camera is read alike from every kind of file, in any locale") {
 }
 
 TEST_CASE("tabs between a calibration's values and blank lines after them make no difference") {
-  CHECK(parse_calibration(kMatrix + "D:\t[-0.25,\t0.125, 0.001, -0.002, 0]\t\r\n\r\n\r\n")
+  CHECK(calibration_in(kMatrix + "D:\t[-0.25,\t0.125, 0.001, -0.002, 0]\t\r\n\r\n\r\n")
             .coefficients == Coefficients{-0.25, 0.125, 0.001, -0.002});
 }
 
@@ -140,14 +139,14 @@ TEST_CASE("XML that was edited by hand is read, though a strict parser would ref
   for (const std::string& text : {"\n  " + kOpenCvXml, kOpenCvXml + "<!-- caf\xE9 -- left -->",
                                   kOpenCvXml + "<by>R&D &#x01;</by> 2024"}) {
     CAPTURE(text);
-    CHECK(parse_calibration(text).camera.fy == 510);
+    CHECK(calibration_in(text).camera.fy == 510);
   }
 }
 
 TEST_CASE("XML's entities are neither expanded nor fetched") {
   for (const char* entity : {"'1'", "SYSTEM 'one.txt'"}) {
-    CHECK_REFUSED(parse_calibration(concat("<!DOCTYPE a [<!ENTITY one ", entity,
-                                           ">]>\n<a><K>5 0 3\n0 5 2\n0 0 &one;</K></a>")),
+    CHECK_REFUSED(calibration_in(concat("<!DOCTYPE a [<!ENTITY one ", entity,
+                                        ">]>\n<a><K>5 0 3\n0 5 2\n0 0 &one;</K></a>")),
                   file, "line 4: 'K' has '&one;'");
   }
 }
@@ -157,32 +156,31 @@ TEST_CASE("a fisheye is known by what the file says") {
                            "distortion_model: fisheye", "camera_model: fisheye",
                            "camera_model: pinhole\ndistortion_model: equidistant"}) {
     CAPTURE(mark);
-    CHECK(parse_calibration(concat(kMatrix, kFour, mark)).model == LensModel::fisheye);
-    CHECK(parse_calibration(concat(kMatrix, kFive, mark)).model == LensModel::fisheye);
+    CHECK(calibration_in(concat(kMatrix, kFour, mark)).model == LensModel::fisheye);
+    CHECK(calibration_in(concat(kMatrix, kFive, mark)).model == LensModel::fisheye);
   }
-  CHECK(parse_calibration(kMatrix + kFour + "fisheye_model: 0").model == LensModel::pinhole);
-  CHECK(parse_calibration(kMatrix + kFive + "distortion_model: ''").model == LensModel::pinhole);
-  CHECK(parse_calibration("%YAML:1.0\n---\n" + kMatrix + kFour + "...\n---\nfisheye_model: 1\n")
-            .model == LensModel::fisheye);
+  CHECK(calibration_in(kMatrix + kFour + "fisheye_model: 0").model == LensModel::pinhole);
+  CHECK(calibration_in(kMatrix + kFive + "distortion_model: ''").model == LensModel::pinhole);
+  CHECK(
+      calibration_in("%YAML:1.0\n---\n" + kMatrix + kFour + "...\n---\nfisheye_model: 1\n").model ==
+      LensModel::fisheye);
 }
 
 TEST_CASE("a model that is unknown or in doubt is refused") {
   const std::string camera = kMatrix + kFour;
-  CHECK_REFUSED(parse_calibration(camera), file,
+  CHECK_REFUSED(calibration_in(camera), file,
                 "line 2: 'D' has 4 numbers, which may be a fisheye's");
-  CHECK_REFUSED(parse_calibration(camera + "distortion_model: fov"), file,
+  CHECK_REFUSED(calibration_in(camera + "distortion_model: fov"), file,
                 "line 3: 'distortion_model' is 'fov'");
-  CHECK_REFUSED(parse_calibration(camera + "camera_model: omni"), file, "is 'omni'");
-  CHECK_REFUSED(parse_calibration(camera + "xi: 1.2"), file, "omnidirectional");
-  CHECK_REFUSED(parse_calibration(camera + "fisheye_model: 2"), file, "must be 0 or 1");
-  CHECK_REFUSED(parse_calibration(camera + "fisheye_model: 1\ndistortion_model: plumb_bob"), file,
+  CHECK_REFUSED(calibration_in(camera + "camera_model: omni"), file, "is 'omni'");
+  CHECK_REFUSED(calibration_in(camera + "xi: 1.2"), file, "omnidirectional");
+  CHECK_REFUSED(calibration_in(camera + "fisheye_model: 2"), file, "must be 0 or 1");
+  CHECK_REFUSED(calibration_in(camera + "fisheye_model: 1\ndistortion_model: plumb_bob"), file,
                 "and line 3 disagree");
 }
 
 TEST_CASE("a wrong camera matrix is refused") {
-  const auto with_matrix = [](const std::string& k) {
-    return parse_calibration(kFive + "K: " + k);
-  };
+  const auto with_matrix = [](const std::string& k) { return calibration_in(kFive + "K: " + k); };
   CHECK_REFUSED(with_matrix("[0, 0, 0, 0, 0, 0, 0, 0, 0]"), file,
                 "line 2: 'K' has focal lengths of 0 and 0");
   CHECK_REFUSED(with_matrix("[5, 0, 3, 0, -5, 2, 0, 0, 1]"), file, "must be above 0");
@@ -190,7 +188,7 @@ TEST_CASE("a wrong camera matrix is refused") {
   CHECK_REFUSED(with_matrix("[5, 0, 3, 0, 5, 2, 0, 0, 2]"), file, "0 0 1]");
   CHECK_REFUSED(with_matrix("[5, 5, 3, 2]"), file, "has 4 numbers, and a camera matrix has 9");
   CHECK_REFUSED(with_matrix("{rows: 3, cols: 3, data: [5, 0]}"), file, "is 3x3 but has 2 numbers");
-  CHECK_REFUSED(with_matrix("{fx: 5, fy: 5}"), file, "must be a list of numbers");
+  CHECK_REFUSED(with_matrix("{fx: 5, fy: 5}"), file, "has no cx beside it");
   for (const std::string word : {".Nan", "-.Inf", "1e999", "null", "fx"}) {
     CHECK_REFUSED(with_matrix("[5, 0, 3,\n 0, " + word + ", 2, 0, 0, 1]"), file,
                   "line 3: 'K' has '" + word + "', which is not a finite");
@@ -198,50 +196,49 @@ TEST_CASE("a wrong camera matrix is refused") {
 }
 
 TEST_CASE("a wrong count of coefficients is refused") {
-  CHECK_REFUSED(parse_calibration(kMatrix), file, "no distortion_coefficients");
-  CHECK_REFUSED(parse_calibration(kMatrix + "D: []"), file, "has 0 numbers");
-  CHECK_REFUSED(parse_calibration(kMatrix + "D: [1, 2, 3, 4, 5, 6]"), file, "4, 5, 8, 12 or 14");
-  CHECK_REFUSED(parse_calibration(kMatrix + "D: [1, 2, 3, 4, 5]\nfisheye: 1"), file,
+  CHECK_REFUSED(calibration_in(kMatrix), file, "no distortion_coefficients");
+  CHECK_REFUSED(calibration_in(kMatrix + "D: []"), file, "has 0 numbers");
+  CHECK_REFUSED(calibration_in(kMatrix + "D: [1, 2, 3, 4, 5, 6]"), file, "4, 5, 8, 12 or 14");
+  CHECK_REFUSED(calibration_in(kMatrix + "D: [1, 2, 3, 4, 5]\nfisheye: 1"), file,
                 "a fisheye has 4");
-  CHECK_REFUSED(parse_calibration(kMatrix + "D: [1, 2]\nfisheye: 1"), file, "a fisheye has 4");
+  CHECK_REFUSED(calibration_in(kMatrix + "D: [1, 2]\nfisheye: 1"), file, "a fisheye has 4");
 }
 
-TEST_CASE("a file must have exactly one camera") {
-  CHECK_REFUSED(parse_calibration(" \n"), file, "empty");
-  CHECK_REFUSED(parse_calibration("some words"), file, "no camera matrix");
-  CHECK_REFUSED(parse_calibration(kFive), file, "no camera matrix");
-  CHECK_REFUSED(parse_calibration(kKalibr + "cam1:\n  " + kMatrix), file,
-                "line 7: 'cam1' is a second camera, after 'cam0' of line 1");
-  CHECK_REFUSED(parse_calibration(kRosFile + "K: [5, 0, 3, 0, 5, 2, 0, 0, 1]"), file,
+TEST_CASE("a file must have a camera, and say one thing of it") {
+  CHECK_REFUSED(calibration_in(" \n"), file, "empty");
+  CHECK_REFUSED(calibration_in("some words"), file, "no camera matrix");
+  CHECK_REFUSED(calibration_in(kFive), file, "no camera matrix");
+  CHECK_REFUSED(calibration_in(kKalibr + "cam1:\n  " + kMatrix), file,
+                "the cameras 'cam0' and 'cam1'");
+  CHECK_REFUSED(calibration_in(kRosFile + "K: [5, 0, 3, 0, 5, 2, 0, 0, 1]"), file,
                 "'K' differs from 'camera_matrix' of line 4");
 }
 
 TEST_CASE("a malformed size is refused") {
   const std::string camera = kMatrix + kFive;
   for (const char* width : {"-640", "640.5", "1e30"}) {
-    CHECK_REFUSED(parse_calibration(concat(camera, "image_width: ", width)), file, "whole number");
+    CHECK_REFUSED(calibration_in(concat(camera, "image_width: ", width)), file, "whole number");
   }
-  CHECK_REFUSED(parse_calibration(camera + "image_width: [640, 480]"), file, "one number");
-  CHECK_REFUSED(parse_calibration(camera + "image_size: [480, 640, 3]"), file, "[width, height]");
+  CHECK_REFUSED(calibration_in(camera + "image_width: [640, 480]"), file, "one number");
+  CHECK_REFUSED(calibration_in(camera + "image_size: [640, 480, 30]"), file, "[width, height]");
 }
 
 TEST_CASE("broken syntax is refused with its line") {
-  CHECK_REFUSED(parse_calibration("%YAML:1.0\n---\nK: [1, 2}\n"), file,
+  CHECK_REFUSED(calibration_in("%YAML:1.0\n---\nK: [1, 2}\n"), file,
                 "line 3: this is not valid YAML");
-  CHECK_REFUSED(parse_calibration("K:\n\trows: 3\n\tcols: 3\n"), file, "spaces, not tabs");
+  CHECK_REFUSED(calibration_in("K:\n\trows: 3\n\tcols: 3\n"), file, "spaces, not tabs");
   CHECK_REFUSED(
-      parse_calibration("K: !!python/object/apply:numpy.ndarray\n  state: !!python/tuple\n  - 1\n"),
+      calibration_in("K: !!python/object/apply:numpy.ndarray\n  state: !!python/tuple\n  - 1\n"),
       file, "tolist()");
-  CHECK_REFUSED(parse_calibration("<a>\n<K>1</D>\n</a>"), file,
+  CHECK_REFUSED(calibration_in("<a>\n<K>1</D>\n</a>"), file,
                 "line 2: the XML tag '</D>' does not close 'K'");
-  CHECK_REFUSED(parse_calibration("<a></a>\n</b>"), file,
-                "line 2: the XML tag '</b>' closes nothing");
-  CHECK_REFUSED(parse_calibration("<a>\n<K><rows>3</rows>\n</a>"), file,
+  CHECK_REFUSED(calibration_in("<a></a>\n</b>"), file, "line 2: the XML tag '</b>' closes nothing");
+  CHECK_REFUSED(calibration_in("<a>\n<K><rows>3</rows>\n</a>"), file,
                 "line 3: the XML tag '</a>' does not close 'K' of line 2");
-  CHECK_REFUSED(parse_calibration("</</a>"), file, "'</</a>' closes nothing");
-  CHECK_REFUSED(parse_calibration("<a>\n<K id=>1</K></a>"), file, "line 2: this is not valid XML");
+  CHECK_REFUSED(calibration_in("</</a>"), file, "'</</a>' closes nothing");
+  CHECK_REFUSED(calibration_in("<a>\n<K id=>1</K></a>"), file, "line 2: this is not valid XML");
   for (std::size_t size = kOpenCvXml.find("<opencv") + 1; size < kOpenCvXml.size() - 1; ++size) {
-    CHECK_REFUSED(parse_calibration(kOpenCvXml.substr(0, size)), file, "truncated");
+    CHECK_REFUSED(calibration_in(kOpenCvXml.substr(0, size)), file, "truncated");
   }
 }
 
@@ -252,9 +249,9 @@ TEST_CASE("endless nesting and aliases are refused") {
     tags += "<a><b>";
     aliases += concat('a', i, ": &a", i, " [*a", i - 1, ", *a", i - 1, "]\n");
   }
-  CHECK_REFUSED(parse_calibration(tags), file, "nested too deeply");
-  CHECK_REFUSED(parse_calibration("K: &a [*a]"), file, "nested too deeply");
-  CHECK_REFUSED(parse_calibration(aliases), file, "repeated too often");
+  CHECK_REFUSED(calibration_in(tags), file, "nested too deeply");
+  CHECK_REFUSED(calibration_in("K: &a [*a]"), file, "nested too deeply");
+  CHECK_REFUSED(calibration_in(aliases), file, "repeated too often");
 }
 
 } // namespace

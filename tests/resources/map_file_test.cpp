@@ -40,7 +40,8 @@ std::string encoded(const Values& values, const std::string& type = "<f4") {
 }
 
 detail::PixelMap map_of(const std::string& bytes) {
-  return detail::parse_map(std::make_shared<const std::string>(bytes));
+  detail::check_map(bytes, bytes.size());
+  return detail::parse_map(source_of(bytes));
 }
 
 TEST_CASE("a map is read in every version, type, order and shape") {
@@ -89,18 +90,23 @@ TEST_CASE("the headers of other writers are read") {
 TEST_CASE("a map that is cut short anywhere is refused") {
   const std::string whole = npy(header("(1, 2, 2)"), encoded({1, 2, 3, 4}));
   for (std::size_t size = 0; size < whole.size(); ++size) {
-    CHECK_REFUSED(map_of(whole.substr(0, size)), file, size < 6 ? "not a NumPy" : "truncated");
+    CHECK_REFUSED(map_of(whole.substr(0, size)), file,
+                  size == 0  ? "empty"
+                  : size < 6 ? "no map"
+                             : "truncated");
   }
   CHECK_REFUSED(map_of(whole + whole), file, "goes on after its array");
 }
 
 TEST_CASE("an array that is no map is refused") {
-  for (const std::string type : {"<i2", "<f2", "<f16", "|O", "<c8", "f4", ""}) {
+  for (const std::string type : {"|u1", "<f2", "<f16", "|O", "<c8", "f4", ""}) {
     CHECK_REFUSED(map_of(npy(header("(1, 1, 2)", type))), file, "type is '" + type + "'");
   }
-  for (const std::string shape : {"()", "(480, 640)", "(4, 4, 3)", "(1, 4, 4, 2)"}) {
+  for (const std::string shape : {"()", "(4, 4, 3)", "(1, 4, 4, 2)"}) {
     CHECK_REFUSED(map_of(npy(header(shape))), file, "shape is " + shape);
   }
+  CHECK_REFUSED(map_of(npy(header("(1, 2)"), encoded({1, 2}))), file, "name both files");
+  CHECK_REFUSED(map_of(npy(header("(1, 1, 2)", "<i2"), "abcd")), file, "its fractions too");
   CHECK_REFUSED(map_of(npy("{'descr': [('x', '<f4')]}")), file, "records");
   CHECK_REFUSED(map_of("PK\3\4"), file, ".npz");
 }

@@ -1,5 +1,6 @@
 // Files that OpenCV writes, against the maps that it computes.
 
+#include "resources/archives.hpp"
 #include "resources/files.hpp"
 #include "sdk/checks.hpp"
 
@@ -12,6 +13,7 @@ TEST_CASE("undistortion equals OpenCV's") {
 #else
 
 #include <opencv2/calib3d.hpp>
+#include <opencv2/imgproc.hpp>
 
 namespace rowflow::test {
 namespace {
@@ -50,10 +52,9 @@ std::string saved(const std::string& extension, const cv::Mat& camera, const cv:
   return file.releaseAndGetString();
 }
 
-void check_map(const std::string& file, const cv::Mat& map_x, const cv::Mat& map_y) {
-  const detail::PixelMap map = detail::undistortion(file, kSize.width, kSize.height);
-  cv::Mat ours(kSize, CV_64FC2);
-  for (int y = 0; y < kSize.height; ++y) {
+void check_map(const detail::PixelMap& map, const cv::Mat& map_x, const cv::Mat& map_y) {
+  cv::Mat ours(map.height, map.width, CV_64FC2);
+  for (int y = 0; y < map.height; ++y) {
     map.row(y, ours.ptr<double>(y));
   }
   cv::Mat theirs;
@@ -61,6 +62,10 @@ void check_map(const std::string& file, const cv::Mat& map_x, const cv::Mat& map
   theirs.convertTo(theirs, CV_64F);
   CHECK(cv::checkRange(ours));
   CHECK(cv::norm(ours, theirs, cv::NORM_INF) < kTolerance);
+}
+
+void check_map(const std::string& file, const cv::Mat& map_x, const cv::Mat& map_y) {
+  check_map(undistortion_of(file, kSize.width, kSize.height), map_x, map_y);
 }
 
 TEST_CASE("a pinhole's map equals OpenCV's") {
@@ -93,15 +98,87 @@ TEST_CASE("a fisheye's map equals OpenCV's") {
   check_map(saved(extension, camera, coefficients, true), map_x, map_y);
 }
 
-TEST_CASE("OpenCV's Base64 and its NaN are refused by name") {
+TEST_CASE("OpenCV's Base64 and gzip are read, and its NaN is refused by name") {
   const std::string extension = GENERATE(".yml", ".json", ".xml");
-  const std::string base64 =
-      saved(extension, camera_matrix(0), cv::Mat(kPinhole), false, cv::FileStorage::BASE64);
-  CHECK_REFUSED(detail::undistortion(base64, kSize.width, kSize.height), file,
-                "without FileStorage::BASE64");
-  const std::string diverged = saved(extension, camera_matrix(NAN), cv::Mat(kPinhole), false);
-  CHECK_REFUSED(detail::undistortion(diverged, kSize.width, kSize.height), file,
-                "not a finite number");
+  const int flags = GENERATE(0, static_cast<int>(cv::FileStorage::BASE64));
+  CAPTURE(extension, flags);
+  cv::Mat map_x;
+  cv::Mat map_y;
+  cv::initUndistortRectifyMap(camera_matrix(0), kPinhole, cv::Matx33d::eye(), camera_matrix(0),
+                              kSize, CV_32FC1, map_x, map_y);
+  const std::string file = saved(extension, camera_matrix(0), cv::Mat(kPinhole), false, flags);
+  check_map(file, map_x, map_y);
+  check_map(gzipped(file), map_x, map_y);
+  CHECK_REFUSED(
+      calibration_in(saved(extension, camera_matrix(NAN), cv::Mat(kPinhole), false, flags)), file,
+      "not a finite number");
+}
+
+TEST_CASE("a rectified, binned and cropped map equals image_proc's") {
+  const bool is_fisheye = GENERATE(false, true);
+  const int binning = GENERATE(1, 2);
+  const cv::Rect region = GENERATE(cv::Rect({}, kSize), cv::Rect(41, 20, 200, 150));
+  CAPTURE(is_fisheye, binning, region);
+  const cv::Mat coefficients = cv::Mat(kPinhole).rowRange(0, is_fisheye ? 4 : 8);
+  cv::Matx33d rotation;
+  cv::Rodrigues(cv::Vec3d(0.03, -0.08, 0.02), rotation);
+  const cv::Matx34d projection(240, 0, 171.5, -21.4, 0, 238, 112.25, 0, 0, 0, 1, 0);
+  cv::FileStorage file(".yml", cv::FileStorage::WRITE | cv::FileStorage::MEMORY);
+  file << "width" << kSize.width << "height" << kSize.height << "distortion_model"
+       << (is_fisheye ? "equidistant" : "rational_polynomial") << "K" << camera_matrix(0) << "D"
+       << coefficients << "R" << cv::Mat(rotation) << "P" << cv::Mat(projection) << "binning_x"
+       << binning << "binning_y" << binning;
+  file << "roi"
+       << "{:"
+       << "x_offset" << region.x << "y_offset" << region.y << "width" << region.width << "height"
+       << region.height << "}";
+
+  const cv::Matx33d scale(1.0 / binning, 0, 0, 0, 1.0 / binning, 0, 0, 0, 1);
+  const cv::Matx33d camera = scale * cv::Matx33d(camera_matrix(0));
+  cv::Mat map_x;
+  cv::Mat map_y;
+  if (is_fisheye) {
+    cv::fisheye::initUndistortRectifyMap(camera, coefficients, rotation, scale * projection, kSize,
+                                         CV_32FC1, map_x, map_y);
+  } else {
+    cv::initUndistortRectifyMap(camera, coefficients, rotation, scale * projection, kSize, CV_32FC1,
+                                map_x, map_y);
+  }
+  const cv::Rect part(region.x / binning, region.y / binning, region.width / binning,
+                      region.height / binning);
+  check_map(undistortion_of(file.releaseAndGetString(), part.width, part.height),
+            map_x(part) - part.x, map_y(part) - part.y);
+}
+
+TEST_CASE("the maps that OpenCV saves are read in each of its three forms") {
+  const std::string extension = GENERATE(".yml", ".json", ".xml");
+  const int flags = GENERATE(0, static_cast<int>(cv::FileStorage::BASE64));
+  const int type = GENERATE(CV_32FC1, CV_32FC2, CV_16SC2);
+  CAPTURE(extension, flags, type);
+  const cv::Matx33d camera(60, 0, 30, 0, 61, 25, 0, 0, 1);
+  cv::FileStorage file(extension, cv::FileStorage::WRITE | cv::FileStorage::MEMORY | flags);
+  file << "camera_matrix" << cv::Mat(camera);
+  cv::Mat first;
+  cv::Mat second;
+  for (const std::string side : {"L", "R"}) {
+    const cv::Matx14d lens(side == "L" ? -0.2 : 0.3, 0, 0.01, 0);
+    cv::initUndistortRectifyMap(camera, lens, cv::Matx33d::eye(), camera, {64, 48}, type, first,
+                                second);
+    file << "stereoMap" + side + "_x" << first;
+    if (!second.empty()) {
+      file << "stereoMap" + side + "_y" << second;
+    }
+  }
+  std::vector<cv::Mat> planes{first, second};
+  if (type != CV_32FC1) {
+    cv::Mat both = first.clone();
+    if (type == CV_16SC2) {
+      cv::convertMaps(first, second, both, cv::noArray(), CV_32FC2);
+    }
+    cv::split(both, planes);
+  }
+  check_map(detail::parse_map(source_of(file.releaseAndGetString(), "right")), planes[0],
+            planes[1]);
 }
 
 } // namespace

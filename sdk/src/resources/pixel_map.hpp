@@ -1,15 +1,15 @@
 #pragma once
 
+#include "image/box.hpp"
+#include "resources/number_array.hpp"
+
 #include <cstdint>
 #include <functional>
-#include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
 namespace rowflow::detail {
-
-/// The first so many bytes of a .npy file hold any header that can be read.
-inline constexpr std::size_t kMapStartBytes = 1 << 17;
 
 /// Where in the input each output pixel comes from. Nothing is computed until a row is asked for.
 struct PixelMap {
@@ -20,15 +20,21 @@ struct PixelMap {
   std::function<void(int y, double* positions)> row;
 };
 
-/// From a NumPy file of floats, of shape (height, width, 2) or (2, height, width); the former if
-/// both fit. Throws ErrorCode::file.
-PixelMap parse_map(std::shared_ptr<const std::string> npy_bytes);
+/// The files of a calibration or a map.
+struct MapSource {
+  SharedBytes bytes;
+  SharedBytes second{}; ///< Null unless there are two.
+  std::string camera{}; ///< Which of several. It may be empty if there is one.
+};
 
-/// Throws what `parse_map` would, from only the start of a file and its size.
+/// From any form that docs/files.md lists. Throws ErrorCode::file.
+PixelMap parse_map(const MapSource& source);
+
+/// Refuses a file that can be no part of a map, from only its start and its size.
 void check_map(std::string_view start, std::uint64_t file_size);
 
-/// From the text of OpenCV's or ROS's calibration file, keeping its camera matrix. Throws
-/// ErrorCode::file, also if the file states another size.
-PixelMap undistortion(std::string_view calibration_file, int width, int height);
+/// The map for frames of this size, from one for frames of `made_for`. With no such size it is left
+/// as it is. Throws ErrorCode::file if it is plainly for other frames.
+PixelMap fitted_map(PixelMap map, Size frame, std::optional<Size> made_for);
 
 } // namespace rowflow::detail

@@ -1,6 +1,7 @@
 #include "resources/resource.hpp"
 
 #include "common/text.hpp"
+#include "resources/document.hpp"
 #include "resources/pixel_map.hpp"
 #include "resources/text_file.hpp"
 
@@ -35,12 +36,21 @@ std::string read_map_file(const std::string& path) {
     fail(ErrorCode::file, "it is too large, with ", size, " bytes. A map may have ",
          kMostMapBytes >> 30, " GiB");
   }
-  check_map(first_bytes(std::min<std::uintmax_t>(size, kMapStartBytes)), size);
+  check_map(first_bytes(std::min<std::uintmax_t>(size, kNpyStartBytes)), size);
   return first_bytes(size);
 }
 
 std::string read_file(const std::string& path, Contents contents) try {
-  return contents == Contents::text ? read_text_file(path) : read_map_file(path);
+  if (contents == Contents::map) {
+    return read_map_file(path);
+  }
+  std::string bytes = read_text_file(path);
+  // An archive may hold maps beside its calibration, and so be as large as they are.
+  if (contents == Contents::calibration && bytes.size() > kMostTextMebibytes << 20 &&
+      starts_with(bytes, kZipMagic)) {
+    return read_map_file(path);
+  }
+  return bytes;
 } catch (const Error& error) {
   fail(error.code(), "cannot read '", path, "': ", error.what());
 }

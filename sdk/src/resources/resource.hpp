@@ -15,7 +15,7 @@
 namespace rowflow::detail {
 
 /// What a file must hold, so that one that cannot is refused before it is read whole.
-enum class Contents { text, map };
+enum class Contents { text, calibration, map };
 
 /// A file that a stage names. It is fetched when first needed and then kept, so that all plans of a
 /// chain agree on it. Any thread may call.

@@ -1,136 +1,104 @@
+#include "resources/table_file.hpp"
 
-#include "resources/text_file.hpp"
+#include "resources/document.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace rowflow::detail {
 namespace {
 
-constexpr std::string_view kOpeners = "[({";
-constexpr std::string_view kClosers = "])}";
-constexpr std::string_view kWordEnds = " \t,;[({])}";
+constexpr std::size_t kBinaryColors = 256;
 
-class TableReader {
-public:
-  void read_line(std::string_view line) {
-    ++line_;
-    line = without_comment(line);
-    const std::size_t count_before = numbers_.size();
-    std::size_t word_start = 0; // Of the number before.
-    std::size_t gap_start = 0;
-    for (std::size_t at = 0; at < line.size();) {
-      const std::size_t end = std::min(line.find_first_of(kWordEnds, at), line.size());
-      if (end == at) {
-        match_bracket(line[at++]);
-        continue;
-      }
-      const std::string_view gap = line.substr(gap_start, at - gap_start);
-      const bool is_first = numbers_.size() == count_before;
-      numbers_.push_back(number(line.substr(at, end - at)));
-      check_no_cell_is_empty(gap, is_first);
-      if (gap == "," && is_digit(line[gap_start - 1]) && is_digit(line[at])) {
-        note_comma_between_digits(line.substr(word_start, end - word_start));
-      } else if (!is_first && gap.find(',') == std::string_view::npos) {
-        has_other_separators_ = true;
-      }
-      word_start = at;
-      gap_start = at = end;
+/// Of as many bytes as a binary table has. That of an inverted ramp begins as UTF-16 does.
+bool looks_like_text(std::string_view bytes) {
+  const auto is_control = [](char c) { return (c > 0 && c < '\t') || (c > '\r' && c < ' '); };
+  return std::none_of(bytes.begin(), bytes.end(), is_control) &&
+         std::any_of(bytes.begin(), bytes.end(), is_digit);
+}
+
+/// ImageJ stores all reds, then all greens and then all blues, perhaps after NIH Image's header.
+/// Photoshop stores colour after colour, and perhaps their count.
+std::optional<Table> binary_table(std::string_view bytes, std::string_view name) {
+  constexpr std::size_t kBytes = 3 * kBinaryColors;
+  constexpr std::size_t kHeaderBytes = 32;
+  const auto byte = [&](std::size_t at) { return static_cast<unsigned char>(bytes[at]); };
+  const bool is_photoshop =
+      name.size() > 4 && canonical_name(name.substr(name.size() - 4)) == ".act";
+  std::size_t count = kBinaryColors;
+  if (starts_with(bytes, "ICOL") && bytes.size() > kHeaderBytes) {
+    count = byte(6) * 256 + byte(7);
+    bytes.remove_prefix(kHeaderBytes);
+    if (count == 0 || bytes.size() < 3 * count) {
+      fail(ErrorCode::file, "the file is truncated: its header counts ", count, " colours");
     }
-    most_on_a_line_ = std::max(most_on_a_line_, numbers_.size() - count_before);
+  } else if (is_photoshop && bytes.size() == kBytes + 4) {
+    count = std::clamp<std::size_t>(byte(kBytes) * 256 + byte(kBytes + 1), 1, kBinaryColors);
+  } else if (bytes.size() != kBytes || looks_like_text(bytes)) {
+    return std::nullopt;
   }
-
-  std::vector<double> finish() {
-    if (!open_.empty()) {
-      fail_at_line(open_.back().line, "a bracket is never closed. Is the table cut short?");
-    }
-    if (numbers_.empty()) {
-      fail(ErrorCode::file, "the table has no numbers");
-    }
-    // A column of decimal commas, of grouped thousands or of indices and values looks like this.
-    const bool may_be_one_column = most_on_a_line_ == 2 && numbers_.size() > 2;
-    if (comma_line_ > 0 && (has_other_separators_ || may_be_one_column)) {
-      fail_at_line(comma_line_, comma_excerpt_,
-                   " may be one number or two. Write one entry on each line, with a point for "
-                   "decimals and nothing between thousands.");
-    }
-    return std::move(numbers_);
+  Table table{{}, 3, {"r", "g", "b"}};
+  for (std::size_t i = 0; i < 3 * count; ++i) {
+    table.numbers.push_back(byte(is_photoshop ? i : i % 3 * count + i / 3));
   }
+  return table;
+}
 
-private:
-  struct Bracket {
-    char closer;
-    int line;
-  };
-
-  /// A spreadsheet's failed formula must not pass for a comment.
-  std::string_view without_comment(std::string_view line) const {
-    const std::size_t start = std::min(line.find('#'), line.size());
-    for (const char* error : {"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"}) {
-      if (starts_with(line.substr(start), error)) {
-        fail_at_line(line_, "an entry is the spreadsheet error ", error);
-      }
-    }
-    return line.substr(0, start);
+Table npy_table(std::string_view bytes) {
+  const NpyHeader header = parse_npy_header(bytes);
+  const std::vector<std::uint64_t>& shape = header.shape;
+  const NumberArray array(header, std::make_shared<const std::string>(bytes));
+  // OpenCV's colour maps have the shape (256, 1, 3), and nothing says whether one is BGR.
+  if (array.size() == 0 || shape.empty() ||
+      (shape.size() > 2 && *std::max_element(shape.begin(), shape.end()) != array.size())) {
+    fail(ErrorCode::file, "the array's shape is (", join(shape, ", "),
+         "), and a table's must be (entries) or (entries, columns), with red before blue");
   }
-
-  void match_bracket(char c) {
-    if (const std::size_t kind = kOpeners.find(c); kind != std::string_view::npos) {
-      open_.push_back({kClosers[kind], line_});
-    } else if (kClosers.find(c) != std::string_view::npos) {
-      if (open_.empty() || open_.back().closer != c) {
-        fail_at_line(line_, '\'', c, "' matches no opening bracket");
-      }
-      open_.pop_back();
-    }
+  Table table{array.numbers(), shape.size() == 2 ? shape[1] : 1};
+  if (!std::all_of(table.numbers.begin(), table.numbers.end(),
+                   [](double entry) { return std::isfinite(entry); })) {
+    fail(ErrorCode::file, "the table has NaN or infinity");
   }
+  return table;
+}
 
-  double number(std::string_view word) const {
-    const bool is_quoted = word.size() > 2 && word.front() == '"' && word.back() == '"';
-    if (const auto value = parse_number(is_quoted ? word.substr(1, word.size() - 2) : word)) {
-      return *value;
+/// Colours such as #ff8000, and nothing else. In any other table # begins a comment.
+std::optional<Table> hex_table(std::string_view text) {
+  constexpr std::string_view kGaps = " \t\n,;\"'[]";
+  Table table{{}, 3, {"r", "g", "b"}};
+  for (std::size_t at = text.find_first_not_of(kGaps); at != std::string_view::npos;) {
+    const std::string_view word = text.substr(at, text.find_first_of(kGaps, at) - at);
+    unsigned color = 0;
+    if (word.size() != 7 || word.front() != '#' ||
+        std::from_chars(word.data() + 1, word.data() + 7, color, 16).ptr != word.data() + 7) {
+      return std::nullopt;
     }
-    if (word == "...") {
-      fail_at_line(line_, "'...' stands for entries that were not printed. Save the table with "
-                          "numpy.savetxt.");
+    for (const int shift : {16, 8, 0}) {
+      table.numbers.push_back(color >> shift & 0xff);
     }
-    fail_at_line(line_, excerpt(word), " is not a finite decimal number",
-                 numbers_.empty() ? ". If it is a heading, put # before it." : "");
+    at = text.find_first_not_of(kGaps, at + word.size());
   }
-
-  /// Those at the end of a line are only a spreadsheet's padding.
-  void check_no_cell_is_empty(std::string_view gap, bool is_first) const {
-    const auto marks =
-        std::count_if(gap.begin(), gap.end(), [](char c) { return c == ',' || c == ';'; });
-    if (marks > (is_first ? 0 : 1)) {
-      fail_at_line(line_, "an entry is empty. Fill it in, or take out its comma or semicolon.");
-    }
-  }
-
-  void note_comma_between_digits(std::string_view both_numbers) {
-    if (comma_line_ == 0 && open_.empty()) {
-      comma_line_ = line_;
-      comma_excerpt_ = excerpt(both_numbers);
-    }
-  }
-
-  std::vector<double> numbers_;
-  std::vector<Bracket> open_;
-  int line_ = 0;
-  std::size_t most_on_a_line_ = 0;
-  bool has_other_separators_ = false; ///< Than commas, within a line.
-  int comma_line_ = 0;                ///< The first with a comma that may be part of a number.
-  std::string comma_excerpt_;
-};
+  return table.numbers.empty() ? std::nullopt : std::optional(table);
+}
 
 } // namespace
 
-std::vector<double> parse_table(std::string_view text) {
-  std::istringstream lines = text_stream(plain_text(text));
-  TableReader reader;
-  for (std::string line; std::getline(lines, line);) {
-    reader.read_line(line);
+TableFile parse_table_file(std::string_view bytes, std::string_view name) {
+  check_text_size(bytes.size());
+  if (starts_with(bytes, kNpyMagic)) {
+    return npy_table(bytes);
   }
-  return reader.finish();
+  if (std::optional<Table> table = binary_table(bytes, name)) {
+    return std::move(*table);
+  }
+  const std::string text = plain_text(bytes);
+  if (is_cube_file(text)) {
+    return parse_cube(text);
+  }
+  if (std::optional<Table> table = hex_table(text)) {
+    return std::move(*table);
+  }
+  return parse_table(text);
 }
 
 } // namespace rowflow::detail

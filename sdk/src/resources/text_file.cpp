@@ -12,8 +12,6 @@
 namespace rowflow::detail {
 namespace {
 
-/// Room for a calibration that lists the corners of thousands of views.
-constexpr std::size_t kMostTextMebibytes = 16;
 constexpr std::size_t kUsualTextBytes = std::size_t{1} << 20;
 
 std::string from_utf16(std::string bytes) {
@@ -66,11 +64,14 @@ std::string read_text_file(const std::string& path) {
   fail(ErrorCode::file, std::generic_category().message(errno));
 }
 
-std::string plain_text(std::string_view bytes) {
-  if (bytes.size() > kMostTextMebibytes << 20) {
-    fail(ErrorCode::file, "the file is too long: text may have at most ", kMostTextMebibytes,
-         " MiB");
+void check_text_size(std::size_t size, std::size_t most_mebibytes) {
+  if (size > most_mebibytes << 20) {
+    fail(ErrorCode::file, "the file is too long: text may have at most ", most_mebibytes, " MiB");
   }
+}
+
+std::string plain_text(std::string_view bytes, std::size_t most_mebibytes) {
+  check_text_size(bytes.size(), most_mebibytes);
   if (starts_with(bytes, kByteOrderMark)) {
     bytes.remove_prefix(kByteOrderMark.size());
   }

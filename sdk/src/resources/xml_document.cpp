@@ -28,24 +28,27 @@ void add_children(pugi::xml_node parent, Entry& entry, int depth, LineCounter& l
   constexpr std::string_view kGaps = " \t\n\""; // OpenCV quotes some strings.
   for (pugi::xml_node node = parent.first_child(); !node.empty(); node = node.next_sibling()) {
     if (node.type() == pugi::node_element) {
-      entry.members.push_back({node.name(), lines.at(node.offset_debug()), {}, {}});
+      entry.members.push_back({node.name(), lines.at(node.offset_debug())});
       add_children(node, entry.members.back(), depth + 1, lines);
     }
     const std::string_view text = node.value();
-    for (std::size_t at = text.find_first_not_of(kGaps); at != std::string_view::npos;) {
-      const std::string_view word = text.substr(at, text.find_first_of(kGaps, at) - at);
-      entry.words.push_back({std::string(word), lines.at(node.offset_debug() + at)});
-      at = text.find_first_not_of(kGaps, at + word.size());
+    if (const std::size_t at = text.find_first_not_of(kGaps); at != std::string_view::npos) {
+      entry.words.push_back({std::string(text.substr(at, text.find_last_not_of(kGaps) + 1 - at)),
+                             lines.at(node.offset_debug() + at)});
     }
   }
 }
 
 /// Takes elements and text alone, so no entity is expanded or fetched. After an error, `root` holds
 /// what came before it.
-pugi::xml_parse_result load_tree(const std::string& text, Entry& root) {
-  pugi::xml_document document;
+pugi::xml_parse_result load_tree(std::string_view text, Entry& root) {
   // The line end tells an error in the last tag from one at the end of the file.
-  const auto result = document.load_string((text + '\n').c_str(), pugi::parse_fragment);
+  std::string buffer;
+  buffer.reserve(text.size() + 1);
+  buffer.append(text) += '\n';
+  pugi::xml_document document;
+  const auto result = document.load_buffer_inplace(buffer.data(), buffer.size(),
+                                                   pugi::parse_fragment, pugi::encoding_utf8);
   if (result.status == pugi::status_out_of_memory) {
     throw std::bad_alloc();
   }
@@ -56,7 +59,12 @@ pugi::xml_parse_result load_tree(const std::string& text, Entry& root) {
 
 } // namespace
 
-Entry parse_xml(const std::string& text) {
+Entry parse_xml(std::string_view text) {
+  // Only runs of numbers may make a file longer than text usually is, since each tag takes room.
+  constexpr std::ptrdiff_t kMostTags = (kMostTextMebibytes << 20) / 4;
+  if (std::count(text.begin(), text.end(), '<') > kMostTags) {
+    fail(ErrorCode::file, "the file has more than ", kMostTags, " XML tags");
+  }
   Entry root;
   const pugi::xml_parse_result result = load_tree(text, root);
   if (result) {
@@ -73,7 +81,7 @@ Entry parse_xml(const std::string& text) {
   }
   // pugixml does not say which element was open. It is the parent of one put in the tag's place.
   const std::size_t start = text.rfind("</", at - 1);
-  load_tree(text.substr(0, start) + "<_/>", root);
+  load_tree(concat(text.substr(0, start), "<_/>"), root);
   const Entry* open = &root;
   while (!open->members.empty() && !open->members.back().members.empty()) {
     open = &open->members.back();

@@ -159,6 +159,22 @@ Parameter Parameter::or_default(std::string_view typed) const {
   return optional;
 }
 
+Parameter Parameter::or_file() const {
+  Parameter either = *this;
+  either.takes_file = true;
+  return either;
+}
+
+Parameter Parameter::or_word(std::string_view word) const {
+  Parameter either = *this;
+  either.words.push_back(word);
+  return either;
+}
+
+bool Parameter::is_file_name(const std::string& argument) const {
+  return names_file() && std::find(words.begin(), words.end(), argument) == words.end();
+}
+
 Parameter Parameter::adjustable() const {
   Parameter level = *this;
   level.is_adjustable = true;
@@ -196,7 +212,9 @@ std::optional<Argument> Parameter::check(const Argument& argument) const {
   case Type::word:
     break;
   }
-  return std::nullopt;
+  return takes_file && typed != nullptr && typed->find_first_of("./") != std::string::npos
+             ? std::optional(argument)
+             : std::nullopt;
 }
 
 std::string Parameter::accepts() const {
@@ -240,6 +258,9 @@ std::string Parameter::accepts() const {
     break;
   }
   options.insert(options.end(), words.begin(), words.end());
+  if (takes_file) {
+    options.emplace_back("a file's name");
+  }
   const std::string last = options.back();
   options.pop_back();
   return options.empty() ? last : concat(join(options, ", "), " or ", last);

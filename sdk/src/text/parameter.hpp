@@ -56,10 +56,19 @@ struct Parameter {
   /// Makes it optional. A default that is not of the parameter's type, such as `none` for a number,
   /// becomes a word that the parameter accepts.
   [[nodiscard]] Parameter or_default(std::string_view typed) const;
+  /// Lets a choice also be a file's name. That must have a dot or a slash, so that a misspelt word
+  /// is still refused as one.
+  [[nodiscard]] Parameter or_file() const;
+  /// Lets it also be this word.
+  [[nodiscard]] Parameter or_word(std::string_view word) const;
   /// Marks it as a kernel argument, which can change between frames with no compile.
   [[nodiscard]] Parameter adjustable() const;
 
-  [[nodiscard]] bool names_file() const { return type == Type::file || type == Type::table; }
+  [[nodiscard]] bool names_file() const {
+    return type == Type::file || type == Type::table || takes_file;
+  }
+  /// Whether a checked argument is a file's name, and not one of the words.
+  [[nodiscard]] bool is_file_name(const std::string& argument) const;
   /// The checked form of an argument, or nothing if the parameter does not accept it.
   [[nodiscard]] std::optional<Argument> check(const Argument& argument) const;
   /// What it accepts, in words.
@@ -76,6 +85,7 @@ struct Parameter {
   std::optional<Argument> default_value{};
   bool is_adjustable = false;
   std::vector<int> counts{};
+  bool takes_file = false;
 };
 
 /// Those of a list, row after row, or the one number.

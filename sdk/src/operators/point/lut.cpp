@@ -1,5 +1,5 @@
 #include "operators/authoring.hpp"
-#include "resources/text_file.hpp"
+#include "operators/table_levels.hpp"
 
 #include <algorithm>
 
@@ -10,29 +10,36 @@ std::optional<Format> integer_format(const Stage& /*stage*/, Format input) {
   return layout_of(input).type != SampleType::f32 ? std::optional(input) : std::nullopt;
 }
 
-NodeKind bind_lut(const Stage& stage, const ImageInfo& input) {
-  const SampleType type = sample_type(input);
+Table listed_table(const Stage& stage) {
+  const auto& rows = std::get<NumberRows>(stage.value("table"));
+  const bool is_even = std::all_of(rows.begin(), rows.end(), [&](const std::vector<double>& row) {
+    return row.size() == rows.front().size();
+  });
+  return {stage.numbers("table"), is_even ? rows.front().size() : 1};
+}
+
+const Value& add_color_table(Graph& /*graph*/, const ColorTable& table, const Value& /*input*/) {
+  // TODO: Add the node that applies `table` to R, G and B here.
+  fail(ErrorCode::invalid_chain, table.is_cube ? "a 3-D table" : "a table whose R, G and B differ",
+       " cannot be applied yet");
+}
+
+const Value& lower_lut(Graph& graph, const Stage& stage, const Value& input) {
+  const SampleType type = sample_type(input.info);
   if (type == SampleType::f32) {
     fail(ErrorCode::invalid_chain, "floats cannot be looked up. Put convert(gray16) first.");
   }
   const std::shared_ptr<Resource> file = stage.resource("table");
-  const auto table =
-      file ? file->derived<std::vector<double>>(
-                 "", [bytes = file->bytes(Contents::text)] { return parse_table(*bytes); })
-           : std::make_shared<const std::vector<double>>(stage.numbers("table"));
-  const int max = sample_max(type);
-  if (table->size() != max + std::size_t{1}) {
-    fail(ErrorCode::invalid_chain, "the table has ", table->size(), " entries, and ",
-         8 * sample_size(type), "-bit samples need ", max + 1);
+  const auto source =
+      file ? table_file(*file) : std::make_shared<const TableFile>(listed_table(stage));
+  auto meaning = look_up_table(*source, table_levels(input.info));
+  if (const auto* colors = std::get_if<ColorTable>(&meaning)) {
+    return add_color_table(graph, *colors, input);
   }
-  const auto wrong = std::find_if(table->begin(), table->end(),
-                                  [max](double entry) { return !(entry >= 0 && entry <= max); });
-  if (wrong != table->end()) {
-    fail(ErrorCode::invalid_chain, "the table's entry for ", wrong - table->begin(), " is ",
-         format_number(*wrong), "; entries must be from 0 to ", max);
-  }
+  const auto table = std::make_shared<const std::vector<double>>(
+      std::get<std::vector<double>>(std::move(meaning)));
   const auto entry = [table](Window in) { return (*table)[static_cast<std::size_t>(in())]; };
-  return SampleFunction{per_sample(type, entry), Curve{}};
+  return graph.add(SampleFunction{per_sample(type, entry), Curve{}}, input);
 }
 
 } // namespace
@@ -43,9 +50,10 @@ std::vector<Operator> lut_operators() {
        "Replaces each sample with its entry in a table; not for floats",
        "lut(curve.txt)",
        Effect::samples,
-       {Parameter::table("table", "256 entries for 8-bit samples, and 65536 for 16-bit")
+       {Parameter::table("table", "An entry for each stored value, any number from 0 to 1, lines "
+                                  "of index and value, or a .cube file")
             .adjustable()},
-       one_node(bind_lut),
+       lower_lut,
        integer_format},
   };
 }
