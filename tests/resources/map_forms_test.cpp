@@ -107,6 +107,13 @@ TEST_CASE("a map for frames of another size is refused, or scaled if that size i
   CHECK_REFUSED(planned("", lens, 32, 24), file, "made_for=[64 48]");
   CHECK_REFUSED(planned("", far, 64, 48), file, "misses a 64x48 frame");
   CHECK_REFUSED(planned("", shrink, 20, 15), file, "nearly all its positions lie outside");
+  CHECK_REFUSED(planned(
+                    "",
+                    [&](int x, int y) {
+                      return std::array{lens(x, y)[1], lens(x, y)[0]};
+                    },
+                    64, 48),
+                file, "y before x");
   CHECK(planned(", made_for=frame", far, 64, 48) == 64);
   CHECK_REFUSED(planned(", made_for=[64 48]", lens, 128, 72), file, "another shape");
 

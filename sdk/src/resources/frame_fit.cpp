@@ -66,6 +66,11 @@ void require_map_fits(const PixelMap& map, Size frame) {
          ", not ", frame.width, 'x', frame.height, ". To scale it, add made_for=[", map.width, ' ',
          map.height, "]. To use it as it is, add made_for=frame.");
   }
+  if (is_frame_size && offset_from_middle(survey.median_y, survey.median_x, frame) < 0.05 &&
+      offset_from_middle(survey.median_x, survey.median_y, frame) > 0.15) {
+    fail(ErrorCode::file,
+         "the map seems to have y before x. Swap them. To use it as it is, add made_for=frame.");
+  }
   // A view from above may be mostly outside by design, but not nearly all.
   if (survey.inside * (is_frame_size ? 100 : 10) <= survey.placed) {
     fail(ErrorCode::file, "the map misses a ", frame.width, 'x', frame.height,
