@@ -2,5 +2,5 @@
 # The sanitizers have their own operator new, and need terabytes of address space.
 if(NOT ROWFLOW_SANITIZE)
   rowflow_add_tests(exhaustion SOURCES address_space_test.cpp allocation_test.cpp failing_new.cpp
-                    LIBRARIES rowflow::io)
+                    LIBRARIES rowflow::io PkgConfig::MINIZIP)
 endif()

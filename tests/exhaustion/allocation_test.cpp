@@ -2,6 +2,7 @@
 
 #include "exhaustion/calibration.hpp"
 #include "exhaustion/failing_new.hpp"
+#include "resources/archives.hpp"
 #include "support/catch.hpp"
 #include "support/child_process.hpp"
 #include "support/scoped_variable.hpp"
@@ -300,6 +301,18 @@ TEST_CASE("XML and chain files survive each failed allocation") {
   std::ofstream(chain.path) << "undistort('" << lens.path << "')";
   const std::string text = '@' + chain.path;
   CHECK_SWEEP(RegionMap(Chain::parse(text), kGray).to_output({8, 8, 16, 16}).value().width);
+}
+
+TEST_CASE("archives survive each failed allocation") {
+  const std::string file =
+      GENERATE(gzipped("K: [64, 0, 32, 0, 64, 32, 0, 0, 1]\nD: [-0.25, 0, 0, 0, 0]"),
+               npz_of({{"K", npy_of<double>("(9,)", {64, 0, 32, 0, 64, 32, 0, 0, 1})},
+                       {"D", npy_of<double>("(5,)", {-0.25, 0, 0, 0, 0})}}));
+  const Resolver resolver = [&](const std::string& /*name*/) { return std::string(file); };
+  CHECK_SWEEP(RegionMap(Chain::parse("undistort(lens)", resolver), kGray)
+                  .to_output({8, 8, 16, 16})
+                  .value()
+                  .width);
 }
 
 TEST_CASE("a table is read whole or not at all, whichever allocation fails") {
