@@ -81,7 +81,7 @@ void take_map(const std::string& input) {
 }
 
 void take_calibration(const std::string& input) {
-  read_every_row(detail::undistortion(detail::parse_calibration(fuzzed_source(input)), {4, 2}));
+  read_every_row(detail::undistortion(detail::parse_calibration(fuzzed_source(input)), {5, 3}));
 }
 
 } // namespace
@@ -133,10 +133,11 @@ FuzzTarget map_target() {
            "@camera=left",
        "<s><map_x>" + matrix + "</map_x><map_y>" + matrix + "</map_y></s>",
        gzipped("%YAML:1.0\nmap: !!opencv-nd-matrix\n  sizes: [1, 1, 2]\n  dt: f\n  data: [0, 1]\n"),
-       "map:\n  rows: 1\n  cols: 1\n  dt: 2f\n  data: !!binary |\n"
-       "    MmYgICAgICAgICAgICAgICAgICAgICAgAAAAAAAAgD8=\n"}};
+       "map:\n  rows: 1\n  cols: 1\n  dt: 2f\n  data: !!binary |\n"s +
+           "    MmYgICAgICAgICAgICAgICAgICAgICAgAAAAAAAAgD8=\n"}};
 }
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): each file takes several lines.
 FuzzTarget calibration_target() {
   return {
       take_calibration,
@@ -159,5 +160,6 @@ FuzzTarget calibration_target() {
                {"dist", npy_of<float>("(1, 5)", {0.25, 0, 0, 0, 0})}},
               false)}};
 }
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 } // namespace rowflow::test

@@ -36,6 +36,7 @@ void check_camera(const detail::Calibration& read, detail::LensModel model) {
   CHECK(read.coefficients == std::array<double, 14>{-0.25, 0.125, 0.001, -0.002});
 }
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): each file takes several lines.
 TEST_CASE("a pinhole and its size are read under the keys of many programs") {
   const std::string lists = "K: " + kMatrixList + "\nD: " + kPinholeList + '\n';
   const std::string size = npy_of<std::int64_t>("(2,)", {640, 480});
@@ -55,9 +56,9 @@ TEST_CASE("a pinhole and its size are read under the keys of many programs") {
       "width = 640\nheight = 480\nmodel = \"radtan\"\nmatrix = [\n[500, 0, 319.5],\n"
       "[0, 510, 239.5],\n[0, 0, 1]\n]\ndistortions = " +
           kPinholeList,
-      "# oST version 5.0 "
-      "parameters\n\n[image]\n\nwidth\n640\n\nheight\n480\n\n[narrow_stereo/left]\n\n"
-      "camera matrix\n500 0 319.5\n0 510 239.5\n0 0 1\n\ndistortion\n-0.25 0.125 0.001 -0.002 0\n",
+      std::string("# oST version 5.0 parameters\n\n[image]\n\nwidth\n640\n\nheight\n480\n\n") +
+          "[narrow_stereo/left]\n\ncamera matrix\n500 0 319.5\n0 510 239.5\n0 0 1\n\n" +
+          "distortion\n-0.25 0.125 0.001 -0.002 0\n",
       R"({"name": "\ud83d\udc68\u200d \udc00", /* a
           comment */ "resolution": {"width": 640.0, "height": 480.0}, "calobjectSize": {"width": 700},
           "cameraIntrinsics": {"rows": 3, "cols": 3, "type": 6, "data": )" +
@@ -89,6 +90,7 @@ TEST_CASE("a pinhole and its size are read under the keys of many programs") {
     CHECK(read.height == 480);
   }
 }
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 TEST_CASE("a fisheye is read under the keys of many programs") {
   const std::string four = "[-0.25, 0.125, 0.001, -0.002]";
@@ -186,8 +188,8 @@ TEST_CASE("cameras in groups and in lists keep their own models and sizes") {
   const std::string front = "{name: front, fisheye: 1, K: [9, 0, 4, 0, 9, 3, 0, 0, 1], D: [0, 0, "
                             "0, 0], width: 8, height: 6}";
   const std::string rear = "{name: rear, K: " + kMatrixList + ", D: " + kPinholeList + "}";
-  for (const std::string& text :
-       {"cam0: " + front + "\ncam1: " + rear, "cameras: [" + front + ", " + rear + "]"}) {
+  for (const std::string& text : {detail::concat("cam0: ", front, "\ncam1: ", rear),
+                                  detail::concat("cameras: [", front, ", ", rear, ']')}) {
     CAPTURE(text);
     CHECK(calibration_in(text, "0").model == detail::LensModel::fisheye);
     CHECK(calibration_in(text, "front").width == 8);

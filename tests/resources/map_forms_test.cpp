@@ -66,6 +66,7 @@ TEST_CASE("parts that do not make a map are refused") {
     return detail::parse_map(source_of(first, "", second));
   };
   CHECK_REFUSED(with(kXs, npy_of<float>("(1, 2)", {0, 0})), file, "differ in size: 2x2 and 2x1");
+  CHECK_REFUSED(with("0 1\n2", kYs), file, "some have fewer");
   CHECK_REFUSED(with(kWholes, kYs), file, "must be uint16");
   CHECK_REFUSED(with(npy_of<float>("(1, 1, 2)", {0, 0}), kYs), file, "holds a whole map");
   CHECK_REFUSED(with(xml_matrix("map", "2f", "1 2 3")), file, "is 2x2x2 but has 3 numbers");

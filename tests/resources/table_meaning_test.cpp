@@ -80,7 +80,7 @@ TEST_CASE("lines of index and value are interpolated") {
   };
   for (const std::string& file :
        {pairs(128, 0, 2, " "), pairs(256, 0, 1, ","), pairs(256, 1, 1, "\t"),
-        "Input;Output\n" + pairs(2, 0, 255, ";")}) {
+        std::string("value,index\n255,0\n0,255"), "Input;Output\n" + pairs(2, 0, 255, ";")}) {
     CAPTURE(file.substr(0, 40));
     CHECK(through("lut", file, {0, 1, 101, 254}) == Samples{255, 254, 154, 1});
   }
@@ -93,7 +93,11 @@ TEST_CASE("lines of index and value are interpolated") {
       table_lines(128, [](int i) { return detail::concat(2 * i, ' ', 2 * i + 1); });
   CHECK_REFUSED(through("lut", either, {0}), invalid_chain, "an index and a value, or two entries");
   CHECK(through("lut", "index value\n" + either, {7}) == Samples{8});
-  CHECK_REFUSED(through("lut", "0 0\n200 9\n100 5\n255 9", {0}), invalid_chain, "does not rise");
+  CHECK_REFUSED(through("lut", "0 0\n200 9\n100 5\n255 9", {0}), invalid_chain,
+                "an index that rises");
+  CHECK_REFUSED(through("lut", "0 0\n0.5\n1 1", {0}), invalid_chain, "some have fewer");
+  CHECK_REFUSED(Chain::parse("lut([0 0; 0.5; 1 1])").output_info({Format::gray8, 1, 1}),
+                invalid_chain, "some have fewer");
   CHECK_REFUSED(through("lut", "0 0\n255 300", {0}), invalid_chain, "entry for 255 is 300");
 }
 
@@ -112,7 +116,7 @@ TEST_CASE("curves that differ, and a cube, give a table of colours") {
   };
   const detail::ColorTable cube =
       colors_in("LUT_3D_SIZE 2\nDOMAIN_MAX 1 2 4\n" + table_lines(8, [](int i) {
-                  return detail::concat(i % 2, ' ', i / 2 % 2, ' ', i / 4 * 1.5);
+                  return detail::concat(i % 2, ' ', i / 2 % 2, ' ', i < 4 ? 0 : 1.5);
                 }));
   CHECK(cube.is_cube);
   CHECK(cube.size == 2);
@@ -184,6 +188,8 @@ TEST_CASE("a palette is read from each form of file") {
 
 TEST_CASE("what is no palette is refused") {
   CHECK_REFUSED(through("palette", "1\n2\n3", {0}), invalid_chain, "lines of red, green and blue");
+  CHECK_REFUSED(through("palette", "index,r,g\n0,0,0\n1,9,9", {0}), invalid_chain,
+                "red, green and blue");
   CHECK_REFUSED(through("palette", "0 0 0\n9 256 9", {0}), invalid_chain, "has 256");
   CHECK_REFUSED(
       through("palette", "LUT_3D_SIZE 2\n" + table_lines(8, [](int) { return "0 0 0"; }), {0}),

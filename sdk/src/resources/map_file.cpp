@@ -80,12 +80,16 @@ MapPart required_part(const StoredArray& array) {
 /// What numpy.savetxt writes: a line for each row.
 StoredArray array_of_lines(const Entry& entry) {
   const Table table = parse_table(std::string(entry.line - 1, '\n') + entry.words.front().text);
+  if (table.longest_row > 0) {
+    fail(ErrorCode::file, "some of the map's lines have ", table.longest_row,
+         " numbers, and some have fewer");
+  }
   const std::vector<std::uint64_t> shape{table.numbers.size() / table.columns, table.columns};
-  const NumberArray array(
+  NumberArray array(
       {"=f8", false, shape, 0},
       std::make_shared<const std::string>(reinterpret_cast<const char*>(table.numbers.data()),
                                           table.numbers.size() * sizeof(double)));
-  return {"=f8", shape, [array] { return array; }};
+  return {"=f8", shape, [array = std::move(array)] { return array; }};
 }
 
 bool has_in_name(const MapPart& part, std::string_view word) {

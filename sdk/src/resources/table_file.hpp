@@ -15,6 +15,7 @@ struct Table {
   std::vector<double> numbers;        ///< In reading order.
   std::size_t columns = 1;            ///< It is 1 unless all rows are of one length.
   std::vector<std::string> heading{}; ///< The columns' names, if they have any.
+  std::size_t longest_row = 0;        ///< It is 0 unless the rows differ in length.
 };
 
 /// A curve for each of R, G and B, or a cube of colours. In the domain and in the entries, black is

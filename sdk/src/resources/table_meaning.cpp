@@ -56,18 +56,32 @@ std::optional<std::size_t> column_named(const Table& table, std::string_view col
   return std::nullopt;
 }
 
+std::optional<std::size_t> index_column(const Table& table) {
+  for (const char* name : {"index", "input", "in", "x"}) {
+    const auto found = std::find(table.heading.begin(), table.heading.end(), name);
+    if (found != table.heading.end()) {
+      return found - table.heading.begin();
+    }
+  }
+  return std::nullopt;
+}
+
 /// Nothing if its rows are not R, G and B, with perhaps an index before and alpha after.
 std::optional<TableColumns> color_columns(const Table& table) {
   const std::size_t count = table.columns;
-  if (count < 3 || count > 5) {
+  const std::optional<std::size_t> index = index_column(table);
+  if (count < (index ? 4 : 3) || count > 5) {
     return std::nullopt;
   }
-  const TableColumn first = column_of(table, 0);
+  const TableColumn first = column_of(table, index.value_or(0));
   const auto red = column_named(table, "red");
   const auto green = column_named(table, "green");
   const auto blue = column_named(table, "blue");
   if (red && green && blue) {
-    const bool has_index = std::min({*red, *green, *blue}) > 0 && rises_strictly(first);
+    const bool has_index = (index || std::min({*red, *green, *blue}) > 0) && rises_strictly(first);
+    if (index && !has_index) {
+      return std::nullopt;
+    }
     return TableColumns{
         has_index ? first : TableColumn{},
         {column_of(table, *red), column_of(table, *green), column_of(table, *blue)}};
@@ -106,15 +120,22 @@ TableColumns columns_for(const Table& table, const TableLevels& levels) {
   TableColumns plain{{}, {table.numbers}};
   const bool has_rows = count > table.columns;
   const bool is_full = table.heading.empty() && is_one_for_each_sample(count, levels);
+  // A lost cell must not turn a few columns into one long curve.
+  if (!is_full && table.longest_row > 0 && table.longest_row <= 5) {
+    fail(ErrorCode::invalid_chain, "some of the table's lines have ", table.longest_row,
+         " numbers, and some have fewer");
+  }
   const bool is_one_curve = is_full && std::is_sorted(table.numbers.begin(), table.numbers.end());
-  if (const TableColumn first = column_of(table, 0); table.columns == 2 && rises_strictly(first)) {
+  const std::size_t index = index_column(table).value_or(0);
+  if (const TableColumn first = column_of(table, index);
+      table.columns == 2 && rises_strictly(first)) {
     if (is_one_curve && is_evenly_spaced(first)) {
       fail(ErrorCode::invalid_chain, "the table's ", first.size(),
            " lines may each be an index "
            "and a value, or two entries. Put a heading such as 'index value' above them, or write "
            "one entry on each line.");
     }
-    return is_one_curve ? plain : TableColumns{first, {column_of(table, 1)}};
+    return is_one_curve ? plain : TableColumns{first, {column_of(table, 1 - index)}};
   }
   if (!has_rows || is_one_curve) {
     return plain;
@@ -126,8 +147,8 @@ TableColumns columns_for(const Table& table, const TableLevels& levels) {
   }
   if (!is_full && table.columns > 1 && table.columns <= 5) {
     fail(ErrorCode::invalid_chain, "the table has ", table.columns,
-         " columns, and the first is "
-         "no index, since it does not rise from each line to the next");
+         " columns. They must be a value, or R, G and B, perhaps after an index that rises from "
+         "each line to the next.");
   }
   return plain;
 }

@@ -66,7 +66,7 @@ public:
                    " may be one number or two. Write one entry on each line, with a point for "
                    "decimals and nothing between thousands.");
     }
-    return {std::move(numbers_), columns, std::move(heading_)};
+    return {std::move(numbers_), columns, std::move(heading_), is_ragged_ ? row_length_ : 0};
   }
 
 private:
@@ -118,7 +118,7 @@ private:
   void end_row() {
     if (const std::size_t length = numbers_.size() - row_start_; length > 0) {
       is_ragged_ = is_ragged_ || (row_start_ > 0 && length != row_length_);
-      row_length_ = length;
+      row_length_ = std::max(row_length_, length);
       row_start_ = numbers_.size();
     }
   }
@@ -179,7 +179,7 @@ private:
   std::vector<std::string> heading_;
   std::vector<Bracket> open_;
   std::size_t row_start_ = 0;
-  std::size_t row_length_ = 0;
+  std::size_t row_length_ = 0; ///< Of the longest.
   bool is_ragged_ = false;
   bool has_padded_digits_ = false; ///< After a comma, as in 1,05.
   int line_ = 0;

@@ -12,10 +12,10 @@ std::optional<Format> integer_format(const Stage& /*stage*/, Format input) {
 
 Table listed_table(const Stage& stage) {
   const auto& rows = std::get<NumberRows>(stage.value("table"));
-  const bool is_even = std::all_of(rows.begin(), rows.end(), [&](const std::vector<double>& row) {
-    return row.size() == rows.front().size();
-  });
-  return {stage.numbers("table"), is_even ? rows.front().size() : 1};
+  const auto [shortest, longest] = std::minmax_element(
+      rows.begin(), rows.end(), [](const auto& a, const auto& b) { return a.size() < b.size(); });
+  const bool is_even = shortest->size() == longest->size();
+  return {stage.numbers("table"), is_even ? longest->size() : 1, {}, is_even ? 0 : longest->size()};
 }
 
 const Value& add_color_table(Graph& /*graph*/, const ColorTable& table, const Value& /*input*/) {
