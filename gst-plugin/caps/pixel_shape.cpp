@@ -39,9 +39,9 @@ void offer_pixel_shape(const Chain& chain, GstStructure* structure) {
 
 void set_pixel_shape(const Chain& chain, const ImageInfo& input, GstStructure* structure) {
   if (chain.has("resize")) {
-    PixelAspect ratio;
-    read(structure, ratio);
-    write(structure, chain.output_aspect(input, ratio));
+    ImageInfo shaped = input;
+    read(structure, shaped.aspect);
+    write(structure, chain.output_info(shaped).aspect);
   } else if (chain.swaps_axes()) {
     invert(structure);
   }

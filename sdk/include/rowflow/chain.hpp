@@ -81,12 +81,12 @@ public:
   [[nodiscard]] std::optional<Format> output_format(Format input) const;
   /// Whether no stage sees floats, so that every back end gives the very same bytes.
   [[nodiscard]] bool is_exact(Format input) const;
+  /// The frame as the chain reads it. That is `input`, with the packing that `unpack` names.
+  [[nodiscard]] ImageInfo input_info(const ImageInfo& input) const;
   /// The frame that comes out. Throws if the chain does not fit `input`.
   [[nodiscard]] ImageInfo output_info(const ImageInfo& input) const;
   /// What that frame holds, if the chain ends with `tensor`.
   [[nodiscard]] std::optional<TensorInfo> tensor_info(const ImageInfo& input) const;
-  /// The shape of the pixels that come out, if those of the input have this one.
-  [[nodiscard]] PixelAspect output_aspect(const ImageInfo& input, PixelAspect aspect = {}) const;
 
 private:
   friend detail::Access;

@@ -30,6 +30,10 @@ enum class Format : std::int32_t {
   bgrx = 16,
   rgb48 = 17,
   rgba64 = 18,
+  nv16 = 19,
+  nv24 = 20,
+  p010 = 21,      ///< As `nv12`, with 10 bits at the top of 16.
+  i420_10le = 22, ///< As `i420`, with 10 bits at the bottom of 16.
 };
 
 enum class ColorMatrix : std::int32_t { bt601 = 0, bt709 = 1, bt2020 = 2 };
@@ -44,12 +48,11 @@ inline constexpr int kMaxSide = 65535;
 inline constexpr std::int64_t kMaxPixels = std::int64_t{1} << 30;
 inline constexpr int kMaxPlanes = 4;
 
-/// Where a sample of subsampled chroma lies among the pixels that share it.
-enum class ChromaSiting : std::int32_t {
-  center = 0,   ///< In their middle, as in JPEG.
-  left = 1,     ///< On the left column and between the rows, as in MPEG-2 and H.264.
-  top_left = 2, ///< On the top left pixel, as in BT.2020.
-  top = 3,      ///< On the top row and between the columns.
+/// Where the first sample of subsampled chroma lies, in pixels from the centre of the first pixel.
+/// JPEG has it in the middle of its pixels. MPEG-2 and H.264 have {0, 0.5}, and BT.2020 {0, 0}.
+struct ChromaSiting {
+  float x = 0.5F;
+  float y = 0.5F;
 };
 
 /// An interlaced frame holds two pictures, one in its even rows and one in its odd rows. The rows
@@ -84,7 +87,7 @@ struct ImageInfo {
   /// The bits that the samples of gray or RGB use, if that is fewer than the format's. Else 0. They
   /// are the low bits, so with 10 white is 1023.
   std::int32_t bits = 0;
-  ChromaSiting siting = ChromaSiting::center;
+  ChromaSiting siting{};
   FieldOrder fields = FieldOrder::progressive;
   PixelAspect aspect{};
   /// Only an input in `gray16` can be packed. Its rows are then shorter: see `row_bytes`.
@@ -101,8 +104,9 @@ struct Rect {
 ROWFLOW_API std::vector<Format> all_formats();
 ROWFLOW_API std::string_view to_string(Format format);
 ROWFLOW_API std::string_view to_string(Mosaic mosaic);
+ROWFLOW_API std::string_view to_string(Packing packing);
 
-/// Takes any letter case, and GStreamer's `GRAY16_LE` and `RGBA64_LE`.
+/// Takes any letter case, and GStreamer's `GRAY16_LE`, `RGBA64_LE` and `P010_10LE`.
 ROWFLOW_API Format parse_format(std::string_view name);
 
 /// Bytes in one sample of one channel: 1, 2 or 4.
@@ -113,7 +117,7 @@ ROWFLOW_API int plane_count(Format format);
 ROWFLOW_API std::size_t row_bytes(const ImageInfo& info, int plane = 0);
 ROWFLOW_API int plane_height(const ImageInfo& info, int plane = 0);
 
-/// Throws if the frame is empty or past `kMaxSide` or `kMaxPixels`.
+/// Throws if the frame is empty or past `kMaxSide` or `kMaxPixels`, or a tag makes no sense.
 ROWFLOW_API void validate(const ImageInfo& info);
 
 } // namespace rowflow

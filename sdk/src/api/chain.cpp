@@ -214,11 +214,8 @@ std::optional<TensorInfo> Chain::tensor_info(const ImageInfo& input) const try {
   detail::rethrow_at_edge();
 }
 
-PixelAspect Chain::output_aspect(const ImageInfo& input, PixelAspect aspect) const try {
-  if (aspect.width < 1 || aspect.height < 1) {
-    detail::fail(ErrorCode::invalid_argument, "both sides of a pixel aspect must be positive");
-  }
-  return detail::lower(impl_->stages, input).output().transform.pixel_aspect(aspect);
+ImageInfo Chain::input_info(const ImageInfo& input) const try {
+  return detail::as_read(impl_->stages, input);
 } catch (const std::exception&) {
   detail::rethrow_at_edge();
 }

@@ -86,10 +86,7 @@ inline Declaration declare(const RunningAverage& /*average*/, const ImageInfo& i
 // Geometry
 
 inline Declaration moving(const Move& move, AccessPattern::Kind access) {
-  ImageInfo output = move.input;
-  output.width = move.output.width;
-  output.height = move.output.height;
-  return {image_of(output), {access}, 0, Chroma::passes, 0, move};
+  return {image_of(move.output_info()), {access}, 0, Chroma::passes, 0, move};
 }
 
 inline Declaration declare(const Crop& crop, const ImageInfo& input) {

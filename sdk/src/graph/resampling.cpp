@@ -67,6 +67,8 @@ Rect Resize::picture_for(const ImageInfo& input, int width, int height) const {
   return fitted;
 }
 
+ChromaSiting Resize::siting_for(const ImageInfo& input) const { return input.siting; }
+
 Axis Resample::across(const Component& channel) const {
   const auto& resize = std::get<Resize>(kind);
   const Rect picture = subsampled(resize.picture, channel);

@@ -25,6 +25,7 @@ struct Resize {
 
   /// The `picture` for an input and a size of output.
   [[nodiscard]] Rect picture_for(const ImageInfo& input, int width, int height) const;
+  [[nodiscard]] ChromaSiting siting_for(const ImageInfo& input) const;
 };
 
 /// Where each pixel of one plane comes from.

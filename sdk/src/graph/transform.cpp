@@ -96,7 +96,55 @@ PixelAspect times(PixelAspect aspect, int width, int height) {
           std::max(static_cast<int>(down / divisor), 1)};
 }
 
+/// The last sample of chroma becomes the first. Of an odd side, it has only one pixel.
+void mirror(float& siting, int side, int shift) {
+  if (shift > 0) {
+    siting = std::clamp((side % 2 == 0 ? 1.0F : 0.0F) - siting, 0.5F - kFarthestSiting,
+                        0.5F + kFarthestSiting);
+  }
+}
+
 } // namespace
+
+ImageInfo Move::output_info() const {
+  ImageInfo info = input;
+  info.width = output.width;
+  info.height = output.height;
+  const Component& chroma = layout_of(input.format).components.back();
+  const auto mirror_x = [&] { mirror(info.siting.x, input.width, chroma.shift_x); };
+  const auto mirror_y = [&] { mirror(info.siting.y, input.height, chroma.shift_y); };
+  std::visit(Overloads{[&](const Crop& crop) {
+                         info.siting.x -= static_cast<float>(crop.source.x & chroma.shift_x);
+                         info.siting.y -= static_cast<float>(crop.source.y & chroma.shift_y);
+                         info.fields = crop.source.y % 2 != 0 ? swapped(info.fields) : info.fields;
+                         if (crop.orientation.flip_x) {
+                           mirror_x();
+                         }
+                         if (crop.orientation.flip_y) {
+                           mirror_y();
+                         }
+                       },
+                       [&](const Transpose& turn) {
+                         if (turn.flip_before) {
+                           mirror_y();
+                         }
+                         if (turn.flip_after) {
+                           mirror_x();
+                         }
+                         std::swap(info.siting.x, info.siting.y);
+                         std::swap(info.aspect.width, info.aspect.height);
+                       },
+                       [&](const Resize& resize) {
+                         info.siting = resize.siting_for(input);
+                         info.aspect = resize.is_letterbox
+                                           ? PixelAspect{}
+                                           : times(times(input.aspect, input.width, output.width),
+                                                   output.height, input.height);
+                       },
+                       [](const Remap& /*remap*/) {}},
+             how);
+  return info;
+}
 
 Transform Transform::then(const Move& move) const {
   Transform longer = *this;
@@ -106,7 +154,12 @@ Transform Transform::then(const Move& move) const {
 
 Box Transform::moved(Box box, std::size_t first) const {
   for (std::size_t i = first; i < moves_.size() && !box.is_empty(); ++i) {
-    box = after(moves_[i], box);
+    const Move& move = moves_[i];
+    box = after(move, box);
+    if (move.spread > 0 && !box.is_empty()) {
+      box.y =
+          Extent{box.y.first - move.spread, box.y.end + move.spread}.clipped(move.output.height);
+    }
   }
   return box;
 }
@@ -148,20 +201,6 @@ std::vector<Rect> Transform::redrawn(const std::vector<Rect>& rects,
     }
   }
   return placed;
-}
-
-PixelAspect Transform::pixel_aspect(PixelAspect of_input) const {
-  PixelAspect aspect = of_input;
-  for (const Move& move : moves_) {
-    if (std::holds_alternative<Transpose>(move.how)) {
-      std::swap(aspect.width, aspect.height);
-    } else if (const auto* resize = std::get_if<Resize>(&move.how);
-               resize != nullptr && !resize->is_letterbox) {
-      aspect = times(times(aspect, move.input.width, move.output.width), move.output.height,
-                     move.input.height);
-    }
-  }
-  return aspect;
 }
 
 } // namespace rowflow::detail

@@ -35,6 +35,10 @@ struct Move {
   std::variant<Crop, Transpose, Resize, Remap> how;
   ImageInfo input;
   Size output;
+  int spread = 0; ///< Rows by which a pixel may land above or below where `how` says.
+
+  /// The size and the tags of the result.
+  [[nodiscard]] ImageInfo output_info() const;
 };
 
 /// The moves that lead from a graph's input to one of its images.
@@ -53,9 +57,6 @@ public:
   /// `drawn_on`. Throws if one covered nothing then.
   [[nodiscard]] std::vector<Rect> redrawn(const std::vector<Rect>& rects,
                                           std::optional<Size> drawn_on) const;
-
-  /// That of the image, for an input of this one. A map is taken to keep it.
-  [[nodiscard]] PixelAspect pixel_aspect(PixelAspect of_input) const;
 
 private:
   /// `box` is in the input of move number `first`.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "graph/transform.hpp"
+#include "image/levels.hpp"
 
 #include <rowflow/tensor.hpp>
 

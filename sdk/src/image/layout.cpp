@@ -3,8 +3,10 @@
 #include "common/edge.hpp"
 #include "common/enum_names.hpp"
 #include "common/text.hpp"
+#include "image/packing.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace rowflow {
 namespace detail {
@@ -13,6 +15,10 @@ namespace {
 constexpr EnumNames<ColorMatrix, 3> kMatrices{"ColorMatrix", {"bt601", "bt709", "bt2020"}};
 constexpr EnumNames<ColorRange, 3> kRanges{"ColorRange", {"standard", "full", "limited"}};
 constexpr EnumNames<Mosaic, 5> kMosaics{"Mosaic", {"none", "rggb", "bggr", "grbg", "gbrg"}};
+constexpr EnumNames<FieldOrder, 3> kFieldOrders{"FieldOrder",
+                                                {"progressive", "top_first", "bottom_first"}};
+constexpr EnumNames<Packing, 7> kPackings{
+    "Packing", {"none", "mipi10", "mipi12", "lsb10", "lsb12", "gige10", "gige12"}};
 
 std::vector<Component> interleaved(std::initializer_list<int> offsets) {
   std::vector<Component> components;
@@ -26,8 +32,8 @@ std::vector<Component> planar(int u_plane, int v_plane, int shift_x, int shift_y
   return {{}, {u_plane, 0, 1, shift_x, shift_y}, {v_plane, 0, 1, shift_x, shift_y}};
 }
 
-std::vector<Component> semi_planar(int u_offset, int v_offset) {
-  return {{}, {1, u_offset, 2, 1, 1}, {1, v_offset, 2, 1, 1}};
+std::vector<Component> semi_planar(int u_offset, int v_offset, int shift_x = 1, int shift_y = 1) {
+  return {{}, {1, u_offset, 2, shift_x, shift_y}, {1, v_offset, 2, shift_x, shift_y}};
 }
 
 std::vector<Component> packed_422(int y_offset, int u_offset, int v_offset) {
@@ -57,6 +63,10 @@ const std::vector<Layout>& layouts() {
       {Format::bgrx, "bgrx", Family::rgb, S::u8, interleaved({2, 1, 0, 3})},
       {Format::rgb48, "rgb48", Family::rgb, S::u16, interleaved({0, 1, 2})},
       {Format::rgba64, "rgba64", Family::rgb, S::u16, interleaved({0, 1, 2, 3})},
+      {Format::nv16, "nv16", Family::yuv, S::u8, semi_planar(0, 1, 1, 0)},
+      {Format::nv24, "nv24", Family::yuv, S::u8, semi_planar(0, 1, 0, 0)},
+      {Format::p010, "p010", Family::yuv, S::u16, semi_planar(0, 1), 10, 6},
+      {Format::i420_10le, "i420_10le", Family::yuv, S::u16, planar(1, 2, 1, 1), 10},
   };
   return table;
 }
@@ -70,6 +80,28 @@ const Component& component_in(Format format, int plane) {
     fail(ErrorCode::invalid_argument, to_string(format), " has no plane ", plane);
   }
   return *found;
+}
+
+void validate_tags(const ImageInfo& info) {
+  kMatrices.validate(info.matrix);
+  kRanges.validate(info.range);
+  kMosaics.validate(info.mosaic);
+  kFieldOrders.validate(info.fields);
+  kPackings.validate(info.packing);
+  constexpr ErrorCode kCode = ErrorCode::invalid_argument;
+  if (info.bits < 0 || info.bits > 8 * sample_size(sample_type(info))) {
+    fail(kCode, "the samples of ", to_string(info.format), " cannot have ", info.bits, " bits");
+  }
+  if (info.aspect.width < 1 || info.aspect.height < 1) {
+    fail(kCode, "both sides of a pixel aspect must be positive");
+  }
+  if (!(std::abs(info.siting.x - 0.5F) <= kFarthestSiting &&
+        std::abs(info.siting.y - 0.5F) <= kFarthestSiting)) {
+    fail(kCode, "chroma cannot lie more than ", kFarthestSiting, " pixels from its own");
+  }
+  if (info.packing != Packing::none && info.format != Format::gray16) {
+    fail(kCode, "packed samples need the format gray16, and not ", to_string(info.format));
+  }
 }
 
 } // namespace
@@ -96,11 +128,14 @@ std::uint64_t frame_bytes(const ImageInfo& info) {
 }
 
 std::string describe(const ImageInfo& info) {
-  return concat(info.width, 'x', info.height, ' ', to_string(info.format));
+  return concat(info.width, 'x', info.height, ' ', to_string(info.format),
+                info.packing != Packing::none ? concat(" packed as ", to_string(info.packing))
+                                              : "");
 }
 
 bool same_shape(const ImageInfo& a, const ImageInfo& b) {
-  return a.format == b.format && a.width == b.width && a.height == b.height;
+  return a.format == b.format && a.width == b.width && a.height == b.height &&
+         a.packing == b.packing;
 }
 
 void require_inside(const Rect& rect, const ImageInfo& info, std::string_view what,
@@ -151,12 +186,20 @@ std::string_view to_string(Mosaic mosaic) try {
   detail::rethrow_at_edge();
 }
 
+std::string_view to_string(Packing packing) try {
+  return detail::kPackings.name_of(packing);
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
+}
+
 Format parse_format(std::string_view name) try {
   const std::string wanted = detail::canonical_name(name);
   std::vector<std::string_view> names;
   for (const detail::Layout& layout : detail::layouts()) {
     const bool has_byte_order = layout.type != detail::SampleType::u8;
-    if (wanted == layout.name || (has_byte_order && wanted == detail::concat(layout.name, "_le"))) {
+    const std::string_view suffix = layout.shift > 0 ? "_10le" : "_le";
+    if (wanted == layout.name ||
+        (has_byte_order && wanted == detail::concat(layout.name, suffix))) {
       return layout.format;
     }
     names.push_back(layout.name);
@@ -186,6 +229,9 @@ int plane_count(Format format) try {
 
 std::size_t row_bytes(const ImageInfo& info, int plane) try {
   const detail::Component& component = detail::component_in(info.format, plane);
+  if (info.packing != Packing::none) {
+    return kernels::packed_bytes(detail::packed_layout(info.packing), info.width);
+  }
   return static_cast<std::size_t>(detail::subsampled(info.width, component.shift_x)) *
          component.step * sample_size(info.format);
 } catch (const std::exception&) {
@@ -199,10 +245,7 @@ int plane_height(const ImageInfo& info, int plane) try {
 }
 
 void validate(const ImageInfo& info) try {
-  detail::layout_of(info.format);
-  detail::kMatrices.validate(info.matrix);
-  detail::kRanges.validate(info.range);
-  detail::kMosaics.validate(info.mosaic);
+  detail::validate_tags(info);
   if (info.width < 1 || info.height < 1) {
     detail::fail(ErrorCode::invalid_argument, "a frame of ", info.width, 'x', info.height,
                  " is empty; the smallest is 1x1");

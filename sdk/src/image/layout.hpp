@@ -29,6 +29,8 @@ struct Layout {
   Family family;
   SampleType type;
   std::vector<Component> components;
+  int bits = 0;  ///< That a sample uses, if that is fewer than its type has.
+  int shift = 0; ///< The unused bits below those.
 
   /// The leading channels, on which operators work. The rest are chroma or alpha.
   [[nodiscard]] int active_channels() const { return family == Family::rgb ? 3 : 1; }
@@ -40,18 +42,28 @@ struct Layout {
   }
 };
 
-inline constexpr int kNeutralChroma = 128;
+/// In pixels, from the middle of those that share the sample.
+inline constexpr float kFarthestSiting = 2;
 
 const Layout& layout_of(Format format);
 
 inline SampleType sample_type(const ImageInfo& info) { return layout_of(info.format).type; }
 inline bool is_yuv(const ImageInfo& info) { return layout_of(info.format).family == Family::yuv; }
 
+inline bool is_interlaced(const ImageInfo& info) { return info.fields != FieldOrder::progressive; }
+
+/// The order once even and odd rows have changed places.
+constexpr FieldOrder swapped(FieldOrder order) {
+  return order == FieldOrder::top_first      ? FieldOrder::bottom_first
+         : order == FieldOrder::bottom_first ? FieldOrder::top_first
+                                             : order;
+}
+
 constexpr int sample_size(SampleType type) {
   return type == SampleType::u8 ? 1 : type == SampleType::u16 ? 2 : 4;
 }
 
-/// White: 255, 65535 or 1.
+/// The most that the type holds: 255 or 65535, or for floats 1. `Levels` has a frame's white.
 constexpr int sample_max(SampleType type) {
   return type == SampleType::u8 ? 255 : type == SampleType::u16 ? 65535 : 1;
 }

@@ -6,6 +6,7 @@
 #include "common/text.hpp"
 #include "image/allocation.hpp"
 #include "image/layout.hpp"
+#include "image/packing.hpp"
 
 #include <cstring>
 #include <limits>
@@ -31,7 +32,13 @@ template <class Byte> BasicImageView<Byte> part_of(BasicImageView<Byte> view, co
   require_addressable(view.memory, "a region");
   require_inside(rect, view.info, "a region", ErrorCode::invalid_argument);
   require_chroma_origin(rect, view.info, "a region", ErrorCode::invalid_argument);
-  const ImageInfo before{view.info.format, rect.x, rect.y};
+  ImageInfo before{view.info.format, rect.x, rect.y};
+  before.packing = view.info.packing;
+  if (before.packing != Packing::none &&
+      rect.x % packed_layout(before.packing).group_pixels() != 0) {
+    fail(ErrorCode::invalid_argument, "a region of packed samples must start on a multiple of ",
+         packed_layout(before.packing).group_pixels(), " columns");
+  }
   for (int index = 0; index < plane_count(view.info.format); ++index) {
     auto& plane = view.planes.at(index);
     plane.data = plane.row(plane_height(before, index)) + row_bytes(before, index);
@@ -40,6 +47,9 @@ template <class Byte> BasicImageView<Byte> part_of(BasicImageView<Byte> view, co
   view.info.height = rect.height;
   if (rect.x % 2 != 0 || rect.y % 2 != 0) {
     view.info.mosaic = Mosaic::none; // Its top left 2x2 is another, as after such a crop.
+  }
+  if (rect.y % 2 != 0) {
+    view.info.fields = swapped(view.info.fields);
   }
   return view;
 }
@@ -52,7 +62,8 @@ void check_view(const ConstImageView& view, const ImageInfo& expected, std::stri
     fail(kCode, "the ", role, " is ", describe(view.info), ", but must be ", describe(expected));
   }
   validate(view.memory);
-  const std::size_t alignment = rowflow::sample_size(expected.format);
+  const std::size_t alignment =
+      expected.packing != Packing::none ? 1 : rowflow::sample_size(expected.format);
   for (int index = 0; index < plane_count(expected.format); ++index) {
     const auto& plane = view.planes.at(index);
     if (plane.data == nullptr) {

@@ -5,6 +5,7 @@
 #include "graph/kinds.hpp"
 #include "graph/sample_function.hpp"
 #include "graph/weights.hpp"
+#include "image/levels.hpp"
 #include "operators/operator.hpp"
 
 #include <algorithm>
@@ -95,8 +96,6 @@ inline Border border_of(const Stage& stage) {
          : border == "reflect" ? Border::reflect
                                : Border::blank;
 }
-
-bool is_limited(const ImageInfo& info);
 
 /// The node that converts between two formats of one size, by each side's matrix and range.
 NodeKind conversion(const ImageInfo& input, const ImageInfo& output);

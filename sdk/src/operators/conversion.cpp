@@ -55,13 +55,12 @@ struct Luma {
 
 /// From signals of 0 to 1, or -0.5 to 0.5 for chroma, to samples.
 Affine quantisation(const ImageInfo& info) {
-  const Layout& layout = layout_of(info.format);
-  const double unit = sample_max(layout.type) / 255.0;
+  const Levels levels(info);
   Affine affine{};
   for (int channel = 0; channel < 3; ++channel) {
-    const bool is_chroma = layout.family == Family::yuv && channel > 0;
-    affine[channel][channel] = unit * (!is_limited(info) ? 255 : is_chroma ? 224 : 219);
-    affine[channel][3] = unit * (is_chroma ? kNeutralChroma : is_limited(info) ? 16 : 0);
+    const bool is_chroma = is_yuv(info) && channel > 0;
+    affine[channel][channel] = is_chroma ? levels.chroma_span : levels.span();
+    affine[channel][3] = is_chroma ? levels.neutral : levels.black;
   }
   return affine;
 }
@@ -99,10 +98,6 @@ bool has_alpha(Format format) {
 }
 
 } // namespace
-
-bool is_limited(const ImageInfo& info) {
-  return info.range == ColorRange::standard ? is_yuv(info) : info.range == ColorRange::limited;
-}
 
 NodeKind conversion(const ImageInfo& input, const ImageInfo& output) {
   if (input.format == output.format && input.matrix == output.matrix &&

@@ -33,6 +33,11 @@ const Value& add_stage(Graph& graph, const Stage& stage, const Value& input) {
 
 } // namespace
 
+ImageInfo as_read(const std::vector<Stage>& stages, ImageInfo input) {
+  const Stage& first = stages.front();
+  return first.op->reads_as != nullptr ? first.op->reads_as(first, input) : input;
+}
+
 Graph lower(const std::vector<Stage>& stages, const ImageInfo& input) {
   Graph graph(input);
   const Value* value = &graph.input();

@@ -45,6 +45,8 @@ struct Operator {
   bool has_own_parameters = false;
   bool hides_regions = false;
   SizeUse size_use = SizeUse::none;
+  /// Null unless it says how the chain's input is stored. It must then come first.
+  ImageInfo (*reads_as)(const Stage& stage, ImageInfo input) = nullptr;
   /// Set in place of `lower` and all after it, if the operator stands for this chain of others.
   std::string (*parts)(const Stage& stage) = nullptr;
 
@@ -65,6 +67,9 @@ struct Operator {
   [[nodiscard]] std::string unknown_parameter(std::string_view parameter) const;
   [[nodiscard]] std::string refusal(const Parameter& parameter, const Argument& argument) const;
 };
+
+/// The frame with the packing that the chain names, if it names one.
+ImageInfo as_read(const std::vector<Stage>& stages, ImageInfo input);
 
 /// The graph of a chain. Throws if the frame is invalid or a stage does not fit it.
 Graph lower(const std::vector<Stage>& stages, const ImageInfo& input);

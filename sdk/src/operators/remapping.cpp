@@ -119,7 +119,7 @@ NodeKind remapping(const std::shared_ptr<Resource>& resource, const ImageInfo& i
   };
   const Remap remap{maps, index, keeps_size};
   // Chroma of 0 would be green.
-  const float chroma = is_yuv(input) ? kNeutralChroma : 0;
+  const float chroma = is_yuv(input) ? neutral_chroma(input.format) : 0;
   return Resample{input, pixels.width, pixels.height, remap, {0, chroma, chroma, 0}};
 }
 

@@ -203,8 +203,9 @@ TEST_CASE("what a chain says before it is planned is true of its graph") {
 
 TEST_CASE("a chain tells the shape of the pixels that come out") {
   const auto aspect_after = [](const char* chain, PixelAspect aspect = {}) {
-    const PixelAspect result =
-        Chain::parse(chain).output_aspect({Format::gray8, 1920, 1080}, aspect);
+    ImageInfo input{Format::gray8, 1920, 1080};
+    input.aspect = aspect;
+    const PixelAspect result = Chain::parse(chain).output_info(input).aspect;
     return detail::concat(result.width, '/', result.height);
   };
   CHECK(aspect_after("blur", {10, 11}) == "10/11");

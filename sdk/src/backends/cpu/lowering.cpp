@@ -68,7 +68,7 @@ public:
       if (node().chroma == Chroma::neutral && planes_.chroma) {
         planes_.chroma =
             planes_.chroma->made_by([bytes = planes_.chroma->bytes()](Row /*y*/, u8* room) {
-              return static_cast<u8*>(std::memset(room, kNeutralChroma, bytes));
+              return static_cast<u8*>(std::memset(room, 128, bytes));
             });
       }
       // Only these can go on from stages that are still waiting.

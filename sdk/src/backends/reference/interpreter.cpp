@@ -122,7 +122,8 @@ void Interpreter::run(const Node& node) {
   std::visit([&](const auto& kind) { apply(*this, node, kind); }, node.kind);
   if (node.chroma == Chroma::neutral && is_yuv(node.output->info)) {
     for (Plane* chroma : {&frame[1], &frame[2]}) {
-      std::fill(chroma->row(0), chroma->row(chroma->height()), kNeutralChroma);
+      std::fill(chroma->row(0), chroma->row(chroma->height()),
+                neutral_chroma(node.output->info.format));
     }
   }
 }

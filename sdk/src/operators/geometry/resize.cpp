@@ -10,7 +10,7 @@ std::array<float, 4> padding(const ImageInfo& input, double gray) {
       (is_limited(input) ? 16 + gray * 219 / 255 : gray) / 255 * sample_max(layout.type);
   const auto level =
       static_cast<float>(layout.type == SampleType::f32 ? exact : std::floor(exact + 0.5));
-  const float others = layout.family == Family::yuv ? kNeutralChroma : level;
+  const float others = layout.family == Family::yuv ? neutral_chroma(input.format) : level;
   return {level, others, others, static_cast<float>(sample_max(layout.type))};
 }
 

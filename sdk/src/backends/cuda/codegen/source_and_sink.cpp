@@ -98,7 +98,7 @@ std::string convert(const std::vector<Blend>& blends, const Node& node) {
 std::string bypass_rule(const Pass& pass) {
   const Layout& output = output_of(pass);
   if (output.packs_chroma() && pass.chroma().is_neutral) {
-    return instantiate("SetBypassed", kNeutralChroma);
+    return instantiate("SetBypassed", neutral_chroma(output.format));
   }
   const Node* node = pass.conversion();
   if (node == nullptr || output.channels() < 4) {
