@@ -17,29 +17,53 @@ namespace rowflow::kernels {
 template <int kStages> struct AllArguments { StageArguments of[kStages]; };
 
 /// For a format with no plane of chroma, or none that is kept.
-struct NoChroma {};
+struct NoChroma {
+  static constexpr int kStages = 0;
+};
+
+__forceinline__ PlaneArguments chroma_plane(const Launch& launch, u32 block) {
+  return block >= launch.planes[2].first_block ? launch.planes[2] : launch.planes[1];
+}
 
 /// Moves planes of chroma, in blocks of the same launch. Both of its walks are so small that one
 /// kernel has them, and an odd chroma pitch does not slow the luma.
 template <int kPixels, class Source, class Sink> struct ChromaPlanes {
-  template <bool kStreamed> static __forceinline__ void run(const Launch& launch, u32 block) {
-    const bool second = block >= launch.planes[2].first_block;
-    const PlaneArguments plane = second ? launch.planes[2] : launch.planes[1];
+  static constexpr int kStages = 0;
+
+  template <class Main>
+  static __forceinline__ void run(const Launch& launch, u32 block, const StageArguments* /*none*/) {
+    const PlaneArguments plane = chroma_plane(launch, block);
     if (plane.aligned) {
-      Walk<Shape<kPixels, true, 4, kStreamed>, Source, Sink>::run(launch, plane, block, 0, nullptr);
+      Walk<Shape<kPixels, true, 4, Main::kStreamed>, Source, Sink>::run(launch, plane, block, 0,
+                                                                        nullptr);
     } else {
-      Walk<Shape<kPixels, false, 2, kStreamed>, Source, Sink>::run(launch, plane, block, 0,
-                                                                   nullptr);
+      Walk<Shape<kPixels, false, 2, Main::kStreamed>, Source, Sink>::run(launch, plane, block, 0,
+                                                                         nullptr);
     }
   }
 };
 
-template <class Main, class Chroma>
-__forceinline__ void run_block(const Launch& launch, u32 block, const StageArguments* arguments) {
+/// The same with stages, whose arguments come last. It has one walk, which is aligned if luma's is.
+template <int kPixels, int kDepth, class Source, class Sink, class... Stages>
+struct FilteredChroma {
+  static constexpr int kStages = sizeof...(Stages);
+
+  template <class Main>
+  static __forceinline__ void run(const Launch& launch, u32 block,
+                                  const StageArguments* arguments) {
+    const PlaneArguments plane = chroma_plane(launch, block);
+    Walk<Shape<kPixels, Main::kAligned, kDepth, Main::kStreamed>, Source, Sink, Stages...>::run(
+        launch, plane, block, 0, arguments);
+  }
+};
+
+template <class Main, class Chroma, int kStages>
+__forceinline__ void run_block(const Launch& launch, u32 block,
+                               const StageArguments (&arguments)[kStages]) {
   const u32 main_blocks = launch.planes[1].first_block;
   if constexpr (!kSame<Chroma, NoChroma>) {
     if (block >= main_blocks) {
-      Chroma::template run<Main::kStreamed>(launch, block);
+      Chroma::template run<Main>(launch, block, arguments + (kStages - Chroma::kStages));
       return;
     }
   }

@@ -50,7 +50,9 @@ __forceinline__ void run_batch(const Launch& rings, const AllArguments<kStages>&
 #pragma unroll
   for (int i = 0; i < kStages; ++i) {
     arguments[i] = on_frames.of[i];
-    arguments[i].frame.bottom = batch.height();
+    const bool is_of_chroma = i >= kStages - Chroma::kStages;
+    arguments[i].frame.bottom =
+        subsampled_rows(batch.height(), is_of_chroma ? row_launch.sink_chroma_shift : 0);
     arguments[i].region.top += batch.above - cursor.row;
     arguments[i].region.bottom += batch.above - cursor.row;
   }

@@ -61,10 +61,14 @@ struct Scale {
   int length; ///< Of the picture.
   /// Half an output pixel in the input, rounded up, with `kStepBits` after the point.
   u64 half_step;
+  /// Added to each position, in the same units. Chroma has one where it is not centred alike in the
+  /// input and the picture.
+  i64 start;
 };
 
 /// What a source needs to resize or remap its plane.
 struct Gather {
+  /// One for each column and row of the output, or for listed taps `input` of its `Scale`.
   const AxisTap* columns;
   const AxisTap* rows;
   const int* map; ///< In place of those two.
@@ -74,7 +78,7 @@ struct Gather {
   int width;      ///< Of the input.
   int height;
   int output_width;
-  float fill; ///< What lies outside the picture.
+  float fill; ///< What lies outside the picture. With holes, it is their value.
   float alpha;
 };
 
@@ -126,6 +130,7 @@ struct Launch {
   PlaneArguments
       planes[kMaxPlaneArguments]; ///< The plane that stages work on, then those of U and V.
   Totals totals;
+  u64* alarm;        ///< Set to 1 by a stage that refuses the frame.
   int counter_bytes; ///< Shared memory holds the statistics' counters, then `warp_bytes` for each
                      ///< warp.
   int warp_bytes;
@@ -139,7 +144,10 @@ struct StageArguments {
   Bounds region;
   u32 parameters[kMaxParameters];
   int shared_offset; ///< Of a tile in its warp's shared memory, or of a statistic's counters.
-  int first_total;
+  union {
+    int first_total; ///< Of a statistic.
+    u32 blank;       ///< The bits of the cell that a blank border is filled with.
+  };
 };
 
 } // namespace rowflow::kernels

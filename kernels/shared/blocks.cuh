@@ -30,24 +30,27 @@ struct Stretch {
   int end;
 };
 
+constexpr int samples_before(int pixel, int shift) { return (pixel + (1 << shift) - 1) >> shift; }
+
 /// Those of a block. A subsampled one belongs to the block of its first pixel.
 constexpr Stretch samples_of_block(int index, int block, int shift, int side) {
-  const int end = ((index + 1) * block + shift) >> shift;
-  return {(index * block + shift) >> shift, end < side ? end : side};
+  const int end = samples_before((index + 1) * block, shift);
+  return {samples_before(index * block, shift), end < side ? end : side};
 }
 
 /// Those that have any pixel in [first, end).
 constexpr Stretch samples_under(int first, int end, int shift) {
-  return {first >> shift, (end + shift) >> shift};
+  return {first >> shift, samples_before(end, shift)};
 }
 
 constexpr Stretch common_part(Stretch a, Stretch b) {
   return {a.first > b.first ? a.first : b.first, a.end < b.end ? a.end : b.end};
 }
 
-/// The blocks that have any of those, whether the plane is subsampled or not.
+/// The blocks that have any of those, however the plane is subsampled.
 constexpr Stretch blocks_under(int first, int end, int block) {
-  return {(first & -2) / block, (end - 1) / block + 1};
+  constexpr int kCoarsest = 4; // The rows of one field's 4:2:0 chroma.
+  return {(first & -kCoarsest) / block, (end - 1) / block + 1};
 }
 
 /// One channel of a frame. Its sizes count samples.

@@ -56,4 +56,9 @@ constexpr u32 unpacked(PackedLayout layout, PackedSample sample, u32 low, u32 hi
   return high << (layout.bits - 8) | (low >> sample.shift & ((1U << (layout.bits - 8)) - 1));
 }
 
+constexpr u32 packed_at(PackedLayout layout, const u8* row, int pixel) {
+  const PackedSample sample = packed_sample(layout, pixel);
+  return unpacked(layout, sample, row[sample.low_byte], row[sample.high_byte]);
+}
+
 } // namespace rowflow::kernels

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "shared/arguments.cuh"
+#include "shared/holes.cuh"
 
 // The arithmetic of resize and remap. The host includes this file too, so all back ends share it.
 
@@ -22,15 +23,20 @@ constexpr int kPositionBits = 5;
 
 // A GPU works these two out sooner than it could load them. `at` counts from the picture's start.
 
-constexpr AxisTap nearest_tap(const Scale& axis, u32 at) {
-  return {static_cast<int>((2 * at + 1) * axis.half_step >> kStepBits), {}};
+/// From the input's first edge, with `kStepBits` after the point.
+constexpr i64 position_of(const Scale& axis, u32 at) {
+  return static_cast<i64>((2 * at + 1) * axis.half_step) + axis.start;
+}
+
+constexpr AxisTap nearest_tap(const Scale& axis, u32 at, int side) {
+  const int index = static_cast<int>(position_of(axis, at) >> kStepBits);
+  return {index < 0 ? 0 : index < side ? index : side - 1, {}};
 }
 
 /// For 8-bit samples. It takes the last of `side` pixels as the one after `first`, if there are
 /// two.
 constexpr AxisTap linear_byte_tap(const Scale& axis, u32 at, int side) {
-  const int halves =
-      static_cast<int>((2 * at + 1) * axis.half_step >> (kStepBits - kWeightBits - 1));
+  const int halves = static_cast<int>(position_of(axis, at) >> (kStepBits - kWeightBits - 1));
   const int centred = (halves + 1 - (1 << kWeightBits)) >> 1;
   const int last = (side - 1) << kWeightBits;
   const int place = centred < 0 ? 0 : centred < last ? centred : last;
@@ -91,6 +97,47 @@ template <class Sample, class Sum> constexpr Sample area_mean(Sum sum, u64 whole
   } else {
     return (sum + whole / 2) / whole;
   }
+}
+
+/// Only their types matter: what weighted samples are summed in.
+u64 sum_for(int);
+double sum_for(float);
+
+/// A mean by weights whose total is not known beforehand.
+template <class Sample> struct WeightedMean {
+  constexpr void add(Sample sample, u64 weight) {
+    if (weight != 0) { // An infinity times 0 would be NaN.
+      sum += static_cast<decltype(sum)>(sample) * weight;
+      total += weight;
+    }
+  }
+  constexpr Sample or_else(Sample nothing) const {
+    return total > 1    ? area_mean<Sample>(sum, total)
+           : total == 1 ? static_cast<Sample>(sum)
+                        : nothing;
+  }
+
+  decltype(sum_for(Sample{})) sum = 0;
+  u64 total = 0;
+};
+
+/// A remapped pixel of a frame that has holes. `read(x, y)` is asked only for what lies inside.
+template <class Sample, class Read>
+constexpr Sample mean_of_readings(int x, int y, int width, int height, Sample hole,
+                                  const Read& read) {
+  constexpr int kOne = 1 << kPositionBits;
+  WeightedMean<Sample> mean;
+  for (int corner = 0; corner < 4; ++corner) {
+    const int column = (x >> kPositionBits) + corner % 2;
+    const int row = (y >> kPositionBits) + corner / 2;
+    if (column >= 0 && column < width && row >= 0 && row < height) {
+      const int across = corner % 2 != 0 ? x & (kOne - 1) : kOne - (x & (kOne - 1));
+      const int down = corner / 2 != 0 ? y & (kOne - 1) : kOne - (y & (kOne - 1));
+      const Sample sample = read(column, row);
+      mean.add(sample, is_reading(sample, hole) ? across * down : 0);
+    }
+  }
+  return mean.or_else(hole);
 }
 
 constexpr int kAreaReciprocalBits = 56;

@@ -29,8 +29,13 @@ struct AverageLayout {
 /// which a CPU is slow at.
 constexpr float kAverageLift = 1;
 
-/// Moves the average toward a lifted sample, and returns how far from it that was.
-constexpr float follow(float sample, float rate, float& average) {
+/// Moves the average toward a lifted sample, and returns how far from it that was. An average of
+/// floats starts afresh once a NaN or an infinity has spoilt it.
+template <bool kOfFloats> constexpr float follow(float sample, float rate, float& average) {
+  constexpr float kLargest = 3.402823466e38F;
+  if (kOfFloats && !(average >= -kLargest && average <= kLargest)) {
+    average = sample;
+  }
   const float difference = sample - average;
   average += rate * difference;
   return difference < 0 ? -difference : difference;

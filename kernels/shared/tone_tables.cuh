@@ -21,15 +21,28 @@ struct TileGrid {
   int height;
 };
 
+/// `count` levels, from `first` on.
+struct LevelRange {
+  u32 first;
+  u32 count;
+
+  constexpr u32 last() const { return first + count - 1; }
+};
+
+constexpr u32 kNoHole = ~0U;
+
 struct ToneRule {
   enum Kind { equalize, otsu, autolevel, clahe };
-
   Kind kind;
-  u32 pixels;   ///< In a tile.
-  u32 clip;     ///< The most that a level counts for in `clahe`.
-  u32 low_rank; ///< Of the pixels that `autolevel` stretches between, from 1.
-  u32 high_rank;
-  double uptake; ///< The share of the way that those levels move in a frame.
+  u32 pixels;         ///< In a tile.
+  u32 hole;           ///< A level that is not counted, and becomes 0.
+  LevelRange input;   ///< From black to white.
+  LevelRange output;  ///< What the levels are spread over.
+  u32 clip;           ///< The most that a level counts for in `clahe`.
+  double low_percent; ///< Of the pixels that `autolevel` stretches between.
+  double high_percent;
+  double least_span; ///< The fewest levels that it stretches.
+  double uptake;     ///< The share of the way that those levels move in a frame.
 };
 
 /// What a table was made for. All zeros before the first frame.
@@ -61,38 +74,55 @@ struct Running {
   u64 moment; ///< The sum of the pixels.
 };
 
+/// One tile's counts without the hole's, and its table.
+template <class Entry> struct TileCounts {
+  u32 count(u32 level) const { return level != hole ? counts[level] : 0; }
+  void put(u32 level, u32 entry) const { table[level] = level != hole ? entry : 0; }
+
+  const u32* counts;
+  Entry* table;
+  u32 hole;
+  u32 pixels;
+};
+
 template <class Team, class Entry>
-void equalize_table(Team& team, u32 pixels, const u32* counts, Entry* table) {
+void equalize_table(Team& team, LevelRange output, const TileCounts<Entry>& tile) {
   u64 darkest = 0;
   team.each([&](u32 level) {
-    const u64 key = counts[level] != 0 ? u64{~level} << 32 | counts[level] : 0;
+    const u64 key = tile.count(level) != 0 ? u64{~level} << 32 | tile.count(level) : 0;
     darkest = key > darkest ? key : darkest;
   });
   const auto least = static_cast<u32>(team.greatest(darkest));
-  const u64 rest = pixels - least;
-  team.scan([&](u32 level) { return counts[level]; },
+  const u64 rest = tile.pixels - least;
+  const auto entry = [&](u32 level, Running running) -> u32 {
+    if (rest == 0) {
+      return level < output.first ? output.first : level < output.last() ? level : output.last();
+    }
+    const u64 scaled = u64{running.count - least} * (output.count - 1);
+    return output.first + (2 * scaled + rest) / (2 * rest);
+  };
+  team.scan([&](u32 level) { return tile.count(level); },
             [&](u32 level, u32 count, Running running) {
-              // No pixel looks up a level that has no count.
-              if (count != 0) {
-                const u64 scaled = u64{running.count - least} * (Team::kLevels - 1);
-                table[level] = rest == 0 ? level : (2 * scaled + rest) / (2 * rest);
+              // No pixel looks up another level.
+              if (count != 0 || level == tile.hole) {
+                tile.put(level, entry(level, running));
               }
             });
 }
 
 /// The level that parts the pixels into the two classes with the most variance between them.
-template <class Team> u32 otsu_level(Team& team, u32 pixels, const u32* counts) {
+template <class Team, class Entry> u32 otsu_level(Team& team, const TileCounts<Entry>& tile) {
   u64 own_moment = 0;
-  team.each([&](u32 level) { own_moment += u64{counts[level]} * level; });
+  team.each([&](u32 level) { own_moment += u64{tile.count(level)} * level; });
   const u64 moment = team.sum(own_moment);
-
   double best = 0;
   u32 best_level = 0;
-  team.scan([&](u32 level) { return counts[level]; },
+  team.scan([&](u32 level) { return tile.count(level); },
             [&](u32 level, u32 count, Running below) {
-              const u32 above = pixels - below.count;
+              const u32 above = tile.pixels - below.count;
               // As in OpenCV, a class needs one pixel in 2^23.
-              if (count == 0 || u64{above < below.count ? above : below.count} << 23 < pixels) {
+              if (count == 0 ||
+                  u64{above < below.count ? above : below.count} << 23 < tile.pixels) {
                 return;
               }
               const double gap = static_cast<double>(moment - below.moment) / above -
@@ -106,82 +136,119 @@ template <class Team> u32 otsu_level(Team& team, u32 pixels, const u32* counts) 
   return ~team.greatest(best == team.greatest(best) ? ~best_level : 0);
 }
 
+/// The pixel at a percentile, counted from 1.
+constexpr u32 rank_at(double percent, u32 pixels) {
+  const double exact = percent * pixels / 100;
+  const auto below = static_cast<u32>(exact);
+  return below < exact || below == 0 ? below + 1 : below;
+}
+
+/// The finest fraction of a level with which the products of a stretch to 8 bits fit 32.
+constexpr int kStretchUnits = 128;
+
+/// The levels that are stretched, in `kStretchUnits`. Too few are widened about their middle, but
+/// not past black or white, so that a black frame stays black.
+constexpr LevelRange stretched_range(const ToneRule& rule, const ToneLevels& levels) {
+  const auto in_units = [](double level) { return static_cast<int>(level * kStretchUnits + 0.5); };
+  const int low = in_units(levels.low);
+  const int high = in_units(levels.high);
+  const int span = high - low > in_units(rule.least_span) ? high - low : in_units(rule.least_span);
+  const int black = in_units(rule.input.first);
+  const int white = in_units(rule.input.last());
+  const int earliest = low < black ? low : black;
+  const int latest = (high > white ? high : white) - span;
+  const int centred = (low + high - span) / 2;
+  const int start = centred < latest ? centred : latest;
+  return {static_cast<u32>(start > earliest ? start : earliest), static_cast<u32>(span)};
+}
+
 template <class Team, class Entry>
-void autolevel_table(Team& team, const ToneRule& rule, const u32* counts, ToneLevels& levels,
-                     Entry* table) {
+void autolevel_table(Team& team, const ToneRule& rule, const TileCounts<Entry>& tile,
+                     ToneLevels& levels) {
+  const u32 low_rank = rank_at(rule.low_percent, tile.pixels);
+  const u32 high_rank = rank_at(rule.high_percent, tile.pixels);
   u32 low = 0;
   u32 high = 0;
-  team.scan([&](u32 level) { return counts[level]; },
+  team.scan([&](u32 level) { return tile.count(level); },
             [&](u32 level, u32 count, Running running) {
-              low = running.count - rule.low_rank < count ? level : low;
-              high = running.count - rule.high_rank < count ? level : high;
+              low = running.count - low_rank < count ? level : low;
+              high = running.count - high_rank < count ? level : high;
             });
-  const double uptake = levels.is_learned != 0 ? rule.uptake : 1;
+  // A frame with no reading teaches nothing.
+  const double uptake = tile.pixels == 0 ? 0 : levels.is_learned != 0 ? rule.uptake : 1;
   levels.low += uptake * (team.greatest(low) - levels.low);
   levels.high += uptake * (team.greatest(high) - levels.high);
-
-  // The finest unit with which the products fit 32 bits.
-  constexpr int kUnits = 128;
-  const auto start = static_cast<int>(levels.low * kUnits + 0.5);
-  const int reach = static_cast<int>(levels.high * kUnits + 0.5) - start;
-  const int span = reach < kUnits ? kUnits : reach;
+  const LevelRange range = stretched_range(rule, levels);
+  const u32 span = range.count;
+  const u32 steps = rule.output.count - 1;
   team.each([&](u32 level) {
-    const int above = static_cast<int>(level) * kUnits - start;
-    table[level] = above <= 0 ? 0 : above >= span ? 255 : (510U * above + span) / (2U * span);
+    const u32 place = level * kStretchUnits;
+    const u32 past = place > range.first ? place - range.first : 0;
+    const u32 above = past < span ? past : span;
+    tile.put(level, rule.output.first + (sizeof(Entry) == 1
+                                             ? (2 * steps * above + span) / (2 * span)
+                                             : (u64{2 * steps} * above + span) / (2 * span)));
   });
 }
 
-/// What is clipped off is shared among all levels, and its remainder among evenly spaced ones.
+/// What is clipped off is shared among the levels from black to white, and its remainder among
+/// evenly spaced ones. A tile with no reading gets a straight line.
 template <class Team, class Entry>
-void clahe_table(Team& team, const ToneRule& rule, const u32* counts, Entry* table) {
+void clahe_table(Team& team, const ToneRule& rule, const TileCounts<Entry>& tile) {
   const auto clipped = [&](u32 level) {
-    return counts[level] < rule.clip ? counts[level] : rule.clip;
+    return tile.count(level) < rule.clip ? tile.count(level) : rule.clip;
   };
   u64 kept = 0;
   team.each([&](u32 level) { kept += clipped(level); });
-  const u32 excess = rule.pixels - static_cast<u32>(team.sum(kept));
-  const u32 remainder = excess % Team::kLevels;
-  const u32 spacing = Team::kLevels / (remainder != 0 ? remainder : 1);
+  const LevelRange input = rule.input;
+  const u32 pixels = tile.pixels != 0 ? tile.pixels : input.count;
+  const u32 excess = pixels - static_cast<u32>(team.sum(kept));
+  const u32 each = excess / input.count;
+  const u32 remainder = excess % input.count;
+  const u32 spacing = input.count / (remainder != 0 ? remainder : 1);
   const u64 reciprocal = (u64{1} << 32) / spacing + 1;
-  const float scale = static_cast<float>(Team::kLevels - 1) / static_cast<float>(rule.pixels);
+  const float scale = static_cast<float>(rule.output.count - 1) / static_cast<float>(pixels);
   team.scan(clipped, [&](u32 level, u32 /*count*/, Running running) {
-    const u32 spaced = static_cast<u32>(level * reciprocal >> 32) + 1;
+    const u32 index = (level < input.last() ? level : input.last()) - input.first;
+    const u32 spaced = static_cast<u32>(index * reciprocal >> 32) + 1;
     const u32 shared =
-        excess / Team::kLevels * (level + 1) + (spaced < remainder ? spaced : remainder);
+        level < input.first ? 0 : each * (index + 1) + (spaced < remainder ? spaced : remainder);
     // Adding it rounds a tie to even, as OpenCV does.
     constexpr float kWhole = 1 << 23;
-    table[level] =
-        static_cast<int>(static_cast<float>(running.count + shared) * scale + kWhole - kWhole);
+    tile.put(level, rule.output.first +
+                        static_cast<int>(static_cast<float>(running.count + shared) * scale +
+                                         kWhole - kWhole));
   });
 }
 
 /// Makes one tile's table, and clears its counts.
 template <class Entry, class Team>
-void make_table(Team& team, const TableLaunch& launch, int tile) {
+void make_table(Team& team, const TableLaunch& launch, int index) {
   const ToneRule& rule = launch.rule;
-  const u64 first = static_cast<u64>(tile) * Team::kLevels;
+  const u64 first = static_cast<u64>(index) * Team::kLevels;
   u32* counts = reinterpret_cast<u32*>(launch.counts) + first;
-  Entry* table = reinterpret_cast<Entry*>(launch.tables) + first;
+  const TileCounts<Entry> tile{counts, reinterpret_cast<Entry*>(launch.tables) + first, rule.hole,
+                               rule.pixels - (rule.hole != kNoHole ? counts[rule.hole] : 0)};
   ToneLevels& stored = *reinterpret_cast<ToneLevels*>(launch.state);
-  ToneLevels levels = tile == 0 ? stored : ToneLevels{};
+  ToneLevels levels = index == 0 ? stored : ToneLevels{};
   switch (rule.kind) {
   case ToneRule::equalize:
-    equalize_table(team, rule.pixels, counts, table);
+    equalize_table(team, rule.output, tile);
     break;
   case ToneRule::otsu: {
-    const u32 cut = otsu_level(team, rule.pixels, counts);
-    team.each([&](u32 level) { table[level] = level > cut ? Team::kLevels - 1 : 0; });
+    const u32 cut = otsu_level(team, tile);
+    team.each([&](u32 level) { tile.put(level, level > cut ? rule.output.last() : 0); });
     break;
   }
   case ToneRule::autolevel:
-    autolevel_table(team, rule, counts, levels, table);
+    autolevel_table(team, rule, tile, levels);
     break;
   case ToneRule::clahe:
-    clahe_table(team, rule, counts, table);
+    clahe_table(team, rule, tile);
     break;
   }
-  levels.is_learned = 1;
-  if (team.leads() && tile == 0) {
+  levels.is_learned |= tile.pixels != 0 ? 1 : 0;
+  if (team.leads() && index == 0) {
     stored = levels;
   }
   team.each([&](u32 level) { counts[level] = 0; });

@@ -134,69 +134,81 @@ template <class Packing, class Shape, bool kMirrored, bool kChromaApart> struct 
   }
 };
 
-/// Reads one plane. Crops and vertical flips are only its origin and the sign of its pitch.
-/// `kSkewed` is for an aligned walk whose crop starts inside a vector. Its plane is whole words.
-template <class Packing, bool kMirrored, bool kChromaApart = false, bool kSkewed = false>
-struct PlaneSource {
-  template <class Shape> class On : public Unpacker<Packing, Shape, kMirrored, kChromaApart> {
-  public:
-    using Fetched = FetchedRow<LaneBytes<Slots<Packing, Shape::kPixels>::kWords, Shape, kSkewed>>;
+/// Goes down a lane's rows of a plane. Crops and vertical flips are only the plane's origin and the
+/// sign of its pitch.
+template <class Shape, class Bytes, bool kChromaApart> class PlaneRows {
+public:
+  using Fetched = FetchedRow<Bytes>;
 
-    /// `needed` is what the warp's owned pixels depend on, and `x` the lane's first pixel.
-    __forceinline__ On(const PlaneArguments& plane, const Place& /*place*/, int x,
-                       const Bounds& needed)
-        : plane_(plane) {
-      const Bounds& readable = plane.readable;
-      const bool reads = x + Shape::kPixels > max(needed.left, readable.left) &&
-                         x < min(needed.right, readable.right);
-      const int top = max(needed.top, readable.top);
-      row_ = needed.top - top;
-      rows_ = reads ? max(min(needed.bottom, readable.bottom) - top, 0) : 0;
-      wrap_row_ = plane.wrap_row - top;
-      near_ends_ = needed.top < plane.safe_top || needed.bottom > plane.safe_bottom;
-      next_ = plane.source + static_cast<i64>(needed.top) * plane.source_pitch +
-              first_column<Shape, kMirrored>(x) * Packing::kPixelBytes;
-    }
+  /// `needed` is what the warp's owned pixels depend on. The lane's first pixel is `x`, and its
+  /// bytes start at `first_byte` in a row.
+  __forceinline__ PlaneRows(const PlaneArguments& plane, int x, int first_byte,
+                            const Bounds& needed)
+      : plane_(plane) {
+    const Bounds& readable = plane.readable;
+    const bool reads = x + Shape::kPixels > max(needed.left, readable.left) &&
+                       x < min(needed.right, readable.right);
+    const int top = max(needed.top, readable.top);
+    row_ = needed.top - top;
+    rows_ = reads ? max(min(needed.bottom, readable.bottom) - top, 0) : 0;
+    wrap_row_ = plane.wrap_row - top;
+    near_ends_ = needed.top < plane.safe_top || needed.bottom > plane.safe_bottom;
+    next_ = plane.source + static_cast<i64>(needed.top) * plane.source_pitch + first_byte;
+  }
 
-    __forceinline__ void fetch(Fetched& fetched) {
-      fetch_ahead(fetched, 0);
-      ++row_;
-      next_ += plane_.source_pitch;
-    }
+  __forceinline__ void fetch(Fetched& fetched) {
+    fetch_ahead(fetched, 0);
+    ++row_;
+    next_ += plane_.source_pitch;
+  }
 
-    /// Fetches another row than the next, and stays where it is.
-    __forceinline__ void fetch_ahead(Fetched& fetched, int rows) const {
-      if (row_ + rows < rows_) {
-        const u8* from = next_ + static_cast<i64>(rows) * plane_.source_pitch;
-        if (Shape::kStreamed && static_cast<int>(row_ + rows) >= wrap_row_) {
-          from -= static_cast<i64>(plane_.ring_rows) * plane_.source_pitch;
-        }
-        fetched.pixels.fetch(from, plane_, near_ends_);
-        if constexpr (kChromaApart) {
-          fetched.chroma.fetch(from + plane_.chroma_shift, plane_, near_ends_);
-        }
+  /// Fetches another row than the next, and stays where it is.
+  __forceinline__ void fetch_ahead(Fetched& fetched, int rows) const {
+    if (row_ + rows < rows_) {
+      const u8* from = next_ + static_cast<i64>(rows) * plane_.source_pitch;
+      if (Shape::kStreamed && static_cast<int>(row_ + rows) >= wrap_row_) {
+        from -= static_cast<i64>(plane_.ring_rows) * plane_.source_pitch;
+      }
+      fetched.pixels.fetch(from, plane_, near_ends_);
+      if constexpr (kChromaApart) {
+        fetched.chroma.fetch(from + plane_.chroma_shift, plane_, near_ends_);
       }
     }
+  }
 
-  private:
-    const PlaneArguments& plane_;
-    const u8* next_;
-    u32 row_; ///< Counts from the first row that is read, so those above it wrap past `rows_`.
-    u32 rows_;
-    int wrap_row_;
-    bool near_ends_;
+private:
+  const PlaneArguments& plane_;
+  const u8* next_;
+  u32 row_; ///< Counts from the first row that is read, so those above it wrap past `rows_`.
+  u32 rows_;
+  int wrap_row_;
+  bool near_ends_;
+};
+
+/// Reads one plane. `kSkewed` is for an aligned walk whose crop starts inside a vector. Its plane
+/// is whole words.
+template <class Packing, bool kMirrored, bool kChromaApart = false, bool kSkewed = false>
+struct PlaneSource {
+  template <class Shape>
+  using Rows = PlaneRows<Shape, LaneBytes<Slots<Packing, Shape::kPixels>::kWords, Shape, kSkewed>,
+                         kChromaApart>;
+
+  template <class Shape>
+  struct On : Unpacker<Packing, Shape, kMirrored, kChromaApart>, Rows<Shape> {
+    __forceinline__ On(const PlaneArguments& plane, const Place& /*place*/, int x,
+                       const Bounds& needed)
+        : Rows<Shape>(plane, x, first_column<Shape, kMirrored>(x) * Packing::kPixelBytes, needed) {}
   };
 };
 
-constexpr Pair kNeutralChroma{in_both(128)};
-
 /// Reads nothing, and gives a plane of chroma that has no colour.
-template <class Packing> struct NeutralSource {
+template <class Packing, u32 kNeutral> struct NeutralSource {
   template <class Shape> struct On {
     struct Bypassed {};
     struct Fetched {};
     static constexpr bool kLoadsAhead = false;
-    using Output = Row<Pair, Packing::kChannels, Shape::kPixels>;
+    using Cell = typename Packing::Cell;
+    using Output = Row<Cell, Packing::kChannels, Shape::kPixels>;
 
     __forceinline__ On(const PlaneArguments&, const Place&, int, const Bounds&) {}
     __forceinline__ void fetch(Fetched&) {}
@@ -206,7 +218,8 @@ template <class Packing> struct NeutralSource {
       Output row;
 #pragma unroll
       for (int i = 0; i < Output::kChannels * Output::kCells; ++i) {
-        row.cells[i / Output::kCells][i % Output::kCells] = kNeutralChroma;
+        row.cells[i / Output::kCells][i % Output::kCells] =
+            from_bits<Cell>(kPaired<Cell> ? in_both(kNeutral) : kNeutral);
       }
       return row;
     }

@@ -11,7 +11,7 @@ template <bool kNarrow> struct Mapped {
   template <int kCount, class Reader, class Column>
   static __forceinline__ auto run(const Reader& texels, int y, Column column) {
     const Gather& gather = texels.plane.gather;
-    const int* words = advanced(gather.map, y, gather.output_width * kWords * sizeof(int));
+    const int* words = row_of_map(gather, y);
     const auto positions = line_of<kCount>([&](int i) { return position(words, column(i), y); });
     // A row waits for its map and then for its pixels. This makes the first wait a short one.
     if (y + 1 < texels.plane.readable.bottom) {
@@ -30,9 +30,9 @@ template <bool kNarrow> struct Mapped {
     return line_of<kCount>([&](int i) { return anywhere(texels, positions.at[i]); });
   }
 
-private:
-  static constexpr int kWords = kNarrow ? 1 : 2;
-  static constexpr int kOne = 1 << kPositionBits;
+  static __forceinline__ const int* row_of_map(const Gather& gather, int y) {
+    return advanced(gather.map, y, gather.output_width * kWords * sizeof(int));
+  }
 
   /// The map is read once, so it is kept from pushing the frame out of the cache.
   static __forceinline__ Position position(const int* words, int x, int y) {
@@ -43,6 +43,10 @@ private:
       return {both.x, both.y};
     }
   }
+
+private:
+  static constexpr int kWords = kNarrow ? 1 : 2;
+  static constexpr int kOne = 1 << kPositionBits;
 
   template <class Reader> static __forceinline__ auto inside(const Reader& texels, Position at) {
     if constexpr (kSame<typename Reader::Sample, u8>) {

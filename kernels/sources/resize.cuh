@@ -57,9 +57,8 @@ struct Nearest {
   static constexpr int kBatch = 8;
 
   template <class Sample>
-  static __forceinline__ AxisTap tap(const Scale& axis, const AxisTap* /*taps*/, u32 at,
-                                     int /*side*/) {
-    return nearest_tap(axis, at);
+  static __forceinline__ AxisTap tap(const Scale& axis, const AxisTap* /*taps*/, u32 at, int side) {
+    return nearest_tap(axis, at, side);
   }
 
   template <class Reader, class Taps, class Places>

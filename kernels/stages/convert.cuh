@@ -20,7 +20,7 @@ template <class SourceKind, int kShiftX, int kShiftY> struct JoinChroma {
     static constexpr int kPlanes = 2 / Source::Output::kChannels;
 
   public:
-    using Output = Row<Pair, 3, Input::kPixels>;
+    using Output = Row<typename Input::Cell, 3, Input::kPixels>;
 
     __forceinline__ On(const Place& place, const StageArguments& arguments)
         : Traversal<Input>(place, arguments), sources_{source(0), source(kPlanes - 1)} {}
@@ -156,8 +156,9 @@ template <class Conversion> struct ConvertAlpha {
 /// even row.
 template <class LumaPacking, class ChromaPacking, int kShiftX, int kShiftY> struct YuvSink {
   template <class Shape> class On {
-    using Input = Row<Pair, 3, Shape::kPixels>;
-    using Chroma = Row<Pair, 2, (Shape::kPixels >> kShiftX)>;
+    using Cell = typename LumaPacking::Cell;
+    using Input = Row<Cell, 3, Shape::kPixels>;
+    using Chroma = Row<Cell, 2, (Shape::kPixels >> kShiftX)>;
     using LumaSink = typename PlaneSink<LumaPacking>::template On<Shape>;
     using ChromaSink = typename PlaneSink<ChromaPacking>::template On<ChromaShape<Shape, kShiftX>>;
     static constexpr int kPlanes = 2 / ChromaPacking::kChannels;
@@ -199,8 +200,8 @@ template <class LumaPacking, class ChromaPacking, int kShiftX, int kShiftY> stru
     }
 
     template <int kCount, class Whole>
-    static __forceinline__ Row<Pair, kCount, Whole::kPixels> channels(const Whole& row, int first) {
-      Row<Pair, kCount, Whole::kPixels> part;
+    static __forceinline__ Row<Cell, kCount, Whole::kPixels> channels(const Whole& row, int first) {
+      Row<Cell, kCount, Whole::kPixels> part;
 #pragma unroll
       for (int i = 0; i < kCount * Whole::kCells; ++i) {
         part.cells[i / Whole::kCells][i % Whole::kCells] =
@@ -221,13 +222,17 @@ template <class LumaPacking, class ChromaPacking, int kShiftX, int kShiftY> stru
         }
 #pragma unroll
         for (int i = 0; i < Chroma::kCells; ++i) {
-          u32 sum = kShiftX != 0 ? cells[2 * i].bits + cells[2 * i + 1].bits : cells[i].bits;
+          u32 sum =
+              kShiftX != 0 ? bits_of(cells[2 * i]) + bits_of(cells[2 * i + 1]) : bits_of(cells[i]);
           if constexpr (kShiftY != 0) {
-            u32& even = even_row_.cells[channel][i].bits;
+            u32& even = even_sums_[channel][i];
             even = y_ % 2 == 0 ? sum : even;
             sum += even;
           }
-          mean.cells[channel][i] = {(sum + in_both(1 << kShift >> 1)) >> kShift & in_both(0xff)};
+          constexpr u32 kHalf = 1 << kShift >> 1;
+          mean.cells[channel][i] =
+              from_bits<Cell>(kPaired<Cell> ? (sum + in_both(kHalf)) >> kShift & in_both(0xff)
+                                            : (sum + kHalf) >> kShift);
         }
       }
       return mean;
@@ -238,7 +243,7 @@ template <class LumaPacking, class ChromaPacking, int kShiftX, int kShiftY> stru
     int y_;
     LumaSink luma_;
     ChromaSink chroma_[2];
-    Chroma even_row_{};
+    u32 even_sums_[2][Chroma::kCells]{};
   };
 };
 

@@ -86,6 +86,28 @@ template <class Sample> struct Invert {
   }
 };
 
+/// parameters[0] is what the sample is taken from.
+template <class Sample> struct SubtractFrom {
+  using Cell = CellOf<Sample>;
+
+  static __forceinline__ Cell apply(Cell cell, const u32* parameters) {
+    if constexpr (kSame<Sample, u8>) {
+      return at_most_white(positive_difference({in_both(parameters[0])}, {cell.bits}));
+    } else if constexpr (kSame<Sample, u16>) {
+      return min(max(from_bits<int>(parameters[0]) - cell, 0), kWhite<u16>);
+    } else {
+      return from_bits<float>(parameters[0]) - cell;
+    }
+  }
+};
+
+/// parameters[0] is the greatest result.
+struct AtMost {
+  template <class Cell> static __forceinline__ Cell apply(Cell cell, const u32* parameters) {
+    return each_pixel([&](u32 sample) { return min(sample, parameters[0]); }, cell);
+  }
+};
+
 /// parameters[0] is an integer from -1 to white, or a float.
 template <class Sample, bool kInvert> struct Threshold {
   using Cell = CellOf<Sample>;

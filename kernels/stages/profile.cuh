@@ -1,5 +1,6 @@
 #pragma once
 
+#include "stages/views.cuh"
 #include "walk/pipeline.cuh"
 #include "walk/reduce.cuh"
 #include "walk/share.cuh"

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "shared/holes.cuh"
 #include "walk/line.cuh"
 
 // Stages that pick one sample of a window by its rank.
@@ -126,6 +127,41 @@ private:
       exchange(0, 2), exchange(1, 4), exchange(1, 3), exchange(1, 2);
     }
     return line;
+  }
+};
+
+/// parameters[0] is the hole. Holes count as the least and the greatest value by turns, which
+/// leaves the middle of the readings in the middle.
+template <int kSize> struct MedianOfReadings : Median<kSize> {
+  template <class Window>
+  static __forceinline__ auto apply(const Window& in, const u32* parameters) {
+    using Cell = decltype(in(0, 0));
+    if constexpr (kPaired<Cell>) {
+      const auto of_half = [&](int first_bit) {
+        return of_pixel<int>([&](int dx, int dy) { return in(dx, dy).bits >> first_bit & 0xffff; },
+                             parameters[0]);
+      };
+      return pair_of(of_half(0), of_half(16));
+    } else {
+      return of_pixel<Cell>(in, parameters[0]);
+    }
+  }
+
+private:
+  template <class Value, class Window>
+  static __forceinline__ Value of_pixel(const Window& in, u32 hole_bits) {
+    constexpr int kRadius = kSize / 2;
+    const Value hole = from_bits<Value>(hole_bits);
+    const Value greatest = from_bits<Value>(0x7f800000); // As a float, infinity.
+    int holes = 0;
+    const auto samples = line_of<kSize * kSize>([&](int i) {
+      const Value sample = in(i % kSize - kRadius, i / kSize - kRadius);
+      holes += is_reading(sample, hole) ? 0 : 1;
+      return is_reading(sample, hole) ? sample : holes % 2 != 0 ? -greatest : greatest;
+    });
+    const Value median = Median<kSize>::apply(
+        [&](int dx, int dy) { return samples.at[(kRadius + dy) * kSize + kRadius + dx]; }, nullptr);
+    return holes == kSize * kSize ? hole : median;
   }
 };
 

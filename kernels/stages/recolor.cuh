@@ -26,7 +26,7 @@ struct GivenGains {
   }
 };
 
-/// From the sums of the pass before.
+/// From the sums of the pass before. No sample from parameters[2] up is made darker.
 struct GrayWorldGains {
   static constexpr bool kIsDiagonal = true;
 
@@ -66,10 +66,28 @@ template <class Sample, class Weights> struct Recolor {
               floor_to<Sample>(sum_of(channel, [&](int from) { return float_in(cell(from)); }));
         }
       }
+      if constexpr (kSame<Weights, GrayWorldGains>) {
+        spare_clipped(row, mixed);
+      }
       return mixed;
     }
 
   private:
+    __forceinline__ void spare_clipped(const Input& row, Input& mixed) const {
+#pragma unroll
+      for (int channel = 0; channel < 3; channel += 2) { // Green's gain is 1.
+        if (weights_[channel][channel] < (kPaired<Cell> ? kByteUnit / kHalfUnit : 1)) {
+#pragma unroll
+          for (int i = 0; i < Input::kCells; ++i) {
+            const Cell own = row.cells[channel][i];
+            const u32 kept = reaching(this->arguments.parameters[2], own);
+            Cell& cell = mixed.cells[channel][i];
+            cell = from_bits<Cell>((bits_of(own) & kept) | (bits_of(cell) & ~kept));
+          }
+        }
+      }
+    }
+
     static constexpr bool is_used(int row, int column) {
       return !Weights::kIsDiagonal || row == column;
     }

@@ -29,8 +29,8 @@ template <class Sample> struct RunningAverage {
       const Input distances = row_of<Input>([&](int /*channel*/, int i) {
         const float sample = float_at(row, 0, i) + kLift;
         float average = is_learned_ ? from_bits<float>(averages.at[i]) : sample;
-        const float distance =
-            follow(sample, from_bits<float>(this->arguments.parameters[2]), average);
+        const float distance = follow<kSame<Sample, float>>(
+            sample, from_bits<float>(this->arguments.parameters[2]), average);
         averages.at[i] = bits_of(average);
         return round_to<Sample>(distance);
       });

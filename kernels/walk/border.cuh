@@ -161,9 +161,10 @@ private:
   u32 from_ = 0;
 };
 
-/// Zeroes the pixels whose window reaches outside the frame.
+/// Blanks the pixels whose window reaches outside the frame.
 template <int kRadiusX, int kRadiusY, class Row>
-__forceinline__ void blank_edges(Row& row, int y, const Place& place, const Bounds& frame) {
+__forceinline__ void blank_edges(Row& row, int y, const Place& place, const Bounds& frame,
+                                 u32 blank) {
   const int left = frame.left + kRadiusX;
   const int right = frame.right - kRadiusX;
   const bool whole_row = near_edge(y, kRadiusY, frame);
@@ -173,7 +174,8 @@ __forceinline__ void blank_edges(Row& row, int y, const Place& place, const Boun
     for (auto& cells : row.cells) {
 #pragma unroll
       for (int i = 0; i < Row::kCells; ++i) {
-        cells[i] = select_pixels<Row::kCells>(kept, i, cells[i], {});
+        cells[i] =
+            select_pixels<Row::kCells>(kept, i, cells[i], from_bits<typename Row::Cell>(blank));
       }
     }
   }

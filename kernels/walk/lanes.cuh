@@ -186,6 +186,16 @@ __forceinline__ Two<Scalar> add_product(Two<Scalar> sum, Two<Scalar> term) {
   return {add_product<kWeight>(sum.low, term.low), add_product<kWeight>(sum.high, term.high)};
 }
 
+/// The bits of each integer pixel that is `level` or more in any of the cells.
+template <class... Cells> __forceinline__ u32 reaching(u32 level, Cells... cells) {
+  if constexpr ((kPaired<Cells> && ...)) {
+    // Exactly those carry into the second byte of their half.
+    return __byte_perm(((cells.bits + in_both(256 - level)) | ...), 0, 0x4341) * kWhite<u8>;
+  } else {
+    return ((bits_of(cells) >= level) || ...) ? ~0U : 0;
+  }
+}
+
 /// Applies an integer formula to each pixel of one or more cells.
 template <class Formula, class Cell, class... More>
 __forceinline__ Cell each_pixel(Formula formula, Cell cell, More... more) {

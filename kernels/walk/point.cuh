@@ -6,18 +6,35 @@
 
 namespace rowflow::kernels {
 
-/// `Stage::apply(cell, parameters)` on each channel.
-template <class Stage> struct Point {
+/// `Stage::apply(cell, parameters)` on each channel from `kFirst` on. With 1, those are the U and V
+/// that have joined a row.
+template <class Stage, int kFirst = 0> struct Point {
   template <class Shape, class Input> struct On : Traversal<Input> {
     using Traversal<Input>::Traversal;
 
     __forceinline__ Input result(Input row, int /*y*/) const {
 #pragma unroll
-      for (int i = 0; i < Input::kChannels * Input::kCells; ++i) {
+      for (int i = kFirst * Input::kCells; i < Input::kChannels * Input::kCells; ++i) {
         auto& cell = row.cells[i / Input::kCells][i % Input::kCells];
         cell = Stage::apply(cell, this->arguments.parameters);
       }
       return row;
+    }
+  };
+};
+
+/// The same on packed chroma. The luma among it is never stored, and so never computed.
+template <class Stage> struct OnBypassed {
+  template <class Shape, class Input> struct On : Traversal<Input> {
+    using Traversal<Input>::Traversal;
+
+    __forceinline__ Input result(const Input& row, int /*y*/) const { return row; }
+
+    template <class Bypassed> __forceinline__ void adjust(Bypassed& bypassed) const {
+#pragma unroll
+      for (auto& cell : bypassed.at) {
+        cell = Stage::apply(cell, this->arguments.parameters);
+      }
     }
   };
 };

@@ -41,6 +41,7 @@ struct Place {
   u64* published; ///< Where statistics publish their own totals, if the pass leaves that to them.
   u32 blocks;     ///< That walk this plane.
   u64* totals;    ///< Of the frame so far.
+  u64* alarm;
 };
 
 /// A bit for each of a lane's pixels, set for those in columns [left, right).
@@ -63,9 +64,9 @@ __forceinline__ Cell select_pixels(u32 pixels, int index, Cell chosen, Cell othe
 }
 
 /// For subsampled chroma: at an odd `width`, the last pixel pairs with a repeat of itself.
-template <int kCells>
-__forceinline__ void repeat_last_pixel(Pair (&cells)[kCells], int x, int width) {
-  const u32 spare = pixels_between<2 * kCells>(x, width, width + 1);
+template <class Cell, int kCells>
+__forceinline__ void repeat_last_pixel(Cell (&cells)[kCells], int x, int width) {
+  const u32 spare = pixels_between<(kPaired<Cell> ? 2 : 1) * kCells>(x, width, width + 1);
 #pragma unroll
   for (int i = 1; i < kCells; i += 2) {
     cells[i] = select_pixels<kCells>(spare, i, cells[i - 1], cells[i]);

@@ -37,6 +37,7 @@ template <class Shape, class SourceKind, class SinkKind, class... Stages> class 
 
 public:
   static constexpr bool kCounts = Chain::kCounts;
+  static constexpr bool kAligned = Shape::kAligned;
   static constexpr bool kStreamed = Shape::kStreamed;
 
   /// Called by every thread of the plane's blocks, of which there are `blocks`.
@@ -82,6 +83,7 @@ private:
     place.shared = shared + launch.counter_bytes + warp * launch.warp_bytes;
     place.chroma = launch.planes + 1;
     place.totals = launch.totals.running;
+    place.alarm = launch.alarm;
     place.published = Chain::kStagesPublish ? launch.totals.published : nullptr;
     place.blocks = blocks;
     return place;
@@ -147,7 +149,8 @@ private:
     if constexpr (Source::kLoadsAhead) {
       source_.fetch(fetched);
     }
-    const auto arriving = bypassed_.exchange(entering);
+    auto arriving = bypassed_.exchange(entering);
+    chain_.adjust(arriving);
     typename Chain::Output output;
     if (chain_.push(input, y_++, age, output)) {
       sink_.put(output, arriving);

@@ -46,7 +46,8 @@ struct WindowTraversal : Traversal<Input> {
 
   __forceinline__ Input blanked(Input row, int y) const {
     if constexpr (kBorder == Border::blank) {
-      blank_edges<kRadiusX, kRadiusY>(row, y, this->place, this->arguments.frame);
+      blank_edges<kRadiusX, kRadiusY>(row, y, this->place, this->arguments.frame,
+                                      this->arguments.blank);
     }
     return row;
   }

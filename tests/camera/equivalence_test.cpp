@@ -24,7 +24,7 @@ Chains among_other_stages() {
           {Format::rgb, with_file("remap", "map.npy") + " | box(7) | convert(nv12)"},
           {Format::yuy2, with_file("undistort", "fisheye.yaml") + " | convert(nv12)"},
           {Format::gray8, "crop(?) | flip(vertical) | debayer(gbrg) | blur | crop(?)"},
-          {Format::gray16, "median | debayer(bggr, method=malvar) | gray | measure"}};
+          {Format::gray16, "gain(1.2) | debayer(bggr, method=malvar) | gray | measure"}};
 }
 
 } // namespace

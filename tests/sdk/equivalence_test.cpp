@@ -138,7 +138,8 @@ OPERATOR_CASES(rgb)
 // clang-format off
 #define EACH_FORMAT(X)                                                                             \
   X(gray8) X(gray16) X(grayf32) X(nv12) X(nv21) X(i420) X(yv12) X(y42b) X(y444) X(yuy2) X(uyvy)    \
-  X(rgb) X(bgr) X(rgba) X(bgra) X(rgbx) X(bgrx) X(rgb48) X(rgba64)
+  X(rgb) X(bgr) X(rgba) X(bgra) X(rgbx) X(bgrx) X(rgb48) X(rgba64)                             \
+  X(nv16) X(nv24) X(p010) X(i420_10le)
 // clang-format on
 
 #define FORMAT_CASES(format)                                                                       \

@@ -153,8 +153,11 @@ std::string faults_of(const Devices& devices, const std::string& pattern, Format
   std::vector<std::string> wrong;
   std::vector<std::string> right;
   for (const Size& size : sweep.sizes) {
-    for (const Trial& trial :
-         plan_trials(pattern, {format, size.width, size.height}, sweep, random)) {
+    ImageInfo info = sweep.tags;
+    info.format = format;
+    info.width = size.width;
+    info.height = size.height;
+    for (const Trial& trial : plan_trials(pattern, info, sweep, random)) {
       std::string faults;
       try {
         faults = faults_of(devices, trial, for_reference ? for_reference(trial.chain) : trial.chain,

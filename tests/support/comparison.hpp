@@ -45,6 +45,7 @@ struct Sweep {
   std::vector<Memory> memories{Memory::host, Memory::mapped, Memory::device, Memory::device};
   /// Buffers of exactly the frame's size, in place of poisoned padding.
   bool is_exact = false;
+  ImageInfo tags{}; ///< All but its format and size.
 };
 
 /// Turns a chain that the reference cannot run into one that gives the same.

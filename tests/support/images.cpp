@@ -1,7 +1,7 @@
 #include "support/images.hpp"
 
 #include "common/text.hpp"
-#include "image/layout.hpp"
+#include "image/levels.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -136,7 +136,7 @@ const Device& reference_device() {
 }
 
 Image make_image(const ImageInfo& info, Content content, Random& random) {
-  const double max = detail::sample_max(detail::layout_of(info.format).type);
+  const double max = detail::greatest_sample(info);
   const bool is_float = max == 1;
   const Samples extremes = is_float ? Samples{0, 1, 0, 1, -0.25, 1.5} //
                                     : Samples{0, max, 0, max, 1, max - 1};

@@ -56,17 +56,26 @@ private:
 class StageWriter {
 public:
   StageWriter(const ChainRecipe& recipe, Format format, Random& random)
-      : recipe_(recipe), white_(detail::sample_max(detail::layout_of(format).type)),
-        random_(random) {}
+      : recipe_(recipe), white_(detail::greatest_sample({format})),
+        is_deep_(sample_size(format) > 1), random_(random) {}
 
   std::string write(const Operator& op, int index) {
     if (op.name == "crop") {
       return "crop(?)";
     }
+    if (op.name == "holes") {
+      return concat("holes(", random_.pick({0.0, 0.0, white_}), ')');
+    }
     std::vector<std::string> arguments;
+    if (op.name == "debayer" && random_.one_in(2)) {
+      arguments.push_back(concat("shift=2, bits=", is_deep_ ? 14 : 6));
+    }
     for (const Parameter& parameter : op.parameters) {
       if (parameter.name == "divisor" || (op.name == "pixelate" && parameter.name == "size")) {
         continue; // One comes with the mask, and regions are drawn to fit the frame as it is.
+      }
+      if (is_one_of(parameter.name, {"bits", "shift"})) {
+        continue; // Together they must cover the samples, which may have any value.
       }
       if (parameter.name == "name") {
         arguments.push_back(concat("name=s", index));
@@ -97,8 +106,8 @@ private:
       return sample_file(parameter.name == "map" ? "map.npy"
                          : parameter.name == "calibration"
                              ? random_.pick({"camera.yaml", "fisheye.yaml"})
-                         : white_ > 255 ? "curve16.txt"
-                                        : "curve.txt");
+                         : is_deep_ ? "curve16.txt"
+                                    : "curve.txt");
     }
     if (parameter.type == Parameter::Type::list) {
       std::vector<double> numbers(parameter.counts.front());
@@ -127,8 +136,8 @@ private:
     if (is_one_of(name, {"width", "height"})) {
       return random_.one_in(2) ? 16 * random_.between(2, 20) : random_.between(20, 320);
     }
-    if (is_one_of(name, {"bits", "shift", "black"})) {
-      return name == "bits" ? (white_ > 255 ? 14 : 6) : random_.between(0, 2);
+    if (name == "black") {
+      return random_.between(0, 2);
     }
     if (is_one_of(name, {"value", "offset", "level"})) {
       const double level = shade(name == "level" ? 0 : -0.5, name == "level" ? 0.8 : 0.5);
@@ -174,6 +183,7 @@ private:
 
   const ChainRecipe& recipe_;
   double white_;
+  bool is_deep_;
   Random& random_;
 };
 
@@ -186,6 +196,18 @@ bool is_wiped_out(const ConstImageView& image) {
     commonest = std::max(commonest, ++counts[sample]);
   }
   return commonest > samples.size() * 3 / 4;
+}
+
+/// Some stages go by what came before them, as `debayer` does.
+bool can_follow(std::vector<std::string> stages, const std::string& stage, Format format) try {
+  stages.push_back(stage);
+  const ImageInfo input{format, 96, 72};
+  Random random(1);
+  return Chain::parse(fit_pattern(detail::join(stages, " | "), input, random))
+             .output_info(input)
+             .width > 0;
+} catch (const Error&) {
+  return false;
 }
 
 /// The start and length of a part of a side: mostly a large part, at times aligned, at times any.
@@ -254,7 +276,8 @@ std::string random_pattern(const ChainRecipe& recipe, Format format, Random& ran
     const std::string stage =
         StageWriter(recipe, probe.info().format, random).write(op, static_cast<int>(stages.size()));
     const std::string fitted = fit_pattern(stage, probe.info(), random);
-    if (!Chain::parse(fitted).output_format(probe.info().format)) {
+    if (!Chain::parse(fitted).output_format(probe.info().format) ||
+        !can_follow(stages, stage, format)) {
       continue;
     }
     // A first frame has no motion, and edges are few.
@@ -285,10 +308,13 @@ std::string fit_pattern(std::string pattern, const ImageInfo& input, Random& ran
       continue;
     }
     const bool is_crop = pattern[at - 1] == '(';
+    // An odd crop of subsampled chroma has other kernels, and the fields of 4:2:0 take no other
+    // rows.
     const detail::Component grid =
         is_crop ? detail::layout_of(frame.format).components.back() : detail::Component{};
     const auto [x, width] = random_span(frame.width, 1 << grid.shift_x, random);
-    const auto [y, height] = random_span(frame.height, 1 << grid.shift_y, random);
+    const auto [y, height] =
+        random_span(frame.height, 1 << grid.shift_y * detail::field_count(frame), random);
     pattern.replace(at, 1, detail::join(std::vector{x, y, width, height}, is_crop ? ", " : " "));
   }
   return pattern;

@@ -25,7 +25,7 @@ std::optional<detail::FrameRegions> Access::regions(const SubmitOptions& options
 
 struct Filter::Impl {
   Impl(const Device& device, Chain planned, const ImageInfo& input_info)
-      : chain(std::move(planned)), input(input_info), graph(lowered(chain)),
+      : chain(std::move(planned)), input(chain.input_info(input_info)), graph(lowered(chain)),
         output(graph->output().info), executor(Access::engine(device)->prepare(graph)) {}
 
   [[nodiscard]] std::shared_ptr<const detail::Graph> lowered(const Chain& stages) const {
@@ -55,7 +55,11 @@ struct Filter::Impl {
     }
   }
 
-  std::shared_ptr<detail::Frame> submit(const detail::Job& job) {
+  std::shared_ptr<detail::Frame> submit(detail::Job job) {
+    // The chain names the packing, so the caller's view need not.
+    if (job.input.info.packing == Packing::none) {
+      job.input.info.packing = input.packing;
+    }
     detail::check_view(job.input, input, "input");
     if (job.output) {
       detail::check_writable_view(*job.output, output, "output");

@@ -40,13 +40,14 @@ bool Ticket::ready() const try { return frame_->ready(); } catch (const std::exc
 
 RunReport Ticket::wait() try {
   frame_->finish();
+  frame_->graph->check_alarm(frame_->totals());
   return frame_->report;
 } catch (const std::exception&) {
   detail::rethrow_at_edge();
 }
 
 RunReport Ticket::wait(Statistics& statistics) try {
-  frame_->finish();
+  wait();
   detail::read_reports(frame_->graph->reports(), frame_->totals(), statistics);
   return frame_->report;
 } catch (const std::exception&) {

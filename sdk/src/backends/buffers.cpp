@@ -32,9 +32,11 @@ ConstImageView Buffers::source_of(const Pass& pass, const ConstImageView& input)
 
 std::optional<ImageView> Buffers::target_of(const Pass& pass,
                                             const std::optional<ImageView>& output) const {
-  return pass.store == Pass::Store::output   ? output
-         : pass.store == Pass::Store::buffer ? std::optional(view(pass.result()))
-                                             : std::nullopt;
+  if (pass.store == Pass::Store::output && output) {
+    return ImageView{pass.result().info, output->memory,
+                     output->planes}; // The caller's may lack tags.
+  }
+  return pass.store == Pass::Store::buffer ? std::optional(view(pass.result())) : std::nullopt;
 }
 
 } // namespace rowflow::detail

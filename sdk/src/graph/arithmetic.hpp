@@ -34,6 +34,11 @@ struct Curve {
       exponent{}; ///< If it is a power, which floats need since they have no table.
 };
 
+/// Saturates integer samples whose high bits are unused.
+struct AtMost {
+  int greatest = 0;
+};
+
 /// White above the level and black elsewhere, or the other way round.
 struct Threshold {
   double level = 0;
@@ -70,6 +75,11 @@ struct Gradient {
 
 enum class Rank { least, middle, greatest };
 
+/// The middle of a window's readings, or the lower of two. It is the hole if there are none.
+struct MedianOfReadings {
+  float hole = 0;
+};
+
 /// Has no form but its CUDA source, and no scalar definition.
 struct UserCall {
   std::shared_ptr<const UserFunction> function;
@@ -77,8 +87,8 @@ struct UserCall {
   std::string file;          ///< As the chain names it.
 };
 
-using SampleArithmetic =
-    std::variant<Linear, Curve, Threshold, WeightedSum, Gradient, Rank, UserCall>;
+using SampleArithmetic = std::variant<Linear, Curve, AtMost, Threshold, WeightedSum, Gradient, Rank,
+                                      MedianOfReadings, UserCall>;
 
 /// The bins of a histogram. Doubles give the exact bin of any integer sample.
 struct Bins {

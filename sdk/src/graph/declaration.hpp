@@ -33,6 +33,7 @@ struct AccessPattern {
 enum class Chroma {
   passes,   ///< It goes by unchanged, if the result has any.
   neutral,  ///< It loses its colour.
+  filtered, ///< The node works on it, and on nothing else.
   replaced, ///< A conversion makes all channels anew, of luma alone.
   mixed,    ///< A conversion makes them of all the input's channels.
 };
@@ -43,6 +44,8 @@ enum Trait : unsigned {
   kFramesOnly = 4,    ///< It cannot work on a stream of rows, whatever its access.
   kStandalone = 8,    ///< It does not go over the frame by rows, so nothing fuses with it.
   kInPlace = 16,      ///< It changes its input where that lies.
+  kChromaOnly = 32,   ///< Luma goes by unchanged, so the node can go if nothing reads its chroma.
+  kKeepsLevels = 64,  ///< It only moves or picks samples, or takes means of them.
 };
 
 /// What a kind of node says of itself, for one input.
@@ -53,6 +56,7 @@ struct Declaration {
   Chroma chroma = Chroma::passes;
   std::size_t state_bytes = 0;
   std::optional<Move> move{};
+  AccessPattern chroma_access{}; ///< In samples of chroma, if it is `filtered`.
 };
 
 } // namespace rowflow::detail

@@ -1,22 +1,13 @@
 #include "graph/graph.hpp"
 
 #include "common/access.hpp"
+#include "common/text.hpp"
+#include "graph/tags.hpp"
 
 #include <algorithm>
 #include <utility>
 
 namespace rowflow::detail {
-namespace {
-
-/// Whether a mosaic's pattern is afterwards as it was.
-bool keeps_mosaic(const Node& node) {
-  if (const auto* crop = node.moves_by<Crop>()) {
-    return (crop->source.x | crop->source.y) % 2 == 0 && !crop->orientation.flips();
-  }
-  return !node.move && node.input->info.format == node.output->info.format;
-}
-
-} // namespace
 
 Graph::Graph(const ImageInfo& input) {
   validate(input);
@@ -44,20 +35,26 @@ const Value& Graph::add(NodeKind kind, const Value& input, const Value* operand)
   const Value* state = declared.state_bytes > 0
                            ? &make_value({ValueType::state, input.info, declared.state_bytes})
                            : nullptr;
-  const Node& node =
-      nodes.emplace_back(Node{std::move(kind), &source, declared.access, operand, &output, state,
-                              declared.traits, declared.chroma, declared.move});
+  const Node& node = nodes.emplace_back(Node{std::move(kind), &source, declared.access, operand,
+                                             &output, state, declared.traits, declared.chroma,
+                                             declared.move, declared.chroma_access});
 
-  output.transform = node.move ? input.transform.then(*node.move) : input.transform;
-  output.is_exact = output.is_exact && input.is_exact;
-  if (!keeps_mosaic(node)) {
-    output.info.mosaic = Mosaic::none;
-    output.info.bits = output.info.format == input.info.format ? output.info.bits : 0;
-  }
+  require_fields_apart(node);
+  pass_on_tags(node, output);
   if (output.kind == ValueType::totals) {
     output.first_word = std::exchange(total_words_, total_words_ + output.words());
   }
   return output;
+}
+
+void Graph::refuse_with(const std::string& message) {
+  alarm_ += (alarm_.empty() ? "" : " Or: ") + message;
+}
+
+void Graph::check_alarm(const std::uint64_t* totals) const {
+  if (has_alarm() && totals[alarm_word()] != 0) {
+    fail(ErrorCode::invalid_argument, alarm_);
+  }
 }
 
 void Graph::report(Report statistic, const Value* totals) {
@@ -90,8 +87,9 @@ void Graph::replace(const Value* value, const Value* by) {
 bool Graph::can_run_in_place() const {
   return output_->kind == ValueType::image &&
          std::all_of(nodes.begin(), nodes.end(), [](const Node& node) {
-           return node.access.kind != AccessPattern::window && !node.move && !node.converts() &&
-                  node.input->info.format == node.output->info.format;
+           return node.access.kind != AccessPattern::window &&
+                  node.chroma_access.kind != AccessPattern::window && !node.move &&
+                  !node.converts() && same_shape(node.input->info, node.output->info);
          });
 }
 

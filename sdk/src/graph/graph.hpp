@@ -17,6 +17,10 @@ public:
 
   /// Appends a node, and returns its result.
   const Value& add(NodeKind kind, const Value& input, const Value* operand = nullptr);
+  /// For an operator that knows more of its result than the nodes declare.
+  [[nodiscard]] Value& amend(const Value& value) { return *values_[value.id]; }
+  /// What the caller is told of a frame for which a node raises the alarm.
+  void refuse_with(const std::string& message);
   /// Gives the caller a statistic with each frame, read from `totals` if it has any.
   void report(Report statistic, const Value* totals = nullptr);
   /// Names the result. The last node then makes it or reads it, so that the last pass can store it.
@@ -26,8 +30,12 @@ public:
   [[nodiscard]] const Value& output() const { return *output_; }
   [[nodiscard]] std::size_t value_count() const { return values_.size(); }
   [[nodiscard]] const std::vector<Report>& reports() const { return reports_; }
-  /// The words of all totals.
-  [[nodiscard]] std::size_t total_words() const { return total_words_; }
+  /// The words of all totals, and after them that of the alarm.
+  [[nodiscard]] std::size_t total_words() const { return total_words_ + (has_alarm() ? 1 : 0); }
+  [[nodiscard]] bool has_alarm() const { return !alarm_.empty(); }
+  [[nodiscard]] std::size_t alarm_word() const { return total_words_; }
+  /// Throws if it was raised.
+  void check_alarm(const std::uint64_t* totals) const;
 
   /// Whether a node from number `first` on reads the value, or it is the result.
   [[nodiscard]] bool is_needed(const Value* value, std::size_t first) const;
@@ -46,6 +54,7 @@ private:
   const Value* output_ = nullptr;
   std::vector<Report> reports_;
   std::size_t total_words_ = 0;
+  std::string alarm_;
 };
 
 /// A graph that gives the same bytes with less work. The reference back end runs the original, so

@@ -3,6 +3,7 @@
 #include "graph/declaration.hpp"
 #include "graph/reduction.hpp"
 #include "graph/sample_function.hpp"
+#include "image/packing.hpp"
 #include "shared/edge_map.cuh"
 #include "shared/running_average.cuh"
 #include "shared/tone_tables.cuh"
@@ -21,6 +22,13 @@ inline ValueType image_of(const ImageInfo& info) { return {ValueType::image, inf
 inline ValueType rgb_of(ImageInfo info, SampleType type) {
   info.format = type == SampleType::u8 ? Format::rgb : Format::rgb48;
   info.range = ColorRange::standard;
+  info.bits = 0;
+  return image_of(info);
+}
+
+/// For a result whose levels are new ones, from 0 up.
+inline ValueType full_range_of(ImageInfo info) {
+  info.range = is_limited(info) ? ColorRange::full : info.range;
   return image_of(info);
 }
 
@@ -29,14 +37,46 @@ inline ValueType rgb_of(ImageInfo info, SampleType type) {
 struct Copy {};
 
 inline Declaration declare(const Copy& /*copy*/, const ImageInfo& input) {
-  return {image_of(input)};
+  return {image_of(input), {}, kKeepsLevels};
+}
+
+/// Gives each sample of a packed input 16 bits of its own.
+struct Unpack {};
+
+inline Declaration declare(const Unpack& /*unpack*/, const ImageInfo& input) {
+  ImageInfo output = input;
+  output.packing = Packing::none;
+  output.bits = packed_layout(input.packing).bits;
+  return {image_of(output), {}, kNeedsPosition | kKeepsLevels};
+}
+
+/// Lets the image through, and raises the graph's alarm if a sample has any of these bits set.
+struct RefuseBits {
+  std::uint32_t mask = 0;
+};
+
+inline Declaration declare(const RefuseBits& /*refusal*/, const ImageInfo& input) {
+  return {image_of(input), {}, kFramesOnly | kKeepsLevels};
 }
 
 inline Declaration declare(const SampleFunction& function, const ImageInfo& input) {
-  return {image_of(input),
+  return {function.makes_new_levels ? full_range_of(input) : image_of(input),
           AccessPattern::around(function.radius_x, function.radius_y, function.border),
           std::holds_alternative<UserCall>(function.arithmetic) ? kNeedsPosition : 0U,
-          function.neutralises_chroma ? Chroma::neutral : Chroma::passes};
+          function.makes_new_levels ? Chroma::neutral : Chroma::passes};
+}
+
+/// The same on U and on V, in their own planes. It must leave neutral chroma as it is.
+struct ChromaFunction {
+  SampleFunction function;
+};
+
+inline Declaration declare(const ChromaFunction& chroma, const ImageInfo& input) {
+  const SampleFunction& function = chroma.function;
+  Declaration declared{image_of(input), {}, kChromaOnly, Chroma::filtered};
+  declared.chroma_access =
+      AccessPattern::around(function.radius_x, function.radius_y, function.border);
+  return declared;
 }
 
 /// (sample - dark) * gain, with those two for each pixel. It is done in single precision, rounded
@@ -80,13 +120,13 @@ struct RunningAverage {
 inline Declaration declare(const RunningAverage& /*average*/, const ImageInfo& input) {
   static_assert(sizeof(kernels::AverageState) <= kStateHeaderBytes);
   const std::size_t state = kernels::AverageLayout{input.width, input.height}.bytes();
-  return {image_of(input), {}, kNeedsPosition | kFramesOnly, Chroma::neutral, state};
+  return {full_range_of(input), {}, kNeedsPosition | kFramesOnly, Chroma::neutral, state};
 }
 
 // Geometry
 
 inline Declaration moving(const Move& move, AccessPattern::Kind access) {
-  return {image_of(move.output_info()), {access}, 0, Chroma::passes, 0, move};
+  return {image_of(move.output_info()), {access}, kKeepsLevels, Chroma::passes, 0, move};
 }
 
 inline Declaration declare(const Crop& crop, const ImageInfo& input) {
@@ -127,7 +167,8 @@ inline Declaration declare(const ToGray& /*gray*/, const ImageInfo& input) {
   if (is_yuv(input) && input.range == ColorRange::standard) {
     output.range = ColorRange::limited;
   }
-  return {image_of(output)};
+  output.bits = is_yuv(input) ? 0 : input.bits;
+  return {image_of(output), {}, kKeepsLevels};
 }
 
 /// One channel of a pixel from its others: offset + weights . channels, in single precision, as
@@ -136,6 +177,19 @@ inline Declaration declare(const ToGray& /*gray*/, const ImageInfo& input) {
 struct Blend {
   std::vector<float> weights;
   float offset = 0;
+
+  [[nodiscard]] float of(const float* samples, SampleType result) const {
+    float sum = offset;
+    for (std::size_t k = weights.size(); k-- > 0;) {
+      if (weights[k] != 0) {
+        sum = std::fma(weights[k], samples[k], sum);
+      }
+    }
+    if (result == SampleType::f32) {
+      return sum;
+    }
+    return sum > 0 ? std::min<float>(std::floor(sum), sample_max(result)) : 0; // NaN gives 0.
+  }
 };
 
 /// Repeats chroma up to full size, blends each pixel's channels, then averages chroma down.
@@ -145,12 +199,17 @@ struct Convert {
   std::vector<Blend> channels;
   /// Nothing if the result is opaque.
   std::optional<Blend> alpha;
+  /// It is one of two that give packed chroma planes of its own for a while.
+  bool serves_chroma = false;
 
   [[nodiscard]] int inputs() const { return static_cast<int>(channels.front().weights.size()); }
 };
 
 inline Declaration declare(const Convert& convert, const ImageInfo& /*input*/) {
-  return {image_of(convert.output), {}, 0, convert.inputs() > 1 ? Chroma::mixed : Chroma::replaced};
+  return {image_of(convert.output),
+          {},
+          convert.serves_chroma ? kChromaOnly : 0U,
+          convert.inputs() > 1 ? Chroma::mixed : Chroma::replaced};
 }
 
 /// From a Bayer mosaic to RGB, with a reflected border, which keeps the pattern.
@@ -176,6 +235,7 @@ struct ColorMix {
 
   Kind kind = matrix;
   Weights weights{};
+  int clipped = 0; ///< With `gray_world`, no sample from this level up is made darker.
 
   [[nodiscard]] Weights weights_for(const std::uint64_t* sums) const {
     Weights result = weights;
@@ -262,9 +322,16 @@ struct LookUp {
 
 inline Declaration declare(const LookUp& look_up, const ImageInfo& input) {
   ImageInfo output = input;
-  output.format = look_up.entry_type != sample_type(input) ? Format::gray8 : input.format;
+  if (look_up.entry_type != sample_type(input)) {
+    output.format = Format::gray8;
+    output.bits = 0;
+  }
   const Chroma chroma = look_up.is_threshold ? Chroma::neutral : Chroma::passes;
-  return {image_of(output), {}, look_up.grid.tiles > 1 ? kNeedsPosition : 0U, chroma};
+  const bool keeps_colour = is_yuv(output) && !look_up.is_threshold;
+  return {keeps_colour ? image_of(output) : full_range_of(output),
+          {},
+          look_up.grid.tiles > 1 ? kNeedsPosition : 0U,
+          chroma};
 }
 
 // Edges
@@ -294,7 +361,7 @@ inline Declaration declare(const LinkEdges& /*link*/, const ImageInfo& input) {
 struct DrawBitmap {};
 
 inline Declaration declare(const DrawBitmap& /*draw*/, const ImageInfo& input) {
-  return {image_of(input), {AccessPattern::gather}, 0, Chroma::neutral};
+  return {full_range_of(input), {AccessPattern::gather}, 0, Chroma::neutral};
 }
 
 // Regions
@@ -304,19 +371,21 @@ struct RegionList {
   std::vector<Rect> fixed{};   ///< Otherwise these do.
 };
 
-/// Gives each pixel of some regions the mean of its block. Blocks start at the frame's top left.
+/// Gives each pixel of some regions the mean of its block. Blocks start at the frame's top left,
+/// and each field has its own means.
 struct BlockMeans {
   int block = 0;
   RegionList regions;
 };
 
 inline Declaration declare(const BlockMeans& /*means*/, const ImageInfo& input) {
-  return {image_of(input), {AccessPattern::whole}, kStandalone | kInPlace | kFramesOnly};
+  return {
+      image_of(input), {AccessPattern::whole}, kStandalone | kInPlace | kFramesOnly | kKeepsLevels};
 }
 
-using NodeKind =
-    std::variant<Copy, SampleFunction, GainMap, RunningAverage, Crop, Transpose, Resample, ToGray,
-                 Convert, Demosaic, ColorMix, ColorMap, ToTensor, Reduction, TileHistogram,
-                 ToneTables, LookUp, SuppressNonMaxima, LinkEdges, DrawBitmap, BlockMeans>;
+using NodeKind = std::variant<Copy, Unpack, RefuseBits, SampleFunction, ChromaFunction, GainMap,
+                              RunningAverage, Crop, Transpose, Resample, ToGray, Convert, Demosaic,
+                              ColorMix, ColorMap, ToTensor, Reduction, TileHistogram, ToneTables,
+                              LookUp, SuppressNonMaxima, LinkEdges, DrawBitmap, BlockMeans>;
 
 } // namespace rowflow::detail

@@ -17,6 +17,7 @@ struct Node {
   unsigned traits = 0;
   Chroma chroma = Chroma::passes;
   std::optional<Move> move;
+  AccessPattern chroma_access;
 
   std::string stage{}; ///< The stage of the chain that it comes from, for messages.
   std::string label{}; ///< The stages that are complete once it has run, for `explain`.
@@ -36,6 +37,11 @@ struct Node {
 
   // Only rewrites and a back end's own code ask these.
   template <class Kind> [[nodiscard]] const Kind* as() const { return std::get_if<Kind>(&kind); }
+  /// Of a `SampleFunction` or a `ChromaFunction`, and else null.
+  [[nodiscard]] const SampleFunction* function() const {
+    const auto* of_chroma = as<ChromaFunction>();
+    return of_chroma != nullptr ? &of_chroma->function : as<SampleFunction>();
+  }
   template <class Arithmetic> [[nodiscard]] const Arithmetic* arithmetic() const {
     const auto* function = as<SampleFunction>();
     return function != nullptr ? std::get_if<Arithmetic>(&function->arithmetic) : nullptr;

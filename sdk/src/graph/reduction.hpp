@@ -1,6 +1,7 @@
 #pragma once
 
 #include "graph/sample_function.hpp"
+#include "shared/holes.cuh"
 
 #include <algorithm>
 
@@ -34,6 +35,24 @@ private:
   int rows_before_;
 };
 
+/// Has a reduction see another value in place of each hole.
+struct WithoutHoles {
+  float hole = 0;
+  float instead = 0;
+  bool counts_readings = false; ///< It then sees 1 in place of each reading.
+
+  template <class Sample> [[nodiscard]] Sample seen(Sample sample) const {
+    return !kernels::is_reading(sample, static_cast<Sample>(hole)) ? static_cast<Sample>(instead)
+           : counts_readings                                       ? Sample{1}
+                                                                   : sample;
+  }
+};
+
+/// Has it see black in place of each pixel whose R, G or B has reached a level.
+struct WithoutClipped {
+  int level = 0;
+};
+
 /// Counts into 64-bit totals, each active channel apart.
 struct Reduction {
   Rect region;
@@ -42,6 +61,8 @@ struct Reduction {
   int totals_per_channel = 0;
   std::function<void(const RegionSamples& samples, std::uint64_t* totals)> define;
   ReductionArithmetic arithmetic;
+  /// Only for sums and summaries of radius 0.
+  std::variant<std::monostate, WithoutHoles, WithoutClipped> view;
 };
 
 } // namespace rowflow::detail

@@ -39,17 +39,18 @@ kernels::Regions regions_in(const Value& image, const RegionList& list,
   return regions;
 }
 
-kernels::Channel channel_of(const ImageView& frame, int index) {
+kernels::Channel channel_of(const ImageView& frame, int index, int field) {
   const Layout& layout = layout_of(frame.info.format);
   const Component& part = layout.components[index];
   const auto& plane = frame.planes.at(part.plane);
-  return {plane.data + part.offset * sample_size(layout.type),
-          static_cast<kernels::i64>(plane.pitch),
+  const int fields = field_count(frame.info);
+  return {plane.row(field) + part.offset * sample_size(layout.type),
+          static_cast<kernels::i64>(plane.pitch) * fields,
           part.step,
           subsampled(frame.info.width, part.shift_x),
-          subsampled(frame.info.height, part.shift_y),
+          divide_up(subsampled(frame.info.height, part.shift_y) - field, fields),
           part.shift_x,
-          part.shift_y,
+          part.shift_y + fields - 1,
           index == 0 && layout.packs_chroma() && frame.info.width % 2 != 0};
 }
 

@@ -21,8 +21,9 @@ struct FrameRegions {
 kernels::Regions regions_in(const Value& image, const RegionList& list,
                             const std::optional<FrameRegions>& attached);
 
-/// One of the channels that `BlockMeans` works on: all but alpha.
-kernels::Channel channel_of(const ImageView& frame, int index);
+/// One of the channels that `BlockMeans` works on: all but alpha. A field is a channel
+/// that is subsampled once more.
+kernels::Channel channel_of(const ImageView& frame, int index, int field);
 inline int averaged_channels(Format format) { return std::min(layout_of(format).channels(), 3); }
 
 } // namespace rowflow::detail

@@ -16,12 +16,24 @@ struct Axis {
   kernels::Scale scale;
 };
 
+/// The same as a list of weighted taps for each column or row. That is slower, and can say
+/// anything. A sample with no weight at all is filled.
+struct ListedAxis {
+  int each = 1;                       ///< Taps to a list. Those that a list does not need weigh 0.
+  std::vector<kernels::AxisTap> taps; ///< A list's weights add up to 65536 at most.
+
+  [[nodiscard]] int size() const { return static_cast<int>(taps.size()) / each; }
+  [[nodiscard]] const kernels::AxisTap* list(std::int64_t at) const { return &taps[at * each]; }
+};
+
 struct Resize {
   enum Method { nearest, linear, area };
 
   Method method = linear;
   Rect picture; ///< In the output. The rest is a letterbox's padding.
   bool is_letterbox = false;
+  /// If set, it gives the input's row for each row of a plane that is subsampled by `shift`.
+  std::function<int(int row, int shift)> pick_row{};
 
   /// The `picture` for an input and a size of output.
   [[nodiscard]] Rect picture_for(const ImageInfo& input, int width, int height) const;
@@ -69,10 +81,16 @@ struct Resample {
   std::variant<Resize, Remap> kind;
   /// What lies outside the picture, for each channel.
   std::array<float, 4> fill{};
+  /// The input is gray, and samples that equal its fill are left out of each mean.
+  bool skips_holes = false;
 
   /// For a resize.
   [[nodiscard]] Axis across(const Component& channel) const;
   [[nodiscard]] Axis down(const Component& channel) const;
+  /// Whether the channel takes the next two in place of those.
+  [[nodiscard]] bool is_listed(const Component& channel) const;
+  [[nodiscard]] ListedAxis listed_across(const Component& channel) const;
+  [[nodiscard]] ListedAxis listed_down(const Component& channel) const;
 };
 
 } // namespace rowflow::detail

@@ -26,6 +26,32 @@ void drop_dead_nodes(Graph& graph) {
   }
 }
 
+bool is_chroma_read(const Graph& graph, const Value& image) {
+  if (image.kind != ValueType::image || !is_yuv(image.info)) {
+    return false;
+  }
+  return &image == &graph.output() ||
+         std::any_of(graph.nodes.begin(), graph.nodes.end(), [&](const Node& node) {
+           if (node.input != &image) {
+             return false;
+           }
+           return node.chroma == Chroma::passes || node.has(kChromaOnly)
+                      ? is_chroma_read(graph, *node.output)
+                      : node.chroma == Chroma::mixed;
+         });
+}
+
+/// So `gaussian(9) | sobel` smooths no colour that `sobel` would then take away.
+void drop_dead_chroma(Graph& graph) {
+  for (std::size_t i = graph.nodes.size(); i-- > 0;) {
+    const Node& node = graph.nodes[i];
+    if (node.has(kChromaOnly) && !is_chroma_read(graph, *node.output)) {
+      graph.replace(node.output, node.input);
+      remove_node(graph, i);
+    }
+  }
+}
+
 /// The copy that a node changes in place stays, and so does a graph's only node.
 void drop_copies(Graph& graph) {
   for (std::size_t i = graph.nodes.size(); i-- > 0 && graph.nodes.size() > 1;) {
@@ -69,7 +95,8 @@ void threshold_before_root(Graph& graph) {
 } // namespace
 
 Graph rewritten(Graph graph) {
-  for (const auto rewrite : {drop_dead_nodes, drop_copies, threshold_before_root}) {
+  for (const auto rewrite :
+       {drop_dead_nodes, drop_dead_chroma, drop_copies, threshold_before_root}) {
     rewrite(graph);
   }
   graph.finish(graph.output());

@@ -40,9 +40,17 @@ struct SampleFunction {
   int radius_x = 0;
   int radius_y = 0;
   Border border = Border::replicate;
-  bool neutralises_chroma = false;
+  /// Its result is no longer a picture of the input's levels, so it has full range and no colour.
+  bool makes_new_levels = false;
+  float blank = 0; ///< What a blank border is filled with.
 
   [[nodiscard]] bool is_point() const { return radius_x == 0 && radius_y == 0; }
+  /// The result where the whole window has one value.
+  [[nodiscard]] float of_flat(float sample) const {
+    const std::vector<float> row(2 * radius_x + 2, sample);
+    define(Window(row.data() + radius_x, 0), &sample, 1);
+    return sample;
+  }
 };
 
 template <class Item> SharedTable share(const std::vector<Item>& items) {

@@ -114,8 +114,6 @@ ImageInfo Move::output_info() const {
   const auto mirror_x = [&] { mirror(info.siting.x, input.width, chroma.shift_x); };
   const auto mirror_y = [&] { mirror(info.siting.y, input.height, chroma.shift_y); };
   std::visit(Overloads{[&](const Crop& crop) {
-                         info.siting.x -= static_cast<float>(crop.source.x & chroma.shift_x);
-                         info.siting.y -= static_cast<float>(crop.source.y & chroma.shift_y);
                          info.fields = crop.source.y % 2 != 0 ? swapped(info.fields) : info.fields;
                          if (crop.orientation.flip_x) {
                            mirror_x();

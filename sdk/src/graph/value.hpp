@@ -38,7 +38,11 @@ inline constexpr std::size_t kStateHeaderBytes = 32;
 struct Value : ValueType {
   int id = 0; ///< The same in two graphs that differ only in adjustable parameters.
   Transform transform;
-  bool is_exact = true; ///< No floats led to it, so all back ends agree on every bit.
+  bool is_exact = true;       ///< No floats led to it, so all back ends agree on every bit.
+  bool is_colourless = false; ///< Its chroma is known to be neutral.
+  std::optional<double> hole; ///< The sample that stands for no reading.
+  /// What has become of the samples since the input, or since they were demosaiced.
+  enum class Origin { as_read, changed, blended } origin = Origin::as_read;
 
   // A frame's totals are one array of words.
   std::size_t first_word = 0;

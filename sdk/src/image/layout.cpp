@@ -147,15 +147,10 @@ void require_inside(const Rect& rect, const ImageInfo& info, std::string_view wh
   }
 }
 
-bool starts_on_chroma(const Rect& rect, Format format) {
-  const Component& coarsest = layout_of(format).components.back();
-  return rect.x % (1 << coarsest.shift_x) == 0 && rect.y % (1 << coarsest.shift_y) == 0;
-}
-
 void require_chroma_origin(const Rect& rect, const ImageInfo& info, std::string_view what,
                            ErrorCode code) {
-  if (!starts_on_chroma(rect, info.format)) {
-    const Component& coarsest = layout_of(info.format).components.back();
+  const Component& coarsest = layout_of(info.format).components.back();
+  if (rect.x % (1 << coarsest.shift_x) != 0 || rect.y % (1 << coarsest.shift_y) != 0) {
     fail(code, what, " at (", rect.x, ", ", rect.y, ") does not start on a chroma sample of ",
          to_string(info.format), ". Make ", coarsest.shift_y > 0 ? "x and y" : "x",
          " even, or convert to gray or RGB first.");

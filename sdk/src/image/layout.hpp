@@ -52,6 +52,8 @@ inline bool is_yuv(const ImageInfo& info) { return layout_of(info.format).family
 
 inline bool is_interlaced(const ImageInfo& info) { return info.fields != FieldOrder::progressive; }
 
+inline int field_count(const ImageInfo& info) { return is_interlaced(info) ? 2 : 1; }
+
 /// The order once even and odd rows have changed places.
 constexpr FieldOrder swapped(FieldOrder order) {
   return order == FieldOrder::top_first      ? FieldOrder::bottom_first
@@ -88,8 +90,6 @@ std::uint64_t frame_bytes(const ImageInfo& info);
 std::string describe(const ImageInfo& info);
 
 bool same_shape(const ImageInfo& a, const ImageInfo& b);
-
-bool starts_on_chroma(const Rect& rect, Format format);
 
 /// Throws with `code` unless `rect` lies inside the frame. `what` names it in the message.
 void require_inside(const Rect& rect, const ImageInfo& info, std::string_view what, ErrorCode code);

@@ -7,6 +7,7 @@
 #include "graph/weights.hpp"
 #include "image/levels.hpp"
 #include "operators/operator.hpp"
+#include "operators/picture.hpp"
 
 #include <algorithm>
 #include <array>
@@ -18,10 +19,11 @@
 
 namespace rowflow::detail {
 
-/// The lowering of an operator that is one node, which `bind(stage, input's info)` gives.
+/// The lowering of an operator that is one node, or one `SampleFilter`, which
+/// `bind(stage, input's info)` gives.
 template <class Bind> LowerFunction one_node(Bind bind) {
   return [bind](Graph& graph, const Stage& stage, const Value& input) -> const Value& {
-    return graph.add(bind(stage, input.info), input);
+    return add_to_picture(graph, bind(stage, input.info), input);
   };
 }
 
@@ -86,7 +88,7 @@ inline Parameter size_parameter(int least = 1, int most = kMaxMaskSide) {
 
 inline Parameter border_parameter() {
   return Parameter::choice("border", {"replicate", "reflect", "blank"},
-                           "At the edge: repeat the last pixel, mirror about it, or give 0")
+                           "At the edge: repeat the last pixel, mirror about it, or give black")
       .or_default("replicate");
 }
 
@@ -98,10 +100,29 @@ inline Border border_of(const Stage& stage) {
 }
 
 /// The node that converts between two formats of one size, by each side's matrix and range.
-NodeKind conversion(const ImageInfo& input, const ImageInfo& output);
+NodeKind conversion(const ImageInfo& input, ImageInfo output);
 
-/// The node for any mask.
-SampleFunction convolution(const Mask& mask, const ImageInfo& input, Border border,
-                           Finish finish = {});
+/// Gray or RGB with black at 0, as `convert` makes it of the input.
+const Value& in_full_range(Graph& graph, const Value& input);
+
+/// What lies outside a picture: a gray from 0 to 1 as the frame stores it, or else its hole.
+std::array<float, 4> fill_of(const Value& image, double gray, bool is_opaque);
+
+/// sample * factor + offset, rounded.
+SampleFunction gain_function(double factor, double offset, SampleType type);
+/// sample + value.
+SampleFunction add_function(double value, SampleType type);
+/// Multiplies chroma's distance from neutral, as a gain on R, G and B would.
+SampleFunction chroma_gain(double factor, const ImageInfo& input);
+
+/// A mask on the stored values of one channel.
+SampleFunction convolution(const Mask& mask, SampleType type, Border border, Finish finish = {});
+/// A mask on a picture: from its black, and on its colour too.
+SampleFilter mask_filter(const Mask& mask, const ImageInfo& input, Border border,
+                         Finish finish = {});
+/// Whether a window with this longest side spans 3 samples of chroma, and so can smooth that.
+inline bool reaches_chroma(int side, const ImageInfo& input) {
+  return is_yuv(input) && side >> layout_of(input.format).components[1].shift_x >= 3;
+}
 
 } // namespace rowflow::detail

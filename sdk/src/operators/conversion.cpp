@@ -99,13 +99,16 @@ bool has_alpha(Format format) {
 
 } // namespace
 
-NodeKind conversion(const ImageInfo& input, const ImageInfo& output) {
+NodeKind conversion(const ImageInfo& input, ImageInfo output) {
   if (input.format == output.format && input.matrix == output.matrix &&
-      input.range == output.range) {
+      input.range == output.range && input.bits == output.bits) {
     return Copy{};
   }
   const Layout& from = layout_of(input.format);
   const Layout& to = layout_of(output.format);
+  // Chroma that is averaged down lies in the middle of its pixels.
+  output.siting = {from.components.back().shift_x > 0 ? input.siting.x : 0.5F,
+                   from.components.back().shift_y > 0 ? input.siting.y : 0.5F};
   const Affine affine = quantisation(output) * between_signals(input, output) *
                         inverse_of_scaling(quantisation(input));
   const bool needs_three =
@@ -120,7 +123,7 @@ NodeKind conversion(const ImageInfo& input, const ImageInfo& output) {
     }
   }
   if (has_alpha(input.format) && has_alpha(output.format)) {
-    operation.alpha = Blend{{snapped(1.0 * sample_max(to.type) / sample_max(from.type))}, half};
+    operation.alpha = Blend{{snapped(Levels(output).peak / Levels(input).peak)}, half};
   }
   return operation;
 }

@@ -62,10 +62,76 @@ SampleFunction::Definition definition(const Mask& mask, const Weights& weights, 
   return per_column(type, mask.width, down, across);
 }
 
+double sum_of(const Mask& mask) {
+  return std::accumulate(mask.weights.begin(), mask.weights.end(), 0.0);
+}
+
+bool smooths(const Mask& mask) {
+  return std::all_of(mask.weights.begin(), mask.weights.end(),
+                     [&](double weight) { return weight * mask.divisor >= 0; });
+}
+
+/// The same blur in a subsampled plane, with a sum of 1. A weight that falls between two samples
+/// is shared by them.
+Mask scaled_to(const Mask& mask, const Component& plane) {
+  const int radius_x = mask.width / 2 >> plane.shift_x;
+  const int radius_y = mask.height / 2 >> plane.shift_y;
+  const auto share = [](int pixel, int sample, int shift) {
+    return std::max(1 + shift - std::abs(pixel - sample * (1 + shift)), 0);
+  };
+  Mask scaled{2 * radius_x + 1, 2 * radius_y + 1, {}};
+  for (int y = -radius_y; y <= radius_y; ++y) {
+    for (int x = -radius_x; x <= radius_x; ++x) {
+      double& weight = scaled.weights.emplace_back();
+      for (int i = 0; i < mask.width * mask.height; ++i) {
+        weight += std::abs(mask.weights[i]) *
+                  share(i % mask.width - mask.width / 2, x, plane.shift_x) *
+                  share(i / mask.width - mask.height / 2, y, plane.shift_y);
+      }
+    }
+  }
+  scaled.divisor = sum_of(scaled);
+  if (scaled.divisor > 1 << 24) { // Whole weights that are larger would not fit the sums.
+    for (double& weight : scaled.weights) {
+      weight /= scaled.divisor;
+    }
+    scaled.divisor = 1;
+  }
+  return scaled;
+}
+
 } // namespace
 
-SampleFunction convolution(const Mask& mask, const ImageInfo& input, Border border, Finish finish) {
+SampleFilter mask_filter(const Mask& mask, const ImageInfo& input, Border border, Finish finish) {
+  constexpr double kRounding = 1e-9;
   const SampleType type = sample_type(input);
+  const double gain = sum_of(mask) / mask.divisor;
+  if (std::abs(gain) < kRounding) {
+    SampleFunction differences = convolution(mask, type, border, finish);
+    differences.makes_new_levels = true;
+    return {{differences}};
+  }
+  const Levels levels(input);
+  const bool keeps_flat = std::abs(gain - 1) < kRounding;
+  SampleFilter filter;
+  finish.offset *= levels.scale();
+  if (levels.black != 0 && (!keeps_flat || finish.drops_sign)) {
+    filter.main.push_back(add_function(-levels.black, type));
+    finish.offset += levels.black;
+  }
+  filter.main.push_back(convolution(mask, type, border, finish));
+  if (smooths(mask) && reaches_chroma(std::max(mask.width, mask.height), input)) {
+    filter.chroma.push_back(convolution(scaled_to(mask, layout_of(input.format).components[1]),
+                                        type,
+                                        border == Border::blank ? Border::replicate : border));
+  }
+  if (!keeps_flat) {
+    filter.chroma.push_back(chroma_gain(finish.drops_sign ? std::abs(gain) : gain, input));
+  }
+  return filter;
+}
+
+SampleFunction convolution(const Mask& mask, SampleType type, Border border, Finish finish) {
   const Weights weights = plan_weights(mask, type);
   if (type != SampleType::f32) {
     finish.offset = std::floor(finish.offset + 0.5);

@@ -39,8 +39,11 @@ ImageInfo as_read(const std::vector<Stage>& stages, ImageInfo input) {
 }
 
 Graph lower(const std::vector<Stage>& stages, const ImageInfo& input) {
-  Graph graph(input);
+  Graph graph(as_read(stages, input));
   const Value* value = &graph.input();
+  if (value->info.packing != Packing::none && stages.front().op->reads_as == nullptr) {
+    value = &add_stages(graph, concat("unpack(", to_string(input.packing), ')'), *value);
+  }
   for (const Stage& stage : stages) {
     try {
       value = &add_stage(graph, stage, *value);

@@ -49,20 +49,25 @@ void narrow_if_possible(SourceMaps& maps, bool alike) {
   }
 }
 
-/// A sample of chroma comes from the middle of where its pixels come from.
+/// A sample of chroma comes from where its place among its pixels comes from.
 void add_chroma_row(const std::vector<double>& rows, int row_count, int width,
                     const ImageInfo& input, SourceMap& map) {
   const Component& channel = layout_of(input.format).components[1];
+  const std::array<double, 2> siting{input.siting.x, channel.shift_y > 0 ? input.siting.y : 0};
   for (int x = 0; x < width; x += 2) {
-    const int columns = std::min(2, width - x);
+    const std::array counts{std::min(2, width - x), row_count};
+    const auto share = [&](int axis, int pixel) {
+      return counts[axis] == 1 ? 1 : pixel == 0 ? 1 - siting[axis] : siting[axis];
+    };
     for (const int axis : {0, 1}) {
-      double sum = 0;
-      for (int i = 0; i < row_count * columns; ++i) {
-        sum += rows[2 * (i / columns * width + x + i % columns) + axis];
+      double source = 0;
+      for (int i = 0; i < counts[0] * counts[1]; ++i) {
+        const int column = i % counts[0];
+        const int row = i / counts[0];
+        source += share(0, column) * share(1, row) * rows[2 * (row * width + x + column) + axis];
       }
       const int shift = axis == 0 ? channel.shift_x : channel.shift_y;
-      const double first =
-          sum / (row_count * columns) - ((axis == 0 ? columns : row_count) - 1) / 2.0;
+      const double first = source - (counts[axis] == 1 ? 0 : siting[axis]);
       map.words.push_back(quantised(first / (1 << shift),
                                     subsampled(axis == 0 ? input.width : input.height, shift)));
     }
@@ -101,8 +106,9 @@ SourceMaps build_maps(const PixelMap& pixels, const ImageInfo& input) {
 NodeKind remapping(const std::shared_ptr<Resource>& resource, const ImageInfo& input,
                    const PixelMap& pixels, bool keeps_size) {
   const auto maps = [resource, input, pixels] {
-    return resource->derived<SourceMaps>(describe(input),
-                                         [&] { return build_maps(pixels, input); });
+    return resource->derived<SourceMaps>(
+        concat(describe(input), input.siting.x, ' ', input.siting.y),
+        [&] { return build_maps(pixels, input); });
   };
   // Each frame asks, and the resource keeps the index of only one size.
   struct Kept {
@@ -118,9 +124,7 @@ NodeKind remapping(const std::shared_ptr<Resource>& resource, const ImageInfo& i
     return *kept->index;
   };
   const Remap remap{maps, index, keeps_size};
-  // Chroma of 0 would be green.
-  const float chroma = is_yuv(input) ? neutral_chroma(input.format) : 0;
-  return Resample{input, pixels.width, pixels.height, remap, {0, chroma, chroma, 0}};
+  return Resample{input, pixels.width, pixels.height, remap};
 }
 
 } // namespace rowflow::detail

@@ -37,12 +37,24 @@ int Pass::lag(std::size_t index) const {
   return rows;
 }
 
-Reach Pass::reach() const {
-  Reach reach{0, lag(nodes.size())};
+Reach Pass::chroma_reach() const {
+  Reach reach;
   for (const Node& node : nodes) {
-    reach.x += node.access.radius_x;
+    reach = {reach.x + node.chroma_access.radius_x, reach.y + node.chroma_access.radius_y};
   }
   return reach;
+}
+
+Reach Pass::reach() const {
+  Reach luma{0, lag(nodes.size())};
+  Reach chroma;
+  for (const Node& node : nodes) {
+    const Component& plane = node.input_layout().components.back();
+    luma.x += node.access.radius_x;
+    chroma.x += node.chroma_access.radius_x << plane.shift_x;
+    chroma.y += node.chroma_access.radius_y << plane.shift_y;
+  }
+  return {std::max(luma.x, chroma.x), std::max(luma.y, chroma.y)};
 }
 
 ChromaPath Pass::chroma() const {

@@ -16,7 +16,7 @@ struct Reach {
 
 /// What a pass does with the chroma of YUV. A conversion is the last node that may need it.
 struct ChromaPath {
-  bool moves = false;      ///< It goes from the source to the result, past the nodes.
+  bool moves = false;      ///< It goes from the source to the result, in a walk of its own.
   bool joins = false;      ///< A conversion takes it in.
   bool splits = false;     ///< A conversion gives it out.
   bool is_neutral = false; ///< What moves or joins has lost its colour, so nothing is read.
@@ -64,7 +64,10 @@ struct Pass {
   /// How many rows the input of node number `index` lags behind the source. A window gives a row
   /// once it has those below it, so each adds its radius.
   [[nodiscard]] int lag(std::size_t index) const;
+  /// The further of luma's and chroma's.
   [[nodiscard]] Reach reach() const;
+  /// In samples of chroma.
+  [[nodiscard]] Reach chroma_reach() const;
   [[nodiscard]] ChromaPath chroma() const;
 
   /// Its nodes' totals are the words [first, end) of the frame's.

@@ -31,9 +31,10 @@ std::vector<Placement> place_nodes(const Pass& pass, const Component& channel) {
   return placements;
 }
 
-Rect needed_frame(const Pass& pass, const std::vector<Placement>& placements) {
-  const Node* window =
-      pass.find([](const Node& node) { return node.access.kind == AccessPattern::window; });
+Rect needed_frame(const Pass& pass, const std::vector<Placement>& placements,
+                  AccessPattern Node::*access) {
+  const Node* window = pass.find(
+      [access](const Node& node) { return (node.*access).kind == AccessPattern::window; });
   return (window != nullptr ? placements[window - pass.nodes.data()] : placements.back()).frame;
 }
 

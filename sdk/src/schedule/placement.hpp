@@ -21,6 +21,7 @@ struct Placement {
 std::vector<Placement> place_nodes(const Pass& pass, const Component& channel = {});
 
 /// The part of its input that a pass can need: the frame of its first window, or else its output.
-Rect needed_frame(const Pass& pass, const std::vector<Placement>& placements);
+Rect needed_frame(const Pass& pass, const std::vector<Placement>& placements,
+                  AccessPattern Node::*access = &Node::access);
 
 } // namespace rowflow::detail

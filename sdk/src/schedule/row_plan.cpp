@@ -41,6 +41,11 @@ void require_rows_in_order(const Node& node) {
     fail(ErrorCode::invalid_chain, node.stage,
          " works on frames only, and not on a stream of rows");
   }
+  if (const auto* resize = node.moves_by<Resize>(); resize != nullptr && resize->pick_row) {
+    fail(ErrorCode::invalid_chain, node.stage,
+         " cannot work on the fields of an interlaced stream of rows. Put GStreamer's deinterlace "
+         "first, or filter whole frames.");
+  }
   if (node.access.needs_all() || node.operand != nullptr ||
       (crop != nullptr && crop->orientation.flip_y)) {
     fail(ErrorCode::invalid_chain, node.stage,

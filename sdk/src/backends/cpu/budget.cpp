@@ -27,7 +27,9 @@ public:
   [[nodiscard]] bool prefers_recomputing(const Pass& pass) const override {
     return pass.any(is_bilinear_demosaic) && !pass.any([](const Node& node) {
       const bool scales_mosaic =
-          node.arithmetic<Linear>() != nullptr && node.input_layout().channels() == 1;
+          (node.arithmetic<Linear>() != nullptr || node.as<Unpack>() != nullptr ||
+           node.as<RefuseBits>() != nullptr) &&
+          node.input_layout().channels() == 1;
       return !node.reduces() && !is_bilinear_demosaic(node) && !scales_mosaic &&
              node.moves_by<Crop>() == nullptr;
     });

@@ -17,6 +17,7 @@ namespace {
 Reading reading_of(const Pass& pass, bool is_stream) {
   const ImageInfo& input = pass.source().info;
   Reading reading{input.format, 0, input.width, is_stream ? kEndless : input.height, std::nullopt};
+  reading.packing = input.packing;
   if (const auto* turn = pass.front().as<Transpose>()) {
     reading.turn = *turn;
     return reading;
@@ -41,7 +42,7 @@ Reading reading_of(const Pass& pass, bool is_stream) {
   };
   for (const Node& node : pass.nodes) {
     // A conversion averages chroma over two columns.
-    reach += node.access.radius_x + (node.converts() ? 2 : 0);
+    reach += node.access.radius_x + 2 * node.chroma_access.radius_x + (node.converts() ? 2 : 0);
     if (node.access.region) {
       keep(*node.access.region);
     } else if (const auto* crop = node.moves_by<Crop>()) {
@@ -66,13 +67,10 @@ public:
   Stages build() {
     for (; index_ < pass_.nodes.size(); ++index_) {
       if (node().chroma == Chroma::neutral && planes_.chroma) {
-        planes_.chroma =
-            planes_.chroma->made_by([bytes = planes_.chroma->bytes()](Row /*y*/, u8* room) {
-              return static_cast<u8*>(std::memset(room, 128, bytes));
-            });
+        planes_.chroma = flat(*planes_.chroma, static_cast<float>(neutral_chroma(layout().format)));
       }
       // Only these can go on from stages that are still waiting.
-      if (!node().as<SampleFunction>() && !node().as<Reduction>() && !node().as<ToGray>()) {
+      if (!node().function() && !node().as<Reduction>() && !node().as<ToGray>()) {
         settle();
       }
       std::visit([this](const auto& kind) { add(kind); }, node().kind);
@@ -90,7 +88,12 @@ private:
   [[nodiscard]] int lead() const { return pass_.reach().y - pass_.lag(index_); }
 
   void add(const Copy& /*copy*/) {}
-  void add(const Transpose& /*turn*/) {} // The source has done it.
+  // The source has done these.
+  void add(const Unpack& /*unpack*/) {}
+  void add(const Transpose& /*turn*/) {}
+  void add(const RefuseBits& refusal) {
+    planes_.main = checked(context_, planes_.main, refusal.mask, pass_.graph->alarm_word());
+  }
 
   void add(const Resample& resample) {
     if (std::holds_alternative<Resize>(resample.kind)) { // The source has done a remap.
@@ -153,39 +156,20 @@ private:
       return points_.add(function);
     }
     settle_samples();
-    const WindowShape shape{function.radius_x, function.radius_y, function.border};
-    std::visit([&](const auto& arithmetic) { add(arithmetic, shape); }, function.arithmetic);
-    if (function.border == Border::blank) {
-      settle_samples();
-      planes_.main = blanked(context_, planes_.main, shape);
+    const auto* norm = std::get_if<Gradient>(&function.arithmetic);
+    if (norm == nullptr || function.border == Border::blank) {
+      planes_.main = applied(context_, planes_.main, function);
+      return;
+    }
+    gradient_.emplace(*norm, WindowShape{function.radius_x, function.radius_y, function.border});
+    if (norm->threshold) {
+      points_.add(*norm->threshold);
     }
   }
 
-  void add(Linear line, const WindowShape& /*shape*/) {
-    planes_.main = linear(context_, planes_.main, line);
-  }
-  void add(Curve /*curve*/, const WindowShape& /*shape*/) {
-    planes_.main = curved(planes_.main, node().as<SampleFunction>()->define);
-  }
-  void add(Threshold cut, const WindowShape& /*shape*/) {
-    planes_.main = thresholded(context_, planes_.main, cut);
-  }
-  void add(const WeightedSum& mask, const WindowShape& shape) {
-    Plane& main = planes_.main;
-    const std::optional<Plane> small = convolved_as_bytes(context_, main, shape, mask);
-    main = small                         ? *small
-           : mask.weights.is_separable() ? convolved_separably(context_, main, shape, mask)
-                                         : convolved_densely(context_, main, shape, mask);
-  }
-  void add(Rank rank, const WindowShape& shape) {
-    planes_.main = ranked(context_, planes_.main, shape, rank);
-  }
-  void add(const UserCall& /*call*/, const WindowShape& /*shape*/) {} // The executor refuses it.
-  void add(Gradient norm, const WindowShape& shape) {
-    gradient_.emplace(norm, shape);
-    if (norm.threshold) {
-      points_.add(*norm.threshold);
-    }
+  void add(const ChromaFunction& chroma) {
+    planes_.chroma =
+        applied(context_, planes_.chroma.value(), chroma.function, layout().components[1].shift_y);
   }
 
   void add(const ToGray& gray) {

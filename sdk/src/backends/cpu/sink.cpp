@@ -66,10 +66,11 @@ void Sink::write_packed(Row y) {
 void Sink::write_apart(Row y) {
   const int width = planes_.chroma->width;
   const u8* pairs = planes_.chroma->get(y, buffer_.row(0));
-  write_exactly(row_of(1, y), width, width, buffer_.row(1), [&](u8* u) {
-    write_exactly(row_of(2, y), width, width, buffer_.row(2), [&](u8* v) {
+  const int bytes = width * sample_size(layout_.type);
+  write_exactly(row_of(1, y), width, bytes, buffer_.row(1), [&](u8* u) {
+    write_exactly(row_of(2, y), width, bytes, buffer_.row(2), [&](u8* v) {
       u8* const channels[] = {u, v};
-      context_.kernels.split(SampleType::u8, 2, pairs, channels, width, {});
+      context_.kernels.split(layout_.type, 2, pairs, channels, width, {});
     });
   });
 }

@@ -17,9 +17,12 @@ bool treats_rows_alike(const Node& node) {
 /// The rows above it are all the same, and so are those below it.
 Rect varied_part(const Pass& pass) {
   const auto* resize = pass.front().moves_by<Resize>();
-  return resize != nullptr && std::all_of(pass.nodes.begin(), pass.nodes.end(), treats_rows_alike)
-             ? resize->picture
-             : Rect{0, 0, pass.extent().width, pass.extent().height};
+  if (resize == nullptr || !std::all_of(pass.nodes.begin(), pass.nodes.end(), treats_rows_alike)) {
+    return {0, 0, pass.extent().width, pass.extent().height};
+  }
+  // A sliver shares its chroma with a row of the padding.
+  const Rect& picture = resize->picture;
+  return {picture.x, picture.y - 1, picture.width, picture.height + 2};
 }
 
 /// The node before the tensor, if it makes 8-bit RGB of YUV.

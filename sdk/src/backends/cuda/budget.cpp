@@ -21,13 +21,26 @@ constexpr int kMaxMixedRegisterRows = 8;
 constexpr int kMaxReductions = 4;
 constexpr int kMaxReductionsBesideTiles = 2;
 /// Their arguments must fit in the 4 KiB that a launch takes.
-constexpr std::size_t kMaxStages = 56;
-constexpr std::size_t kMaxStreamedStages = 52;
+constexpr std::size_t kMaxStages = 55;
+constexpr std::size_t kMaxStreamedStages = 51;
 
 /// It keeps its neighbours' pixels too, and works on many at once.
 bool is_heavy(const Node& node) {
-  return node.as<SampleFunction>() != nullptr && form_of(node) == WindowForm::small &&
-         std::max(node.access.radius_x, node.access.radius_y) > 1;
+  const SampleFunction* function = node.function();
+  return function != nullptr && form_of(node) == WindowForm::small &&
+         std::max(function->radius_x, function->radius_y) > 1;
+}
+
+bool is_on_chroma(const Node& node) { return node.chroma == Chroma::filtered; }
+
+/// A lane has as many registers of chroma as two channels of a picture take.
+int channels_of(const Node& node) {
+  return is_on_chroma(node) ? 2 : node.input_layout().active_channels();
+}
+
+int rows_held_by(const Node& node) {
+  const int radius = node.access.radius_y + node.chroma_access.radius_y;
+  return needs_tile(node) ? 0 : (is_heavy(node) ? 4 : 2) * radius * channels_of(node);
 }
 
 /// How many stages' worth of kernel arguments it takes.
@@ -43,12 +56,20 @@ std::size_t stages_in(const Pass& pass) {
 }
 
 bool has_room(const Pass& pass) {
-  const auto tiles = std::count_if(pass.nodes.begin(), pass.nodes.end(), needs_tile);
+  // Luma and chroma are walked by different warps, so each has all the room.
+  std::array<int, 2> tiles_of{};
+  int chroma_rows = 0;
+  for (const Node& node : pass.nodes) {
+    tiles_of.at(is_on_chroma(node) ? 1 : 0) += needs_tile(node) ? 1 : 0;
+    chroma_rows += is_on_chroma(node) ? rows_held_by(node) : 0;
+  }
+  const int tiles = std::max(tiles_of[0], tiles_of[1]);
   const auto has_wide_tile = [](const Node& node) {
     return needs_tile(node) && node.input_layout().type != SampleType::u8;
   };
   const bool is_mixed = mixes_depths(pass);
   return std::max(pass.reach().x, pass.reach().y) <= kMaxReach && tiles <= kMaxTiles &&
+         chroma_rows <= kMaxRegisterRows &&
          register_rows(pass) <= (is_mixed ? kMaxMixedRegisterRows : kMaxRegisterRows) &&
          pass.reductions() <= (tiles > 0 ? kMaxReductionsBesideTiles : kMaxReductions) &&
          !(is_mixed && pass.any(has_wide_tile));
@@ -68,6 +89,10 @@ bool can_follow(const Node& earlier, const Node& later) {
   // There is one conversion, and it averages the chroma that it makes as that is stored.
   if (earlier.converts() &&
       (later.converts() || (is_yuv(earlier.output->info) && later.as<Copy>() == nullptr))) {
+    return false;
+  }
+  // Chroma joins a row straight from memory.
+  if (earlier.chroma_access.kind == AccessPattern::window && later.converts()) {
     return false;
   }
   if (later.moves_by<Crop>() != nullptr) {
@@ -115,29 +140,28 @@ const Budget& stream_budget() {
 }
 
 WindowForm form_of(const Node& node) {
-  const auto* mask = node.arithmetic<WeightedSum>();
-  const auto* rank = node.arithmetic<Rank>();
+  const SampleFunction& function = *node.function();
+  const auto* mask = std::get_if<WeightedSum>(&function.arithmetic);
+  const auto* rank = std::get_if<Rank>(&function.arithmetic);
   if ((mask != nullptr && mask->weights.is_separable()) ||
       (rank != nullptr && *rank != Rank::middle)) {
     return WindowForm::separable;
   }
-  return std::max(node.access.radius_x, node.access.radius_y) > kMaxSmallRadius ? WindowForm::large
-                                                                                : WindowForm::small;
+  return std::max(function.radius_x, function.radius_y) > kMaxSmallRadius ? WindowForm::large
+                                                                          : WindowForm::small;
 }
 
 bool needs_tile(const Node& node) {
-  return node.as<SampleFunction>() != nullptr &&
-         (node.access.radius_y > kMaxSmallRadius || form_of(node) == WindowForm::large ||
-          (is_heavy(node) && node.input_layout().active_channels() > 1));
+  const SampleFunction* function = node.function();
+  return function != nullptr &&
+         (function->radius_y > kMaxSmallRadius || form_of(node) == WindowForm::large ||
+          (is_heavy(node) && channels_of(node) > 1));
 }
 
 int register_rows(const Pass& pass) {
   int rows = 0;
   for (const Node& node : pass.nodes) {
-    if (!needs_tile(node)) {
-      rows +=
-          (is_heavy(node) ? 4 : 2) * node.access.radius_y * node.input_layout().active_channels();
-    }
+    rows += is_on_chroma(node) ? 0 : rows_held_by(node);
   }
   // Alpha and packed chroma wait for the windows' centre to reach them.
   const Layout& output = layout_of(pass.result().info.format);

@@ -14,13 +14,14 @@ const Budget& stream_budget();
 /// How a stage takes its window. kernels/walk/window.cuh has the functions of each.
 enum class WindowForm { small, large, separable };
 
-/// For a `SampleFunction`.
+/// For a node that has a `function`.
 WindowForm form_of(const Node& node);
 /// Whether a node's window lives in a tile of shared memory, and not in registers.
 bool needs_tile(const Node& node);
 inline bool has_tiles(const Pass& pass) { return pass.any(needs_tile); }
 
-/// Rows of one channel that a pass keeps in registers between one input row and the next.
+/// Rows of one channel that the walk of its first plane keeps in registers between one input row
+/// and the next.
 int register_rows(const Pass& pass);
 /// Whether it has both 8-bit samples and wider ones.
 bool mixes_depths(const Pass& pass);

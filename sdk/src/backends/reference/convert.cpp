@@ -8,19 +8,6 @@
 namespace rowflow::detail::reference {
 namespace {
 
-float blended(const Blend& blend, const float* samples, SampleType type) {
-  float sum = blend.offset;
-  for (std::size_t k = blend.weights.size(); k-- > 0;) {
-    if (blend.weights[k] != 0) {
-      sum = std::fma(blend.weights[k], samples[k], sum);
-    }
-  }
-  if (type == SampleType::f32) {
-    return sum;
-  }
-  return sum > 0 ? std::min<float>(std::floor(sum), sample_max(type)) : 0; // NaN gives 0.
-}
-
 /// Each sample is the rounded mean of those under it that exist.
 void average_down(const Plane& full, const Component& component, Plane& small) {
   small.resize(subsampled(full.width(), component.shift_x),
@@ -61,13 +48,11 @@ void apply(Interpreter& state, const Node& node, const Convert& convert) {
             state.frame.at(channel).row(y >> component.shift_y)[x >> component.shift_x];
       }
       for (std::size_t channel = 0; channel < convert.channels.size(); ++channel) {
-        state.converted.at(channel).row(y)[x] =
-            blended(convert.channels[channel], pixel, target.type);
+        state.converted.at(channel).row(y)[x] = convert.channels[channel].of(pixel, target.type);
       }
       if (target.channels() == 4) {
-        state.converted[3].row(y)[x] = convert.alpha
-                                           ? blended(*convert.alpha, &pixel[3], target.type)
-                                           : sample_max(target.type);
+        state.converted[3].row(y)[x] =
+            convert.alpha ? convert.alpha->of(&pixel[3], target.type) : sample_max(target.type);
       }
     }
   }
@@ -94,7 +79,10 @@ void apply(Interpreter& state, const Node& node, const ColorMix& mix) {
       const float pixel[] = {state.frame[0].row(y)[x], state.frame[1].row(y)[x],
                              state.frame[2].row(y)[x]};
       for (int channel = 0; channel < 3; ++channel) {
-        state.frame.at(channel).row(y)[x] = blended(blends[channel], pixel, layout.type);
+        const float mixed = blends[channel].of(pixel, layout.type);
+        const bool is_clipped =
+            mix.kind == ColorMix::gray_world && pixel[channel] >= static_cast<float>(mix.clipped);
+        state.frame.at(channel).row(y)[x] = is_clipped ? std::max(mixed, pixel[channel]) : mixed;
       }
     }
   }
@@ -111,7 +99,7 @@ void apply(Interpreter& state, const Node& node, const ToTensor& tensor) {
         pixel[channel] = state.frame.at(channel).row(y)[x];
       }
       for (int channel = 0; channel < shape.channels; ++channel) {
-        const float value = blended(tensor.channels[channel], pixel, SampleType::f32);
+        const float value = tensor.channels[channel].of(pixel, SampleType::f32);
         float& element = shape.layout == TensorLayout::chw
                              ? state.scratch.row(channel * shape.height + y)[x]
                              : state.scratch.row(y)[x * shape.channels + channel];

@@ -21,6 +21,7 @@ public:
 private:
   void run(const Job& job, std::uint64_t* totals) override {
     interpreter_.totals = totals;
+    interpreter_.alarm = totals + graph_->alarm_word();
     interpreter_.regions = job.regions;
     reference::unpack(job.input, interpreter_.frame);
     const Value* held = &graph_->input();

@@ -49,6 +49,33 @@ void resize(const Plane& plane, Resize::Method method, const Axis& across, const
 }
 
 template <class Sample>
+void resize(const Plane& plane, const ListedAxis& across, const ListedAxis& down, float fill,
+            bool skips_holes, Plane& result) {
+  result.each([&](int x, int y, float& sample) {
+    kernels::WeightedMean<Sample> mean;
+    std::for_each_n(down.list(y), down.each, [&](const AxisTap& row) {
+      std::for_each_n(across.list(x), across.each, [&](const AxisTap& column) {
+        const float tapped = plane.row(row.first)[column.first];
+        if (!skips_holes || kernels::is_reading(tapped, fill)) {
+          mean.add(static_cast<Sample>(tapped), std::uint64_t{1} * row.weight * column.weight);
+        }
+      });
+    });
+    sample = mean.or_else(static_cast<Sample>(fill));
+  });
+}
+
+template <class Sample>
+void remap_readings(const Plane& plane, const SourceMap& map, float hole, Plane& result) {
+  result.each([&](int x, int y, float& sample) {
+    const kernels::Position at = map.at(x, y);
+    sample = kernels::mean_of_readings(
+        at.x, at.y, plane.width(), plane.height(), static_cast<Sample>(hole),
+        [&](int column, int row) { return static_cast<Sample>(plane.row(row)[column]); });
+  });
+}
+
+template <class Sample>
 void remap(const Plane& plane, const SourceMap& map, float fill, Plane& result) {
   const auto or_fill = [&](int x, int y) {
     return x >= 0 && x < plane.width() && y >= 0 && y < plane.height() ? plane.row(y)[x] : fill;
@@ -73,12 +100,17 @@ void apply(Interpreter& state, const Node& node, const Resample& resample) {
                          subsampled(resample.height, channel.shift_y));
     with_sample_type(layout.type, [&](auto sample) {
       using Sample = decltype(sample);
-      if (const auto* how = std::get_if<Resize>(&resample.kind)) {
+      if (resample.is_listed(channel)) {
+        resize<Sample>(state.frame.at(index), resample.listed_across(channel),
+                       resample.listed_down(channel), fill, resample.skips_holes, state.scratch);
+      } else if (const auto* how = std::get_if<Resize>(&resample.kind)) {
         resize<Sample>(state.frame.at(index), how->method, resample.across(channel),
                        resample.down(channel), fill, state.scratch);
       } else {
-        remap<Sample>(state.frame.at(index), std::get<Remap>(resample.kind).maps()->of(channel),
-                      fill, state.scratch);
+        (resample.skips_holes ? remap_readings<Sample>
+                              : remap<Sample>)(state.frame.at(index),
+                                               std::get<Remap>(resample.kind).maps()->of(channel),
+                                               fill, state.scratch);
       }
     });
     std::swap(state.frame.at(index), state.scratch);

@@ -18,31 +18,43 @@ void add_border(const Plane& plane, const SampleFunction& function, Plane& padde
   }
 }
 
-void blank_edges(Plane& plane, int radius_x, int radius_y) {
+void blank_edges(Plane& plane, int radius_x, int radius_y, float blank) {
   for (int y = 0; y < plane.height(); ++y) {
     for (int x = 0; x < plane.width(); ++x) {
       if (x < radius_x || x >= plane.width() - radius_x || y < radius_y ||
           y >= plane.height() - radius_y) {
-        plane.row(y)[x] = 0;
+        plane.row(y)[x] = blank;
       }
     }
   }
 }
 
-void apply(Interpreter& state, const Node& node, const SampleFunction& function) {
-  const Layout& layout = node.input_layout();
-  for (int channel = 0; channel < layout.active_channels(); ++channel) {
-    Plane& plane = state.frame.at(channel);
-    add_border(plane, function, state.scratch);
-    for (int y = 0; y < plane.height(); ++y) {
-      const Window first(state.scratch.row(y + function.radius_y) + function.radius_x,
-                         state.scratch.width());
-      function.define(first, plane.row(y), plane.width());
-    }
-    if (function.border == Border::blank) {
-      blank_edges(plane, function.radius_x, function.radius_y);
-    }
+void apply_to(Plane& plane, const SampleFunction& function, Plane& padded) {
+  add_border(plane, function, padded);
+  for (int y = 0; y < plane.height(); ++y) {
+    const Window first(padded.row(y + function.radius_y) + function.radius_x, padded.width());
+    function.define(first, plane.row(y), plane.width());
   }
+  if (function.border == Border::blank) {
+    blank_edges(plane, function.radius_x, function.radius_y, function.blank);
+  }
+}
+
+void apply(Interpreter& state, const Node& node, const SampleFunction& function) {
+  for (int channel = 0; channel < node.input_layout().active_channels(); ++channel) {
+    apply_to(state.frame.at(channel), function, state.scratch);
+  }
+}
+
+void apply(Interpreter& state, const Node& /*node*/, const ChromaFunction& chroma) {
+  apply_to(state.frame[1], chroma.function, state.scratch);
+  apply_to(state.frame[2], chroma.function, state.scratch);
+}
+
+void apply(Interpreter& state, const Node& /*node*/, const RefuseBits& refusal) {
+  state.frame[0].each([&](int /*x*/, int /*y*/, float sample) {
+    *state.alarm |= (static_cast<std::uint32_t>(sample) & refusal.mask) != 0 ? 1 : 0;
+  });
 }
 
 void apply(Interpreter& state, const Node& node, const ToGray& gray) {
@@ -96,6 +108,24 @@ void apply(Interpreter& state, const Node& node, const Transpose& turn) {
   }
 }
 
+/// A channel as the reduction sees it.
+const Plane& seen_by(const Reduction& reduction, int channel, Interpreter& state) {
+  if (std::holds_alternative<std::monostate>(reduction.view)) {
+    return state.frame.at(channel);
+  }
+  state.scratch = state.frame.at(channel);
+  state.scratch.each([&](int x, int y, float& sample) {
+    if (const auto* holes = std::get_if<WithoutHoles>(&reduction.view)) {
+      sample = holes->seen(sample);
+    } else if (std::max({state.frame[0].row(y)[x], state.frame[1].row(y)[x],
+                         state.frame[2].row(y)[x]}) >=
+               static_cast<float>(std::get<WithoutClipped>(reduction.view).level)) {
+      sample = 0;
+    }
+  });
+  return state.scratch;
+}
+
 void apply(Interpreter& state, const Node& node, const Reduction& reduction) {
   const Layout& layout = node.input_layout();
   const Rect& region = reduction.region;
@@ -103,7 +133,7 @@ void apply(Interpreter& state, const Node& node, const Reduction& reduction) {
   const int bottom = std::min(region.y + region.height, state.band.bottom);
   const Rect part{region.x, top - state.band.origin, region.width, std::max(bottom - top, 0)};
   for (int channel = 0; channel < layout.active_channels(); ++channel) {
-    const Plane& plane = state.frame.at(channel);
+    const Plane& plane = seen_by(reduction, channel, state);
     reduction.define({plane.row(0), plane.width(), plane.height(), part, top - region.y},
                      state.totals + node.output->first_word +
                          channel * reduction.totals_per_channel);
@@ -115,6 +145,8 @@ void apply(Interpreter& state, const Node& node, const ToneTables& /*tables*/) {
 }
 
 void apply(Interpreter& /*state*/, const Node& /*node*/, const Copy& /*copy*/) {}
+/// Reading the frame has done it.
+void apply(Interpreter& /*state*/, const Node& /*node*/, const Unpack& /*unpack*/) {}
 
 } // namespace
 

@@ -25,6 +25,7 @@ struct Interpreter {
   Planes frame;
   Band band;
   std::uint64_t* totals = nullptr; ///< The frame's. They start as zeros.
+  std::uint64_t* alarm = nullptr;  ///< Among them, if the graph has one.
   const Buffers* buffers = nullptr;
   std::optional<FrameRegions> regions;
 

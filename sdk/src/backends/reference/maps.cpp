@@ -30,11 +30,15 @@ void apply(Interpreter& state, const Node& node, const BlockMeans& means) {
   for (int channel = 0; channel < averaged_channels(layout.format); ++channel) {
     const Component& part = layout.components[channel];
     Plane& plane = state.frame.at(channel);
+    const int fields = field_count(node.input->info);
+    const int shift_y = part.shift_y + fields - 1; // Of a field's rows.
     const auto block_of = [&, across = (plane.width() << part.shift_x) / block + 1](int x, int y) {
-      return static_cast<std::size_t>((y << part.shift_y) / block) * across +
-             (x << part.shift_x) / block;
+      const std::size_t row = (y / fields << shift_y) / block * fields + y % fields;
+      return row * across + (x << part.shift_x) / block;
     };
-    std::vector<double> sums(block_of(plane.width() - 1, plane.height() - 1) + 1);
+    std::vector<double> sums(
+        1 + std::max(block_of(plane.width() - 1, plane.height() - 1),
+                     block_of(plane.width() - 1, std::max(plane.height() - 2, 0))));
     std::vector<int> counts(sums.size());
     plane.each([&](int x, int y, float sample) {
       sums[block_of(x, y)] += sample;
@@ -42,8 +46,8 @@ void apply(Interpreter& state, const Node& node, const BlockMeans& means) {
     });
     std::for_each(regions.at, regions.at + regions.count, [&](const kernels::Region& region) {
       const kernels::Stretch xs = kernels::samples_under(region.left, region.right, part.shift_x);
-      const kernels::Stretch ys = kernels::samples_under(region.top, region.bottom, part.shift_y);
-      for (int y = ys.first; y < ys.end; ++y) {
+      const kernels::Stretch ys = kernels::samples_under(region.top, region.bottom, shift_y);
+      for (int y = ys.first * fields; y < std::min(ys.end * fields, plane.height()); ++y) {
         for (int x = xs.first; x < xs.end; ++x) {
           const double mean = sums[block_of(x, y)] / counts[block_of(x, y)];
           plane.row(y)[x] =
@@ -62,7 +66,7 @@ void apply(Interpreter& state, const Node& node, const RunningAverage& average) 
   state.frame[0].each([&](int /*x*/, int /*y*/, float& sample) {
     const float lifted = sample + (type == SampleType::f32 ? 0 : kernels::kAverageLift);
     *mean = header.is_learned != 0 ? *mean : lifted;
-    sample = to_sample(kernels::follow(lifted, average.rate, *mean++), type);
+    sample = to_sample(kernels::follow<true>(lifted, average.rate, *mean++), type);
   });
   header.is_learned = 1;
 }

@@ -2,6 +2,7 @@
 
 #include "common/text.hpp"
 #include "image/layout.hpp"
+#include "image/packing.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -21,6 +22,13 @@ void Plane::resize(int width, int height) {
 }
 
 void unpack(const ConstImageView& image, Planes& planes) {
+  if (image.info.packing != Packing::none) {
+    planes[0].resize(image.info.width, image.info.height);
+    return planes[0].each(
+        [&, packed = packed_layout(image.info.packing)](int x, int y, float& sample) {
+          sample = static_cast<float>(kernels::packed_at(packed, image.planes[0].row(y), x));
+        });
+  }
   const Layout& layout = layout_of(image.info.format);
   for (int channel = 0; channel < layout.channels(); ++channel) {
     const Component component = layout.components[channel];

@@ -21,7 +21,7 @@ std::optional<Format> stretched_format(const Stage& /*stage*/, Format input) {
 }
 
 bool has_too_many_tiles(const Stage& stage, Format input) {
-  return input == Format::gray16 && stage.integer("tiles") > kMostDeepTiles;
+  return layout_of(input).type == SampleType::u16 && stage.integer("tiles") > kMostDeepTiles;
 }
 
 std::optional<Format> tiled_format(const Stage& stage, Format input) {
@@ -33,42 +33,64 @@ struct ToneCurve {
   kernels::TileGrid grid;
   ToneRule rule;
   SampleType entry_type;
+  int shift = 0; ///< Samples are first shifted right by this.
 };
 
-ToneCurve of_whole_frame(ToneRule::Kind kind, const ImageInfo& input) {
+kernels::LevelRange range_between(double first, double last) {
+  return {static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(last - first + 1)};
+}
+
+/// Luma that keeps its colour stays between its black and its white. Gray gets all of its range,
+/// but for 0 if that is to stand for its holes.
+ToneCurve of_whole_frame(ToneRule::Kind kind, const Value& image) {
+  const ImageInfo& input = image.info;
   kCountable.require(input);
+  const Levels levels(input);
   ToneRule rule{};
   rule.kind = kind;
   rule.pixels = input.width * input.height;
+  rule.hole = image.hole ? static_cast<std::uint32_t>(*image.hole) : kernels::kNoHole;
+  rule.input = is_yuv(input) ? range_between(levels.black, levels.white)
+                             : range_between(0, greatest_sample(input));
+  rule.output = image.hole ? range_between(1, rule.input.last()) : rule.input;
   return {{1, input.width, input.height}, rule, sample_type(input)};
 }
 
-ToneCurve equalize_curve(const Stage& /*stage*/, const ImageInfo& input) {
+ToneCurve equalize_curve(const Stage& /*stage*/, const Value& input) {
   return of_whole_frame(ToneRule::equalize, input);
 }
 
-ToneCurve otsu_curve(const Stage& /*stage*/, const ImageInfo& input) {
-  return of_whole_frame(ToneRule::otsu, input);
+ToneCurve otsu_curve(const Stage& /*stage*/, const Value& input) {
+  ToneCurve curve = of_whole_frame(ToneRule::otsu, input);
+  curve.rule.output = range_between(0, greatest_sample(input.info));
+  return curve;
 }
 
-ToneCurve autolevel_curve(const Stage& stage, const ImageInfo& input) {
+ToneCurve autolevel_curve(const Stage& stage, const Value& input) {
   if (stage.number("low") >= stage.number("high")) {
     fail(ErrorCode::invalid_chain, "low must be less than high");
   }
   ToneCurve curve = of_whole_frame(ToneRule::autolevel, input);
-  const auto rank = [&](std::string_view percentile) {
-    return static_cast<std::uint32_t>(
-        std::max(std::ceil(stage.number(percentile) * curve.rule.pixels / 100), 1.0));
-  };
-  curve.rule.low_rank = rank("low");
-  curve.rule.high_rank = rank("high");
-  curve.rule.uptake = 1 - stage.number("smoothing");
-  curve.entry_type = SampleType::u8;
+  ToneRule& rule = curve.rule;
+  const Levels levels(input.info);
+  rule.input = range_between(levels.black, levels.white);
+  rule.low_percent = stage.number("low");
+  rule.high_percent = stage.number("high");
+  rule.least_span =
+      (255 << layout_of(input.info.format).shift) * levels.scale() / stage.number("max_gain");
+  rule.uptake = 1 - stage.number("smoothing");
+  if (input.info.format == Format::gray16) {
+    // Depth and thermal cameras give 0 where they have no reading.
+    rule.hole = input.hole ? rule.hole : 0;
+    rule.output = range_between(rule.output.first, 255);
+    curve.entry_type = SampleType::u8;
+  }
   return curve;
 }
 
-ToneCurve clahe_curve(const Stage& stage, const ImageInfo& input) {
-  ToneCurve curve = of_whole_frame(ToneRule::clahe, input);
+ToneCurve clahe_curve(const Stage& stage, const Value& image) {
+  const ImageInfo& input = image.info;
+  ToneCurve curve = of_whole_frame(ToneRule::clahe, image);
   if (has_too_many_tiles(stage, input.format)) {
     fail(ErrorCode::invalid_chain, "16-bit samples can have at most ", kMostDeepTiles, " tiles");
   }
@@ -77,18 +99,28 @@ ToneCurve clahe_curve(const Stage& stage, const ImageInfo& input) {
   const int growth = input.width % tiles != 0 || input.height % tiles != 0 ? 1 : 0;
   curve.grid = {tiles, input.width / tiles + growth, input.height / tiles + growth};
   const double pixels = curve.rule.pixels = curve.grid.width * curve.grid.height;
-  const double clip = stage.number("clip") * pixels / (sample_max(sample_type(input)) + 1);
+  // With unused low bits most levels would have no count, and the others far too high a one.
+  curve.shift = layout_of(input.format).shift;
+  kernels::LevelRange& levels = curve.rule.input;
+  levels = range_between(levels.first >> curve.shift, levels.last() >> curve.shift);
+  const double clip = stage.number("clip") * pixels / levels.count;
   curve.rule.clip = static_cast<std::uint32_t>(clip > 0 ? std::clamp(clip, 1.0, pixels) : pixels);
   return curve;
 }
 
 /// Counts the levels in each tile, makes tables of the counts, and looks each sample up.
-LowerFunction by_histogram(ToneCurve (*curve_of)(const Stage&, const ImageInfo&)) {
+LowerFunction by_histogram(ToneCurve (*curve_of)(const Stage&, const Value&)) {
   return [curve_of](Graph& graph, const Stage& stage, const Value& input) -> const Value& {
-    const auto [grid, rule, entry_type] = curve_of(stage, input.info);
-    const Value& counts = graph.add(TileHistogram{grid}, input);
+    const auto [grid, rule, entry_type, shift] = curve_of(stage, input);
+    const Value& levels =
+        shift > 0 ? graph.add(gain_function(1.0 / (1 << shift), 0, entry_type), input) : input;
+    const Value& counts = graph.add(TileHistogram{grid}, levels);
     const Value& tables = graph.add(ToneTables{grid.tiles, rule, entry_type}, counts);
-    return graph.add(LookUp{grid, entry_type, rule.kind == ToneRule::otsu}, input, &tables);
+    // A hole above the cut would break the table's single step.
+    const bool is_threshold = rule.kind == ToneRule::otsu && input.hole.value_or(0) == 0;
+    Value& result = graph.amend(graph.add(LookUp{grid, entry_type, is_threshold}, levels, &tables));
+    result.hole = input.hole && rule.kind != ToneRule::otsu ? std::optional(0.0) : std::nullopt;
+    return result;
   };
 }
 
@@ -127,13 +159,19 @@ std::vector<Operator> tone_operators() {
        by_histogram(clahe_curve),
        tiled_format},
       {"autolevel",
-       "Stretches gray or luma between two percentiles to 8 bits",
+       "Stretches gray or luma between two percentiles; gray16 becomes gray8, and its zeros are "
+       "not counted",
        "autolevel(smoothing=0.9)",
        Effect::samples,
-       {percentile("low", "1", "The percentile that becomes 0"),
-        percentile("high", "99", "The percentile that becomes 255"),
+       {percentile("low", "1", "The percentile that becomes black"),
+        percentile("high", "99", "The percentile that becomes white"),
         Parameter::number("smoothing", 0, 1, "The share of the last frame's two levels that stays")
             .or_default("0")
+            .adjustable(),
+        Parameter::number("max_gain", 0.01, 255,
+                          "The most 8-bit levels that one level of the input may become, so that a "
+                          "flat scene does not turn into noise")
+            .or_default("8")
             .adjustable()},
        by_histogram(autolevel_curve),
        stretched_format},

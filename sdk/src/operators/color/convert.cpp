@@ -7,30 +7,77 @@ std::optional<Format> gray_format(const Stage& /*stage*/, Format input) {
   return ToGray::format_of(input);
 }
 
-NodeKind bind_gray(const Stage& /*stage*/, const ImageInfo& /*input*/) {
+/// Whether any samples of the input's format could come out above `greatest`.
+bool can_exceed(const NodeKind& kind, const ImageInfo& input, int greatest) {
+  const auto* convert = std::get_if<Convert>(&kind);
+  return convert != nullptr &&
+         std::any_of(convert->channels.begin(), convert->channels.end(), [&](const Blend& blend) {
+           double most = blend.offset;
+           for (const float weight : blend.weights) {
+             most += std::max(weight, 0.0F) * static_cast<double>(greatest_sample(input));
+           }
+           return sample_type(input) == SampleType::f32 || most > greatest + 0.9;
+         });
+}
+
+/// `retag` turns the input's format and tags into the result's.
+const Value& converted(Graph& graph, const Value& input,
+                       const std::function<void(ImageInfo&)>& retag) {
+  const auto kind_for = [&](const ImageInfo& from) {
+    ImageInfo output = from;
+    output.bits = 0;
+    retag(output);
+    return conversion(from, output);
+  };
+  const auto add = [&](const Value& image) -> const Value& {
+    const NodeKind kind = kind_for(image.info);
+    const Value& result = graph.add(kind, image);
+    return can_exceed(kind, image.info, greatest_sample(result.info))
+               ? within_bits(graph, result, true)
+               : result;
+  };
+  const NodeKind kind = kind_for(input.info);
+  const auto* convert = std::get_if<Convert>(&kind);
+  const auto pairs_rows = [](const ImageInfo& info) {
+    return layout_of(info.format).components.back().shift_y > 0;
+  };
+  return convert != nullptr && convert->inputs() > 1 &&
+                 (pairs_rows(input.info) || pairs_rows(convert->output))
+             ? field_by_field(graph, input, 0, Border::replicate, add)
+             : add(input);
+}
+
+const Value& lower_gray(Graph& graph, const Stage& /*stage*/, const Value& input) {
+  // Luma at the bottom of 16 bits would look black as gray.
+  if (is_yuv(input.info) && greatest_sample(input.info) < sample_max(sample_type(input.info))) {
+    return converted(graph, input, [](ImageInfo& info) {
+      info.range = is_limited(info) ? ColorRange::limited : ColorRange::full;
+      info.format = Format::gray16;
+    });
+  }
   // 0.299, 0.587 and 0.114 in 15 bits, as OpenCV has them.
-  return ToGray{{9798, 19235, 3735}};
+  return graph.add(ToGray{{9798, 19235, 3735}}, input);
 }
 
 std::optional<Format> converted_format(const Stage& stage, Format /*input*/) {
   return parse_format(stage.word("format"));
 }
 
-NodeKind bind_convert(const Stage& stage, const ImageInfo& input) {
-  ImageInfo output = input;
-  output.format = parse_format(stage.word("format"));
-  if (layout_of(output.format).family != layout_of(input.format).family) {
-    output.range = ColorRange::standard;
-  }
-  if (const std::string& range = stage.word("range"); range != "auto") {
-    output.range = range == "full" ? ColorRange::full : ColorRange::limited;
-  }
-  if (const std::string& matrix = stage.word("matrix"); matrix != "auto") {
-    output.matrix = matrix == "bt601"   ? ColorMatrix::bt601
+const Value& lower_convert(Graph& graph, const Stage& stage, const Value& input) {
+  return converted(graph, input, [&stage](ImageInfo& info) {
+    const bool was_yuv = is_yuv(info);
+    info.format = parse_format(stage.word("format"));
+    if (const std::string& range = stage.word("range"); range != "auto") {
+      info.range = range == "full" ? ColorRange::full : ColorRange::limited;
+    } else if (was_yuv != is_yuv(info) || (!was_yuv && is_limited(info))) {
+      info.range = ColorRange::standard;
+    }
+    if (const std::string& matrix = stage.word("matrix"); matrix != "auto") {
+      info.matrix = matrix == "bt601"   ? ColorMatrix::bt601
                     : matrix == "bt709" ? ColorMatrix::bt709
                                         : ColorMatrix::bt2020;
-  }
-  return conversion(input, output);
+    }
+  });
 }
 
 } // namespace
@@ -40,7 +87,7 @@ std::vector<Operator> convert_operators() {
   for (const Format format : all_formats()) {
     formats.push_back(to_string(format));
   }
-  formats.insert(formats.end(), {"gray16_le", "rgba64_le"}); // As GStreamer has them.
+  formats.insert(formats.end(), {"gray16_le", "rgba64_le", "p010_10le"}); // As GStreamer has them.
   return {{"copy",
            "Changes nothing",
            "copy",
@@ -52,7 +99,7 @@ std::vector<Operator> convert_operators() {
            "gray",
            Effect::samples,
            {},
-           one_node(bind_gray),
+           lower_gray,
            gray_format},
           {"convert",
            "Changes the format, by the frame's own matrix and range",
@@ -63,10 +110,10 @@ std::vector<Operator> convert_operators() {
                               "Of a result in YUV, or in gray from RGB; auto is the input's")
                 .or_default("auto"),
             Parameter::choice("range", {"auto", "full", "limited"},
-                              "Of the result; auto is the input's between two gray, two RGB or two "
-                              "YUV formats, and otherwise limited for YUV and full for the rest")
+                              "Of the result; auto is full for gray and RGB, and for YUV the "
+                              "input's if that is YUV, or else limited")
                 .or_default("auto")},
-           one_node(bind_convert),
+           lower_convert,
            converted_format}};
 }
 

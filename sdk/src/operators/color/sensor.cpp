@@ -1,6 +1,6 @@
 // What stands in for an image signal processor: from a Bayer mosaic to true colours.
 
-#include "operators/authoring.hpp"
+#include "operators/statistics/statistic.hpp"
 
 namespace rowflow::detail {
 namespace {
@@ -65,15 +65,36 @@ std::vector<Parameter> debayer_parameters() {
           .or_default("bilinear")};
 }
 
+/// Samples that an operator has changed may overshoot, and only saturate.
+const Value& checked_bits(Graph& graph, const Stage& stage, const Value& input) {
+  const int bits = bits_in(stage, input.info);
+  const int room = 8 * sample_size(sample_type(input.info));
+  const int used = bits + stage.integer("shift");
+  const bool was_packed = graph.input().info.packing != Packing::none && input.info.bits <= used;
+  if (used == room || was_packed || input.origin != Value::Origin::as_read) {
+    return input;
+  }
+  graph.refuse_with(concat(stage.to_string(), " met a sample with more than ", used,
+                           " bits. If the sensor's ", bits, " lie at the top of ", room,
+                           ", as on a Jetson, give shift=", room - bits,
+                           ". Or else correct bits."));
+  return graph.add(RefuseBits{(1U << room) - (1U << used)}, input);
+}
+
 const Value& lower_debayer(Graph& graph, const Stage& stage, const Value& input) {
   if (!holds_mosaic(input.info.format)) {
     fail(ErrorCode::invalid_chain, "a Bayer mosaic is gray8 or gray16");
   }
+  if (input.origin == Value::Origin::blended) {
+    fail(ErrorCode::invalid_chain, "a window or a resize before it has mixed the colours of the "
+                                   "mosaic. Put debayer first.");
+  }
   const bool reaches_white =
       bits_in(stage, input.info) == 8 * sample_size(sample_type(input.info)) &&
       stage.number("black") == 0;
-  const Value& mosaic =
-      reaches_white ? input : graph.add(bind_raw_levels(stage, input.info), input);
+  const Value& mosaic = reaches_white ? input
+                                      : graph.add(bind_raw_levels(stage, input.info),
+                                                  checked_bits(graph, stage, input));
   const std::string_view pattern =
       stage.word("pattern") == "auto" ? to_string(input.info.mosaic) : stage.word("pattern");
   const std::size_t red = pattern.find('r');
@@ -96,45 +117,38 @@ void require_rgb(const Stage& stage, const ImageInfo& input) {
   }
 }
 
-Reduction channel_sums(const ImageInfo& input) {
-  Reduction sums;
-  sums.region = {0, 0, input.width, input.height};
-  sums.totals_per_channel = 1;
-  sums.define = [](const RegionSamples& samples, std::uint64_t* sum) {
-    for (int y = 0; y < samples.height(); ++y) {
-      for (int x = 0; x < samples.width(); ++x) {
-        *sum += static_cast<std::uint64_t>(samples(x, y));
-      }
-    }
-  };
-  sums.arithmetic = LineSums{LineSums::region, [](int /*line*/, double row, std::uint64_t* sum) {
-                               *sum += static_cast<std::uint64_t>(row);
-                             }};
-  return sums;
+/// Many sensors saturate a little below white.
+int clipped_level(const ImageInfo& input) {
+  return static_cast<int>(std::ceil(Levels(input).peak * 250 / 255));
 }
 
 const Value& lower_white_balance(Graph& graph, const Stage& stage, const Value& input) {
   require_rgb(stage, input.info);
+  const Value& rgb = in_full_range(graph, input);
   if (std::holds_alternative<std::string>(stage.value("gains"))) {
-    const Value& sums = graph.add(channel_sums(input.info), input);
-    return graph.add(ColorMix{ColorMix::gray_world}, input, &sums);
+    // Clipped pixels tell nothing of the light.
+    Reduction unclipped = channel_sums({0, 0, rgb.info.width, rgb.info.height});
+    unclipped.view = WithoutClipped{clipped_level(rgb.info)};
+    const Value& sums = graph.add(unclipped, rgb);
+    const ColorMix mix{ColorMix::gray_world, {}, clipped_level(rgb.info)};
+    return within_bits(graph, graph.add(mix, rgb, &sums));
   }
   ColorMix mix{ColorMix::gains};
   const std::vector<double> gains = stage.numbers("gains");
   for (std::size_t channel = 0; channel < gains.size(); ++channel) {
     mix.weights.at(channel).at(channel) = static_cast<float>(gains[channel]);
   }
-  return graph.add(mix, input);
+  return add_to_picture(graph, mix, rgb);
 }
 
-NodeKind bind_color_matrix(const Stage& stage, const ImageInfo& input) {
-  require_rgb(stage, input);
+const Value& lower_color_matrix(Graph& graph, const Stage& stage, const Value& input) {
+  require_rgb(stage, input.info);
   ColorMix mix{ColorMix::matrix};
   const std::vector<double> weights = stage.numbers("matrix");
   for (std::size_t i = 0; i < weights.size(); ++i) {
     mix.weights.at(i / 3).at(i % 3) = static_cast<float>(weights[i]);
   }
-  return mix;
+  return add_to_picture(graph, mix, in_full_range(graph, input));
 }
 
 } // namespace
@@ -150,8 +164,9 @@ std::vector<Operator> sensor_operators() {
        "Multiplies R, G and B by a gain each",
        "white_balance([1.8 1 1.5])",
        Effect::samples,
-       {Parameter::list("gains", {3}, 0, kLargestWeight,
-                        "For R, G and B; auto gives R and B the frame's mean of G")
+       {Parameter::list(
+            "gains", {3}, 0, kLargestWeight,
+            "For R, G and B; auto gives R and B the mean of G, where the frame is not clipped")
             .or_default("auto")
             .adjustable()},
        lower_white_balance,
@@ -163,7 +178,7 @@ std::vector<Operator> sensor_operators() {
        {Parameter::list("matrix", {9}, -kLargestWeight, kLargestWeight,
                         "A row for each of the result's R, G and B")
             .adjustable()},
-       one_node(bind_color_matrix),
+       lower_color_matrix,
        rgb_format}};
 }
 

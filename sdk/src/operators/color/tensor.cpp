@@ -11,18 +11,24 @@ std::optional<Format> storage_format(const Stage& stage, Format input) {
   return stage.word("type") == "f32" ? Format::grayf32 : Format::gray16;
 }
 
-/// A network wants gray or RGB, with black at 0.
-const Value& in_full_range(Graph& graph, const Value& input) {
-  if (is_yuv(input.info)) {
-    return add_stages(graph, "convert(rgb)", input);
+/// Numbers that were meant as stored values would give a flat tensor.
+void require_shares_of_white(const Stage& stage, const ImageInfo& input) {
+  constexpr double kLargestShare = 2;
+  const double white = Levels(input).peak;
+  for (const char* parameter : {"mean", "std"}) {
+    for (const double number : stage.numbers(parameter)) {
+      if (sample_type(input) != SampleType::f32 && std::abs(number) > kLargestShare) {
+        fail(ErrorCode::invalid_chain, "mean and std are shares of white, and a ", parameter,
+             " of ", format_number(number),
+             " is far more than all of it. If they are stored values, divide both by ",
+             format_number(white), '.');
+      }
+    }
   }
-  return is_limited(input.info)
-             ? add_stages(graph, concat("convert(", to_string(input.info.format), ", range=full)"),
-                          input)
-             : input;
 }
 
 NodeKind bind_tensor(const Stage& stage, const ImageInfo& input) {
+  require_shares_of_white(stage, input);
   const int channels = layout_of(input.format).active_channels();
   const auto for_each_channel = [&](std::string_view parameter) {
     std::vector<double> numbers = stage.numbers(parameter);
@@ -50,7 +56,7 @@ NodeKind bind_tensor(const Stage& stage, const ImageInfo& input) {
     Blend& blend = tensor.channels.emplace_back(Blend{
         std::vector<float>(channels), static_cast<float>(-means[channel] / deviations[channel])});
     blend.weights[stage.word("order") == "rgb" ? channel : channels - 1 - channel] =
-        static_cast<float>(1 / (sample_max(sample_type(input)) * deviations[channel]));
+        static_cast<float>(1 / (Levels(input).peak * deviations[channel]));
   }
   return tensor;
 }

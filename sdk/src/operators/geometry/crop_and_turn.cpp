@@ -3,22 +3,46 @@
 namespace rowflow::detail {
 namespace {
 
-NodeKind bind_crop(const Stage& stage, const ImageInfo& input) {
+/// Chroma for the pixels one further right, or one further down, or both.
+SampleFunction next_chroma(bool across, bool down, SampleType type) {
+  const auto halves = [](bool moves) {
+    return moves ? std::vector<double>{0, 1, 1} : std::vector<double>{2};
+  };
+  Mask mask{across ? 3 : 1, down ? 3 : 1, {}, 4};
+  for (const double row : halves(down)) {
+    for (const double column : halves(across)) {
+      mask.weights.push_back(row * column);
+    }
+  }
+  return convolution(mask, type, Border::replicate);
+}
+
+/// Where it starts between two samples of chroma, it takes their mean, and so keeps their siting.
+const Value& lower_crop(Graph& graph, const Stage& stage, const Value& input) {
   const Rect rect{stage.integer("x"), stage.integer("y"), stage.integer("width"),
                   stage.integer("height")};
-  require_inside(rect, input, "the crop", ErrorCode::invalid_chain);
-  require_chroma_origin(rect, input, "the crop", ErrorCode::invalid_chain);
-  return Crop{rect, {}};
+  require_inside(rect, input.info, "the crop", ErrorCode::invalid_chain);
+  const Component& chroma = layout_of(input.info.format).components.back();
+  const bool across = (rect.x & chroma.shift_x) != 0;
+  const bool down = (rect.y & chroma.shift_y) != 0;
+  SampleFilter shift;
+  if (across || down) {
+    shift.chroma.push_back(next_chroma(across, down, sample_type(input.info)));
+  }
+  return graph.add(Crop{rect, {}}, add_to_picture(graph, shift, input));
 }
 
-std::optional<Format> crop_format(const Stage& stage, Format input) {
-  const Rect origin{stage.integer("x"), stage.integer("y"), 1, 1};
-  return starts_on_chroma(origin, input) ? std::optional(input) : std::nullopt;
+const Value& flipped(Graph& graph, const Value& input, Orientation way) {
+  const Rect all{0, 0, input.info.width, input.info.height};
+  if (!way.flip_y || !is_interlaced(input.info)) {
+    return graph.add(Crop{all, way}, input);
+  }
+  return flip_fields(graph, way.flip_x ? graph.add(Crop{all, {true, false}}, input) : input);
 }
 
-NodeKind bind_flip(const Stage& stage, const ImageInfo& input) {
+const Value& lower_flip(Graph& graph, const Stage& stage, const Value& input) {
   const bool horizontal = stage.word("direction") == "horizontal";
-  return Crop{{0, 0, input.width, input.height}, {horizontal, !horizontal}};
+  return flipped(graph, input, {horizontal, !horizontal});
 }
 
 /// Chroma that is halved one way only would come out halved the other way.
@@ -41,13 +65,13 @@ std::optional<Format> rotated_format(const Stage& stage, Format input) {
   return is_quarter_turn(stage) ? transposed_format(stage, input) : input;
 }
 
-NodeKind bind_rotate(const Stage& stage, const ImageInfo& input) {
+const Value& lower_rotate(Graph& graph, const Stage& stage, const Value& input) {
   const std::string& degrees = stage.word("degrees");
   if (!is_quarter_turn(stage)) {
-    return Crop{{0, 0, input.width, input.height}, {true, true}};
+    return flipped(graph, input, {true, true});
   }
-  bind_transpose(stage, input);
-  return Transpose{degrees == "90", degrees == "270"};
+  bind_transpose(stage, input.info);
+  return graph.add(Transpose{degrees == "90", degrees == "270"}, input);
 }
 
 } // namespace
@@ -55,15 +79,14 @@ NodeKind bind_rotate(const Stage& stage, const ImageInfo& input) {
 std::vector<Operator> crop_and_turn_operators() {
   return {
       Operator{"crop",
-               "Keeps a rectangle, which must start on a chroma sample",
+               "Keeps a rectangle",
                "crop(16, 8, 320, 240)",
                Effect::size,
                {Parameter::integer("x", 0, kMaxSide - 1, "The left column"),
                 Parameter::integer("y", 0, kMaxSide - 1, "The top row"),
                 Parameter::integer("width", 1, kMaxSide, "Columns kept"),
                 Parameter::integer("height", 1, kMaxSide, "Rows kept")},
-               one_node(bind_crop),
-               crop_format}
+               lower_crop}
           .with(SizeUse::depends),
       {"flip",
        "Mirrors the frame",
@@ -71,7 +94,7 @@ std::vector<Operator> crop_and_turn_operators() {
        Effect::positions,
        {Parameter::choice("direction", {"horizontal", "vertical"},
                           "horizontal swaps left and right, and vertical swaps top and bottom")},
-       one_node(bind_flip)},
+       lower_flip},
       {"transpose",
        "Swaps rows and columns; not for 4:2:2",
        "transpose",
@@ -85,7 +108,7 @@ std::vector<Operator> crop_and_turn_operators() {
        "rotate(90)",
        Effect::size,
        {Parameter::choice("degrees", {"90", "180", "270"}, "How far")},
-       one_node(bind_rotate),
+       lower_rotate,
        rotated_format,
        is_quarter_turn},
   };

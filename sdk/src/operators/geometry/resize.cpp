@@ -3,15 +3,16 @@
 namespace rowflow::detail {
 namespace {
 
-/// A gray of 0 to 255 as the frame stores it, and opaque.
-std::array<float, 4> padding(const ImageInfo& input, double gray) {
-  const Layout& layout = layout_of(input.format);
-  const double exact =
-      (is_limited(input) ? 16 + gray * 219 / 255 : gray) / 255 * sample_max(layout.type);
-  const auto level =
-      static_cast<float>(layout.type == SampleType::f32 ? exact : std::floor(exact + 0.5));
-  const float others = layout.family == Family::yuv ? neutral_chroma(input.format) : level;
-  return {level, others, others, static_cast<float>(sample_max(layout.type))};
+/// Beyond a shrink by 2, linear skips pixels, and thin things with them. But detectors are trained
+/// on letterboxes that were made that way.
+Resize::Method method_of(const Stage& stage, const ImageInfo& input) {
+  const std::string& method = stage.word("method");
+  if (method != "auto") {
+    return method == "linear" ? Resize::linear : method == "area" ? Resize::area : Resize::nearest;
+  }
+  const bool skips =
+      input.width > 2 * stage.integer("width") || input.height > 2 * stage.integer("height");
+  return skips && stage.word("fit") != "letterbox" ? Resize::area : Resize::linear;
 }
 
 /// It travels as a statistic, and so comes with its frame wherever those do.
@@ -38,16 +39,12 @@ const Value& lower_resize(Graph& graph, const Stage& stage, const Value& input) 
   const int width = stage.integer("width");
   const int height = stage.integer("height");
   rowflow::validate({input.info.format, width, height});
-  const std::string& method = stage.word("method");
-  Resize resize{method == "linear" ? Resize::linear
-                : method == "area" ? Resize::area
-                                   : Resize::nearest,
-                {},
-                stage.word("fit") == "letterbox"};
+  Resize resize{method_of(stage, input.info), {}, stage.word("fit") == "letterbox"};
   resize.picture = resize.picture_for(input.info, width, height);
-  const Value& resized = graph.add(
-      Resample{input.info, width, height, resize, padding(input.info, stage.number("fill"))},
-      input);
+  const Value& resized = graph.add(Resample{input.info, width, height, resize,
+                                            fill_of(input, stage.number("fill") / 255, true),
+                                            input.hole && resize.method != Resize::nearest},
+                                   input);
   if (resize.is_letterbox) {
     report_letterbox(graph, resized.transform);
   }
@@ -65,9 +62,10 @@ std::vector<Operator> resize_operators() {
       {Parameter::integer("width", 1, kMaxSide, "Of the result"),
        Parameter::integer("height", 1, kMaxSide, "Of the result"),
        Parameter::choice(
-           "method", {"linear", "nearest", "area"},
-           "Between pixel centres, the nearest pixel, or the mean of what a pixel covers")
-           .or_default("linear"),
+           "method", {"auto", "linear", "nearest", "area"},
+           "Between pixel centres, the nearest pixel, or the mean of what a pixel covers; auto is "
+           "area for a stretch that shrinks by more than 2, and else linear")
+           .or_default("auto"),
        Parameter::choice(
            "fit", {"stretch", "letterbox"},
            "letterbox keeps the shape, pads, and reports its scale and offset as a statistic")

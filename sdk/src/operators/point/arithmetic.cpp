@@ -11,45 +11,46 @@ Parameter adjustable_number(std::string_view name, std::string_view help) {
 }
 
 NodeKind bind_add(const Stage& stage, const ImageInfo& input) {
-  const SampleType type = sample_type(input);
-  const double max = sample_max(type);
-  double value = stage.number("value");
-  if (type != SampleType::f32) {
-    value = std::clamp(std::floor(value + 0.5), -max, max);
-  }
-  return SampleFunction{per_sample(type, [value](Window in) { return in() + value; }),
-                        Linear{1, static_cast<float>(value), 0, Linear::offset_only}};
+  return add_function(stage.number("value") * Levels(input).scale(), sample_type(input));
 }
 
-/// Every back end does exactly this, in single precision: a multiply, an add, and for integers a
-/// floor. The half that makes the floor a rounding is part of the offset.
-NodeKind bind_gain(const Stage& stage, const ImageInfo& input) {
-  const SampleType type = sample_type(input);
-  const bool rounds = type != SampleType::f32;
-  const auto factor = static_cast<float>(stage.number("factor"));
-  const auto offset = static_cast<float>(stage.number("offset") + (rounds ? 0.5 : 0));
-  const auto formula = [=](Window in) {
-    const float result = static_cast<float>(in()) * factor + offset;
-    return rounds ? std::floor(result) : result;
+SampleFilter bind_gain(const Stage& stage, const ImageInfo& input) {
+  const Levels levels(input);
+  const double factor = stage.number("factor");
+  const double offset = levels.black * (1 - factor) + stage.number("offset") * levels.scale();
+  return {{gain_function(factor, offset, sample_type(input))}, {chroma_gain(factor, input)}};
+}
+
+SampleFilter bind_invert(const Stage& /*stage*/, const ImageInfo& input) {
+  const auto subtract_from = [type = sample_type(input)](double sum) {
+    return SampleFunction{per_sample(type, [sum](Window in) { return sum - in(); }),
+                          Linear{-1, static_cast<float>(sum), 0, Linear::negative}};
   };
-  return SampleFunction{per_sample(type, formula), Linear{factor, offset}};
+  const Levels levels(input);
+  return {{subtract_from(levels.black + levels.white)}, {subtract_from(2 * levels.neutral)}};
 }
 
-NodeKind bind_invert(const Stage& /*stage*/, const ImageInfo& input) {
-  const SampleType type = sample_type(input);
-  return SampleFunction{
-      per_sample(type, [max = sample_max(type)](Window in) { return max - in(); }),
-      Linear{-1, static_cast<float>(sample_max(type)), 0, Linear::negative}};
+bool is_within_reach(const Stage& stage, const ImageInfo& input) {
+  return sample_type(input) == SampleType::f32 ||
+         stage.number("level") < greatest_sample(input) + 1;
+}
+
+std::optional<Format> threshold_format(const Stage& stage, Format input) {
+  return is_within_reach(stage, {input}) ? std::optional(input) : std::nullopt;
 }
 
 NodeKind bind_threshold(const Stage& stage, const ImageInfo& input) {
+  if (!is_within_reach(stage, input)) {
+    fail(ErrorCode::invalid_chain, "its samples are at most ", greatest_sample(input),
+         ", so none could exceed this level. Lower it, or feed the chain deeper samples.");
+  }
   const SampleType type = sample_type(input);
   const Threshold threshold{stage.number("level"), stage.flag("invert")};
   const auto formula = [threshold, max = sample_max(type)](Window in) {
     return (in() > threshold.level) != threshold.invert ? max : 0;
   };
   SampleFunction function{per_sample(type, formula), threshold};
-  function.neutralises_chroma = true;
+  function.makes_new_levels = true;
   return function;
 }
 
@@ -58,20 +59,20 @@ NodeKind bind_threshold(const Stage& stage, const ImageInfo& input) {
 std::vector<Operator> arithmetic_operators() {
   return {
       {"add",
-       "Adds a value to each sample",
+       "Brightens or darkens by adding a value",
        "add(20)",
        Effect::samples,
-       {adjustable_number("value", "What is added; negative darkens")},
+       {adjustable_number("value", "What is added, as in full range; negative darkens")},
        one_node(bind_add)},
       {"gain",
-       "Multiplies each sample, then adds an offset",
+       "Multiplies brightness and colour, from black up, then adds an offset",
        "gain(1.5, offset=-20)",
        Effect::samples,
        {adjustable_number("factor", "The multiplier"),
-        adjustable_number("offset", "Added afterwards").or_default("0")},
+        adjustable_number("offset", "Added afterwards, as in full range").or_default("0")},
        one_node(bind_gain)},
       {"invert",
-       "Gives the negative: the largest value minus the sample",
+       "Gives the negative: black and white change places, and each colour becomes its opposite",
        "invert",
        Effect::samples,
        {},
@@ -80,9 +81,10 @@ std::vector<Operator> arithmetic_operators() {
        "Gives white above a level and black elsewhere; chroma becomes neutral",
        "threshold(40)",
        Effect::samples,
-       {adjustable_number("level", "Samples greater than this become white"),
+       {adjustable_number("level", "Samples whose stored value is greater become white"),
         Parameter::flag("invert", "Swap black and white")},
-       one_node(bind_threshold)},
+       one_node(bind_threshold),
+       threshold_format},
   };
 }
 

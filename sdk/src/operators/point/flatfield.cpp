@@ -6,19 +6,34 @@
 namespace rowflow::detail {
 namespace {
 
+/// What a picture's stored value of 1 comes to in a frame's, with 8-bit frames counted in 16 bits.
+/// A sensor's 10 or 12 bits are saved as they are, whether or not the file says how many.
+double unit_of(const ImageInfo& picture, const ImageInfo& frame) {
+  const bool is_deep = sample_type(frame) == SampleType::u16;
+  const bool is_at_top = layout_of(frame.format).shift > 0;
+  if (is_deep && sample_type(picture) == SampleType::u16 && !is_at_top) {
+    return 1;
+  }
+  return 1.0 * (is_deep ? greatest_sample(frame) : sample_max(SampleType::u16)) /
+         greatest_sample(picture);
+}
+
 /// A flat or a dark picture, in the frame's channels and in 16 bits.
 class Shades {
 public:
   Shades(Resource& file, const ImageInfo& frame)
       : picture_(file.picture()), layout_(layout_of(picture_->info.format)),
-        is_colour_(layout_.family == Family::rgb && layout_of(frame.format).family == Family::rgb),
-        scale_(sample_max(SampleType::u16) / sample_max(layout_.type)) {
+        is_colour_(layout_.family == Family::rgb && layout_of(frame.format).family == Family::rgb) {
     const ImageInfo& info = picture_->info;
+    if (layout_.type == SampleType::f32) {
+      fail(ErrorCode::file, '\'', file.name(), "' holds floats. Save it with 8 or 16 bits.");
+    }
     if (info.width != frame.width || (info.height != frame.height && info.height != 1)) {
       fail(ErrorCode::file, '\'', file.name(), "' is ", info.width, 'x', info.height,
            ", and must be ", frame.width, 'x', frame.height, " as the frame is, or ", frame.width,
            "x1 to serve every row");
     }
+    scale_ = unit_of(info, frame);
   }
 
   [[nodiscard]] int rows() const { return picture_->info.height; }
@@ -26,12 +41,19 @@ public:
 
   [[nodiscard]] int at(int x, int y, int channel) const {
     const std::size_t pixel = std::size_t{1} * (y % rows()) * picture_->info.width + x;
-    if (is_colour_ || layout_.family != Family::rgb) {
-      return scale_ * stored(pixel, channel % channels());
+    const double level =
+        is_colour_ || layout_.family != Family::rgb
+            ? scale_ * stored(pixel, channel % channels())
+            : scale_ * (299 * stored(pixel, 0) + 587 * stored(pixel, 1) + 114 * stored(pixel, 2)) /
+                  1000;
+    return static_cast<int>(nearest_sample(level, SampleType::u16));
+  }
+  [[nodiscard]] double mean() const {
+    double sum = 0;
+    for (int i = 0; i < rows() * picture_->info.width; ++i) {
+      sum += at(i % picture_->info.width, i / picture_->info.width, 0);
     }
-    return (scale_ * (299 * stored(pixel, 0) + 587 * stored(pixel, 1) + 114 * stored(pixel, 2)) +
-            500) /
-           1000;
+    return sum / rows() / picture_->info.width;
   }
 
 private:
@@ -45,8 +67,23 @@ private:
   std::shared_ptr<const Picture> picture_;
   const Layout& layout_;
   bool is_colour_;
-  int scale_;
+  double scale_ = 1;
 };
+
+/// How far above a frame's black a level of its dark picture lies. A picture as it is shown has
+/// black at 0. One of a camera's own limited luma cannot average much under that camera's black.
+std::function<int(int)> above_black(const Shades* dark, const ImageInfo& frame) {
+  const Levels levels(frame);
+  const double black =
+      levels.black * (sample_type(frame) == SampleType::u16 ? 1 : 65535 / levels.peak);
+  if (dark != nullptr && black > 0 && dark->mean() > black * 7 / 8) {
+    return [black = std::lround(black)](int level) {
+      return static_cast<int>(std::max(level - black, 0L));
+    };
+  }
+  return
+      [scale = levels.scale()](int level) { return static_cast<int>(std::lround(level * scale)); };
+}
 
 GainMap correction(const Shades& flat, const Shades* dark, const ImageInfo& frame) {
   const bool has_dark = dark != nullptr;
@@ -56,6 +93,7 @@ GainMap correction(const Shades& flat, const Shades* dark, const ImageInfo& fram
   const std::size_t plane = pitch * rows;
   std::vector<std::uint16_t> levels(plane * channels * (has_dark ? 2 : 1));
   std::vector<float> means(kernels::kFieldHeaderBytes / sizeof(float));
+  const std::function<int(int)> offset_of = above_black(dark, frame);
   for (int channel = 0; channel < channels; ++channel) {
     double sum = 0;
     for (int y = 0; y < rows; ++y) {
@@ -65,7 +103,7 @@ GainMap correction(const Shades& flat, const Shades* dark, const ImageInfo& fram
         sum += response;
         levels[channel * plane + y * pitch + x] = std::max(response, 0);
         if (has_dark) {
-          levels[(channels + channel) * plane + y * pitch + x] = black;
+          levels[(channels + channel) * plane + y * pitch + x] = offset_of(black);
         }
       }
     }
@@ -95,13 +133,21 @@ GainMap correction(const Shades& flat, const Shades* dark, const ImageInfo& fram
   return {share(table), share(planes), frame.width, rows, channels, has_dark, has_byte_levels};
 }
 
-NodeKind bind_flatfield(const Stage& stage, const ImageInfo& input) {
+const Value& lower_flatfield(Graph& graph, const Stage& stage, const Value& input) {
+  const ImageInfo& frame = input.info;
   const std::shared_ptr<Resource> flat_file = stage.resource("flat");
   const std::shared_ptr<Resource> dark_file = stage.resource("dark");
-  const Shades flat(*flat_file, input);
-  const auto dark = dark_file ? std::make_unique<Shades>(*dark_file, input) : nullptr;
-  return *flat_file->derived<GainMap>(describe(input),
-                                      [&] { return correction(flat, dark.get(), input); });
+  const Shades flat(*flat_file, frame);
+  const auto dark = dark_file ? std::make_unique<Shades>(*dark_file, frame) : nullptr;
+  const Levels levels(frame);
+  const GainMap map =
+      *flat_file->derived<GainMap>(concat(describe(frame), ' ', levels.black, ' ', levels.white),
+                                   [&] { return correction(flat, dark.get(), frame); });
+  if (levels.black == 0) {
+    return add_to_picture(graph, map, input);
+  }
+  const Value& lit = graph.add(add_function(-levels.black, sample_type(frame)), input);
+  return add_to_picture(graph, add_function(levels.black, sample_type(frame)), graph.add(map, lit));
 }
 
 } // namespace
@@ -114,7 +160,7 @@ std::vector<Operator> flatfield_operators() {
       Effect::samples,
       {Parameter::file("flat", "A picture of a blank scene, of the frame's size or one row of it"),
        Parameter::file("dark", "One taken with no light, likewise").or_default("none")},
-      one_node(bind_flatfield)}
+      lower_flatfield}
               .with(SizeUse::depends)};
 }
 

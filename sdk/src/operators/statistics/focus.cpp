@@ -36,7 +36,11 @@ struct GradientSum {
   }
 };
 
-StatisticDefinition define_focus(const Stage& stage, const ImageInfo& input) {
+StatisticDefinition define_focus(const Stage& stage, const Value& image) {
+  const ImageInfo& input = image.info;
+  if (image.hole) {
+    fail(ErrorCode::invalid_chain, "a gradient cannot leave holes out. Put focus before holes.");
+  }
   StatisticDefinition statistic(stage, input);
   const GradientSum sum{sample_type(input) == SampleType::f32};
   statistic.radius = 1;

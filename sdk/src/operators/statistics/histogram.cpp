@@ -10,11 +10,11 @@ namespace {
 constexpr int kMaxBins = 65536;
 constexpr double kLargestEdge = 1e6;
 
-Bins bins_of(const Stage& stage, SampleType type) {
-  const bool is_float = type == SampleType::f32;
+Bins bins_of(const Stage& stage, const ImageInfo& input) {
+  const bool is_float = sample_type(input) == SampleType::f32;
   const std::optional<double> high = stage.optional_number("high");
   return {stage.integer("bins"), stage.number("low"),
-          high.value_or(sample_max(type) + (is_float ? 0 : 1)), is_float && !high};
+          high.value_or(greatest_sample(input) + (is_float ? 0 : 1)), is_float && !high};
 }
 
 /// Why samples of `type` cannot be counted in these bins. Empty if they can.
@@ -30,21 +30,14 @@ std::string misfit(const Bins& bins, SampleType type) {
 
 std::optional<Format> histogram_format(const Stage& stage, Format input) {
   const SampleType type = layout_of(input).type;
-  return misfit(bins_of(stage, type), type).empty() ? std::optional(input) : std::nullopt;
+  return misfit(bins_of(stage, {input}), type).empty() ? std::optional(input) : std::nullopt;
 }
 
-StatisticDefinition define_histogram(const Stage& stage, const ImageInfo& input) {
-  const Bins bins = bins_of(stage, sample_type(input));
-  if (const std::string reason = misfit(bins, sample_type(input)); !reason.empty()) {
-    fail(ErrorCode::invalid_chain, reason);
-  }
-  const std::optional<double> saturate = stage.optional_number("saturate");
-  const std::uint64_t cap =
-      saturate ? static_cast<std::uint64_t>(*saturate) : std::numeric_limits<std::uint64_t>::max();
-
-  StatisticDefinition statistic(stage, input);
-  statistic.totals_per_channel = bins.count;
-  statistic.define = [bins](const RegionSamples& samples, std::uint64_t* totals) {
+Reduction counting(const Bins& bins, const Rect& region) {
+  Reduction counts;
+  counts.region = region;
+  counts.totals_per_channel = bins.count;
+  counts.define = [bins](const RegionSamples& samples, std::uint64_t* totals) {
     for (int y = 0; y < samples.height(); ++y) {
       for (int x = 0; x < samples.width(); ++x) {
         if (const std::optional<int> bin = bins.of(samples(x, y))) {
@@ -53,11 +46,50 @@ StatisticDefinition define_histogram(const Stage& stage, const ImageInfo& input)
       }
     }
   };
-  statistic.arithmetic = bins;
-  statistic.finish = [bins, cap](const std::uint64_t* totals, int /*rows*/, ChannelResult& result) {
-    result.integers.resize(bins.count);
-    std::transform(totals, totals + bins.count, result.integers.begin(),
-                   [cap](std::uint64_t total) { return std::min(total, cap); });
+  counts.arithmetic = bins;
+  return counts;
+}
+
+/// Its word has the number of holes, or for integers that of readings. An integer's bin is
+/// compiled in, and the hole may change with an earlier stage's parameter.
+Reduction counting_holes(double hole, const Rect& region, SampleType type) {
+  if (type == SampleType::f32) {
+    return counting({1, hole, std::nextafter(hole, std::numeric_limits<double>::infinity())},
+                    region);
+  }
+  Reduction readings = channel_sums(region);
+  readings.view = WithoutHoles{static_cast<float>(hole), 0, true};
+  return readings;
+}
+
+StatisticDefinition define_histogram(const Stage& stage, const Value& image) {
+  const ImageInfo& input = image.info;
+  const Bins bins = bins_of(stage, input);
+  if (const std::string reason = misfit(bins, sample_type(input)); !reason.empty()) {
+    fail(ErrorCode::invalid_chain, reason);
+  }
+  const std::optional<double> saturate = stage.optional_number("saturate");
+  const std::uint64_t cap =
+      saturate ? static_cast<std::uint64_t>(*saturate) : std::numeric_limits<std::uint64_t>::max();
+
+  StatisticDefinition statistic(stage, input);
+  static_cast<Reduction&>(statistic) = counting(bins, statistic.region);
+  const SampleType type = sample_type(input);
+  if (image.hole) {
+    statistic.more = {counting_holes(*image.hole, statistic.region, type)};
+  }
+  statistic.finish = [bins, cap, type,
+                      bin_of_hole = image.hole ? bins.of(*image.hole) : std::nullopt,
+                      width = std::uint64_t{1} * statistic.region.width](
+                         const std::uint64_t* totals, int rows, ChannelResult& result) {
+    result.integers.assign(totals, totals + bins.count);
+    if (bin_of_hole) {
+      const std::uint64_t counted = totals[bins.count];
+      result.integers[*bin_of_hole] -= type == SampleType::f32 ? counted : width * rows - counted;
+    }
+    for (std::uint64_t& count : result.integers) {
+      count = std::min(count, cap);
+    }
     result.values.assign(result.integers.begin(), result.integers.end());
   };
   return statistic;

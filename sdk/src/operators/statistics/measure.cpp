@@ -47,15 +47,22 @@ public:
     sums_.add(totals + word_of(kNonzero), row.nonzero);
   }
 
-  void finish(const std::uint64_t* totals, int rows, ChannelResult& result) const {
-    if (rows == 0) {
+  [[nodiscard]] std::uint64_t pixels_in(int rows) const { return width_ * rows; }
+  [[nodiscard]] std::uint64_t count_in(const std::uint64_t* totals) const {
+    return static_cast<std::uint64_t>(sums_.read(totals + word_of(kSum)));
+  }
+
+  /// The least is read from `lowest`, and for floats the greatest too.
+  void finish(const std::uint64_t* totals, const std::uint64_t* lowest, std::uint64_t pixels,
+              ChannelResult& result) const {
+    if (pixels == 0) {
       constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
       result.values = {kNan, kNan, 0, kNan, kNan, 0};
       return;
     }
-    const std::uint64_t pixels = width_ * rows;
-    const double least = sample_of(~static_cast<std::uint32_t>(totals[kComplementOfLeast]));
-    const double greatest = sample_of(static_cast<std::uint32_t>(totals[kGreatest]));
+    const std::uint64_t* highest = sums_.is_float ? lowest : totals;
+    const double least = sample_of(~static_cast<std::uint32_t>(lowest[kComplementOfLeast]));
+    const double greatest = sample_of(static_cast<std::uint32_t>(highest[kGreatest]));
     const double sum = sums_.read(totals + word_of(kSum));
     const bool is_flat = least == greatest && std::isfinite(sum);
     result.values = {least,
@@ -103,17 +110,41 @@ private:
   std::uint64_t width_;
 };
 
-StatisticDefinition define_measure(const Stage& stage, const ImageInfo& input) {
-  StatisticDefinition statistic(stage, input);
-  const Measure measure(sample_type(input), statistic.region);
-  statistic.totals_per_channel = measure.words();
-  statistic.define = [measure](const RegionSamples& samples, std::uint64_t* totals) {
+Reduction summarising(const Rect& region, SampleType type) {
+  const Measure measure(type, region);
+  Reduction summary;
+  summary.region = region;
+  summary.totals_per_channel = measure.words();
+  summary.define = [measure](const RegionSamples& samples, std::uint64_t* totals) {
     measure.gather(samples, totals);
   };
-  statistic.arithmetic = Summaries{
+  summary.arithmetic = Summaries{
       [measure](const RowSummary& row, std::uint64_t* totals) { measure.add(row, totals); }};
-  statistic.finish = [measure](const std::uint64_t* totals, int rows, ChannelResult& result) {
-    measure.finish(totals, rows, result);
+  return summary;
+}
+
+/// Holes take three summaries: one sums with 0 in their place, one finds the least with what cannot
+/// be that, and one counts the readings.
+StatisticDefinition define_measure(const Stage& stage, const Value& image) {
+  StatisticDefinition statistic(stage, image.info);
+  const SampleType type = sample_type(image.info);
+  static_cast<Reduction&>(statistic) = summarising(statistic.region, type);
+  if (image.hole) {
+    const auto hole = static_cast<float>(*image.hole);
+    const float never_least = type == SampleType::f32 ? std::numeric_limits<float>::quiet_NaN()
+                                                      : static_cast<float>(sample_max(type));
+    statistic.more.assign(2, summarising(statistic.region, type));
+    statistic.view = WithoutHoles{hole};
+    statistic.more[0].view = WithoutHoles{hole, never_least};
+    statistic.more[1].view = WithoutHoles{hole, 0, true};
+  }
+  statistic.finish = [measure = Measure(type, statistic.region),
+                      has_holes = image.hole.has_value()](const std::uint64_t* totals, int rows,
+                                                          ChannelResult& result) {
+    const std::uint64_t* next = totals + (has_holes ? measure.words() : 0);
+    measure.finish(totals, next,
+                   has_holes ? measure.count_in(next + measure.words()) : measure.pixels_in(rows),
+                   result);
   };
   statistic.fields = {"min", "max", "sum", "mean", "stddev", "nonzero"};
   return statistic;

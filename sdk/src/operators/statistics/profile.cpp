@@ -22,8 +22,12 @@ double read_line(const std::uint64_t* totals, int line, bool is_float) {
                   : static_cast<std::uint32_t>(totals[line / 2] >> shift_of(line));
 }
 
-StatisticDefinition define_profile(const Stage& stage, const ImageInfo& input) {
+StatisticDefinition define_profile(const Stage& stage, const Value& image) {
+  const ImageInfo& input = image.info;
   StatisticDefinition statistic(stage, input);
+  if (image.hole) {
+    statistic.view = WithoutHoles{static_cast<float>(*image.hole)};
+  }
   const bool of_rows = stage.word("lines") == "rows";
   const bool is_float = sample_type(input) == SampleType::f32;
   const int length = of_rows ? statistic.region.height : statistic.region.width;

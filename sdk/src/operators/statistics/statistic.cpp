@@ -7,14 +7,34 @@ StatisticDefinition::StatisticDefinition(const Stage& stage, const ImageInfo& in
   require_inside(region, input, "the region", ErrorCode::invalid_chain);
 }
 
+Reduction channel_sums(const Rect& region) {
+  Reduction sums;
+  sums.region = region;
+  sums.totals_per_channel = 1;
+  sums.define = [](const RegionSamples& samples, std::uint64_t* sum) {
+    for (int y = 0; y < samples.height(); ++y) {
+      for (int x = 0; x < samples.width(); ++x) {
+        *sum += static_cast<std::uint64_t>(samples(x, y));
+      }
+    }
+  };
+  sums.arithmetic = LineSums{LineSums::region, [](int /*line*/, double row, std::uint64_t* sum) {
+                               *sum += static_cast<std::uint64_t>(row);
+                             }};
+  return sums;
+}
+
 Operator statistic_operator(Operator op,
-                            StatisticDefinition (*define)(const Stage&, const ImageInfo&)) {
+                            StatisticDefinition (*define)(const Stage&, const Value&)) {
   op.parameters.push_back(Parameter::text("name", "What the result is called").or_default(op.name));
   op.parameters.push_back(
       Parameter::rectangle("region", "The part of the frame to measure").or_default("all"));
   op.lower = [define](Graph& graph, const Stage& stage, const Value& input) -> const Value& {
-    const StatisticDefinition statistic = define(stage, input.info);
+    const StatisticDefinition statistic = define(stage, input);
     const Value& totals = graph.add(static_cast<const Reduction&>(statistic), input);
+    for (const Reduction& reduction : statistic.more) {
+      graph.amend(graph.add(reduction, input)).is_reported = true;
+    }
     const auto read = [finish = statistic.finish, region = statistic.region,
                        first = totals.first_word,
                        each = statistic.totals_per_channel](const std::uint64_t* words, int rows,

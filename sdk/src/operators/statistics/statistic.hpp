@@ -11,13 +11,18 @@ struct StatisticDefinition : Reduction {
   /// With the stage's region.
   StatisticDefinition(const Stage& stage, const ImageInfo& input);
 
+  /// Further ones for a gray input, whose totals follow its own.
+  std::vector<Reduction> more;
+
   /// Reads one channel's totals, which cover the first `rows` of the region.
   std::function<void(const std::uint64_t* totals, int rows, ChannelResult& result)> finish;
   std::vector<std::string> fields; ///< The names of its values, unless they are a list.
 };
 
+/// One word for each channel of integer samples, with their sum.
+Reduction channel_sums(const Rect& region);
+
 /// Completes an operator with its lowering, and with the parameters that every statistic has.
-Operator statistic_operator(Operator op,
-                            StatisticDefinition (*define)(const Stage&, const ImageInfo&));
+Operator statistic_operator(Operator op, StatisticDefinition (*define)(const Stage&, const Value&));
 
 } // namespace rowflow::detail

@@ -10,21 +10,19 @@ constexpr double kMaxDivisor = 1e9;
 constexpr double kMaxSigma = 1000;
 
 Operator named_mask(std::string_view name, std::string_view summary, std::vector<double> weights,
-                    Chroma chroma, double divisor = 1) {
+                    double divisor = 1) {
   const Mask mask{3, 3, std::move(weights), divisor};
   return {name,
           summary,
           name,
           Effect::samples,
           {border_parameter()},
-          one_node([mask, chroma](const Stage& stage, const ImageInfo& input) {
-            SampleFunction function = convolution(mask, input, border_of(stage));
-            function.neutralises_chroma = chroma == Chroma::neutral;
-            return function;
+          one_node([mask](const Stage& stage, const ImageInfo& input) {
+            return mask_filter(mask, input, border_of(stage));
           })};
 }
 
-NodeKind bind_convolve(const Stage& stage, const ImageInfo& input) {
+SampleFilter bind_convolve(const Stage& stage, const ImageInfo& input) {
   const auto& rows = std::get<NumberRows>(stage.value("mask"));
   Mask mask{static_cast<int>(rows.front().size()),
             static_cast<int>(rows.size()),
@@ -33,11 +31,12 @@ NodeKind bind_convolve(const Stage& stage, const ImageInfo& input) {
   for (const std::vector<double>& row : rows) {
     mask.weights.insert(mask.weights.end(), row.begin(), row.end());
   }
-  return convolution(mask, input, border_of(stage), {stage.flag("abs"), stage.number("offset")});
+  return mask_filter(mask, input, border_of(stage), {stage.flag("abs"), stage.number("offset")});
 }
 
 /// The same weights down and across, scaled so that a flat image stays as it is.
-NodeKind smoothing(const std::vector<double>& line, const Stage& stage, const ImageInfo& input) {
+SampleFilter smoothing(const std::vector<double>& line, const Stage& stage,
+                       const ImageInfo& input) {
   const int size = static_cast<int>(line.size());
   const double total = std::accumulate(line.begin(), line.end(), 0.0);
   Mask mask{size, size, {}, total * total};
@@ -46,10 +45,10 @@ NodeKind smoothing(const std::vector<double>& line, const Stage& stage, const Im
       mask.weights.push_back(down * across);
     }
   }
-  return convolution(mask, input, border_of(stage));
+  return mask_filter(mask, input, border_of(stage));
 }
 
-NodeKind bind_box(const Stage& stage, const ImageInfo& input) {
+SampleFilter bind_box(const Stage& stage, const ImageInfo& input) {
   return smoothing(std::vector<double>(stage.integer("size"), 1), stage, input);
 }
 
@@ -72,7 +71,7 @@ std::vector<double> gaussian_line(int size, double sigma) {
   return line;
 }
 
-NodeKind bind_gaussian(const Stage& stage, const ImageInfo& input) {
+SampleFilter bind_gaussian(const Stage& stage, const ImageInfo& input) {
   return smoothing(gaussian_line(stage.integer("size"), stage.number("sigma")), stage, input);
 }
 
@@ -81,27 +80,28 @@ NodeKind bind_gaussian(const Stage& stage, const ImageInfo& input) {
 std::vector<Operator> mask_operators() {
   return {
       named_mask("blur", "Smooths with [1 2 1; 2 4 2; 1 2 1] / 16", {1, 2, 1, 2, 4, 2, 1, 2, 1},
-                 Chroma::passes, 16),
+                 16),
       named_mask("sharpen", "Sharpens with [0 -1 0; -1 5 -1; 0 -1 0]",
-                 {0, -1, 0, -1, 5, -1, 0, -1, 0}, Chroma::passes),
-      named_mask("emboss", "Embosses with [-2 -1 0; -1 1 1; 0 1 2]", {-2, -1, 0, -1, 1, 1, 0, 1, 2},
-                 Chroma::passes),
+                 {0, -1, 0, -1, 5, -1, 0, -1, 0}),
+      named_mask("emboss", "Embosses with [-2 -1 0; -1 1 1; 0 1 2]",
+                 {-2, -1, 0, -1, 1, 1, 0, 1, 2}),
       named_mask("outline", "Outlines with [-1 -1 -1; -1 8 -1; -1 -1 -1]; chroma becomes neutral",
-                 {-1, -1, -1, -1, 8, -1, -1, -1, -1}, Chroma::neutral),
+                 {-1, -1, -1, -1, 8, -1, -1, -1, -1}),
       named_mask("sobel_left",
                  "Edges brighter on the left, [1 0 -1; 2 0 -2; 1 0 -1]; chroma becomes neutral",
-                 {1, 0, -1, 2, 0, -2, 1, 0, -1}, Chroma::neutral),
+                 {1, 0, -1, 2, 0, -2, 1, 0, -1}),
       named_mask("sobel_right",
                  "Edges brighter on the right, [-1 0 1; -2 0 2; -1 0 1]; chroma becomes neutral",
-                 {-1, 0, 1, -2, 0, 2, -1, 0, 1}, Chroma::neutral),
+                 {-1, 0, 1, -2, 0, 2, -1, 0, 1}),
       named_mask("sobel_top",
                  "Edges brighter above, [1 2 1; 0 0 0; -1 -2 -1]; chroma becomes neutral",
-                 {1, 2, 1, 0, 0, 0, -1, -2, -1}, Chroma::neutral),
+                 {1, 2, 1, 0, 0, 0, -1, -2, -1}),
       named_mask("sobel_bottom",
                  "Edges brighter below, [-1 -2 -1; 0 0 0; 1 2 1]; chroma becomes neutral",
-                 {-1, -2, -1, 0, 0, 0, 1, 2, 1}, Chroma::neutral),
+                 {-1, -2, -1, 0, 0, 0, 1, 2, 1}),
       {"convolve",
-       "Applies a mask of your own, centred and not flipped",
+       "Applies a mask of your own, centred and not flipped; if its sum is 0, chroma becomes "
+       "neutral",
        "convolve([1 2 1; 2 4 2; 1 2 1], divisor=16)",
        Effect::samples,
        {Parameter::mask("mask", "The weights, with ; between rows"),

@@ -8,27 +8,43 @@ namespace {
 
 constexpr int kMaxMedianSide = 5;
 
-NodeKind bind_median(const Stage& stage, const ImageInfo& input) {
+/// With a hole, it is the middle of the window's readings.
+SampleFunction median_function(const Stage& stage, SampleType type, std::optional<double> hole) {
   const int size = stage.integer("size");
-  const auto formula = [size](Window in) {
+  const auto formula = [size, hole](Window in) {
     std::array<double, std::size_t{kMaxMedianSide} * kMaxMedianSide> samples{};
-    const int count = size * size;
-    for (int i = 0; i < count; ++i) {
+    int count = 0;
+    for (int i = 0; i < size * size; ++i) {
       const double sample = in(i % size - size / 2, i / size - size / 2);
-      samples[i] = std::isnan(sample) ? std::numeric_limits<double>::infinity() : sample;
+      if (!hole || kernels::is_reading(sample, *hole)) {
+        samples[count++] = std::isnan(sample) ? std::numeric_limits<double>::infinity() : sample;
+      }
     }
-    std::nth_element(samples.begin(), samples.begin() + count / 2, samples.begin() + count);
-    return samples[count / 2];
+    if (count == 0) {
+      return hole.value_or(0);
+    }
+    std::nth_element(samples.begin(), samples.begin() + (count - 1) / 2, samples.begin() + count);
+    return samples[(count - 1) / 2];
   };
-  return SampleFunction{per_sample(sample_type(input), formula), Rank::middle, size / 2, size / 2,
-                        border_of(stage)};
+  return {per_sample(type, formula),
+          hole ? SampleArithmetic(MedianOfReadings{static_cast<float>(*hole)}) : Rank::middle,
+          size / 2, size / 2, border_of(stage)};
+}
+
+const Value& lower_median(Graph& graph, const Stage& stage, const Value& input) {
+  SampleFilter filter{{median_function(stage, sample_type(input.info), input.hole)}};
+  if (reaches_chroma(stage.integer("size"), input.info)) {
+    SampleFunction& chroma = filter.chroma.emplace_back(filter.main.front());
+    chroma.border = chroma.border == Border::blank ? Border::replicate : chroma.border;
+  }
+  return add_to_picture(graph, filter, input);
 }
 
 template <bool kGreatest> NodeKind bind_extreme(const Stage& stage, const ImageInfo& input) {
   const int size = stage.integer("size");
   const int radius = size / 2;
   if (radius == 0) {
-    return convolution({1, 1, {1}}, input, border_of(stage));
+    return convolution({1, 1, {1}}, sample_type(input), border_of(stage));
   }
   const auto extreme_of = [size](const auto& sample_at) {
     double extreme = sample_at(0);
@@ -69,7 +85,7 @@ std::vector<Operator> rank_operators() {
        "median(5)",
        Effect::samples,
        {size_parameter(3, kMaxMedianSide).or_default("3"), border_parameter()},
-       one_node(bind_median)},
+       lower_median},
       {"erode", "Gives the least value of a square window", "erode(5)", Effect::samples,
        square_parameters(), one_node(bind_extreme<false>)},
       {"dilate", "Gives the greatest value of a square window", "dilate(5)", Effect::samples,

@@ -59,9 +59,9 @@ private:
       const u8* pairs =
           pairs_.at(y >> u.shift_y, [this](Row row, u8* to) { input_.chroma->get_into(row, to); });
       if (u.shift_x > 0) {
-        context_.kernels.repeat_chroma(pairs, &stored[1], input_.chroma->width);
+        context_.kernels.repeat_chroma(main.type, pairs, &stored[1], input_.chroma->width);
       } else {
-        context_.kernels.split(SampleType::u8, 2, pairs, &stored[1], main.width, {});
+        context_.kernels.split(main.type, 2, pairs, &stored[1], main.width, {});
       }
     }
   }

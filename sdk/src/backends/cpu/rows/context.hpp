@@ -30,6 +30,9 @@ struct Work {
   Row origin = 0;     ///< A row in the rings' first slot, less than a ring away from every other.
   Row frame_top = 0;  ///< Where the frame that `totals` are for begins.
   Row end = kEndless; ///< The rows from here on are not in, or the image has none.
+
+  /// The same in a plane that is subsampled downward.
+  [[nodiscard]] Row end_in(int shift) const { return (end + shift) >> shift; }
 };
 
 /// Shares the fetching of the next input and output rows among the kernels that make this one.

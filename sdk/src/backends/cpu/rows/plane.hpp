@@ -87,8 +87,18 @@ struct Planes {
 /// The shape of a frame's chroma.
 inline Plane chroma_shape(const Plane& luma, const Layout& layout) {
   const Component& u = layout.components[1];
-  return {SampleType::u8, 2, subsampled(luma.width, u.shift_x),
-          (luma.height + u.shift_y) >> u.shift_y};
+  return {luma.type, 2, subsampled(luma.width, u.shift_x), (luma.height + u.shift_y) >> u.shift_y};
+}
+
+/// A plane of that shape with one value everywhere. It needs no room.
+inline Plane flat(const Plane& shape, float value) {
+  RowBuffer buffer(shape.bytes());
+  with_sample_type(shape.type, [&](auto sample) {
+    using Sample = decltype(sample);
+    std::fill_n(reinterpret_cast<Sample*>(buffer.row()), shape.samples(),
+                static_cast<Sample>(value));
+  });
+  return shape.made_by([row = std::move(buffer)](Row /*y*/, u8* /*room*/) { return row.row(); });
 }
 
 /// A part of a row that may be too short to read where it lies.

@@ -35,7 +35,7 @@ WindowRows::WindowRows(Context& context, Plane input, const WindowShape& shape, 
       rows_(shape.height()) {}
 
 const u8* const* WindowRows::around(Row y) {
-  const Row height = std::min(input_.height, context_.work.end);
+  const Row height = std::min(input_.height, context_.work.end_in(shape_.shift_y));
   const Row top = y - shape_.radius_y;
   const Row first = std::max<Row>(top, 0);
   const Row end = std::min(top + shape_.height(), height);
@@ -66,18 +66,20 @@ void WindowRows::fill(Row y, u8* slot) const {
   }
 }
 
-Plane blanked(Context& context, const Plane& plane, const WindowShape& shape) {
+Plane blanked(Context& context, const Plane& plane, const WindowShape& shape, float blank) {
   const int side = std::min(shape.radius_x, plane.width) * plane.pixel_bytes();
-  return plane.made_by([&context, plane, side, radius = shape.radius_y](Row y, u8* room) {
-    if (y < radius || y >= std::min(plane.height, context.work.end) - radius) {
-      std::memset(room, 0, plane.bytes());
-    } else {
-      plane.get_into(y, room);
-      std::memset(room, 0, side);
-      std::memset(room + plane.bytes() - side, 0, side);
-    }
-    return room;
-  });
+  return plane.made_by(
+      [&context, plane, side, shape, blanks = flat(plane, blank)](Row y, u8* room) {
+        const u8* blank_row = blanks.get(y, nullptr);
+        if (y < shape.radius_y ||
+            y >= std::min(plane.height, context.work.end_in(shape.shift_y)) - shape.radius_y) {
+          return blank_row;
+        }
+        plane.get_into(y, room);
+        std::memcpy(room, blank_row, side);
+        std::memcpy(room + plane.bytes() - side, blank_row, side);
+        return static_cast<const u8*>(room);
+      });
 }
 
 int run_length(int size) {

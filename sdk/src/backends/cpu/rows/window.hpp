@@ -11,6 +11,7 @@ struct WindowShape {
   int radius_x = 0;
   int radius_y = 0;
   Border border = Border::replicate;
+  int shift_y = 0; ///< How far its plane is subsampled downward.
 
   [[nodiscard]] int width() const { return 2 * radius_x + 1; }
   [[nodiscard]] int height() const { return 2 * radius_y + 1; }
@@ -58,8 +59,8 @@ private:
   std::vector<const u8*> rows_;
 };
 
-/// Gives 0 within the radius of an edge, in place of what `plane` has there.
-Plane blanked(Context& context, const Plane& plane, const WindowShape& shape);
+/// Gives `blank` within the radius of an edge, in place of what `plane` has there.
+Plane blanked(Context& context, const Plane& plane, const WindowShape& shape, float blank);
 
 /// How many neighbours to combine first, so that a window of `size` then takes the fewest terms.
 /// 1 if that would not pay for the extra pass.

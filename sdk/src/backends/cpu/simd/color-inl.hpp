@@ -243,7 +243,34 @@ inline void mix(const Mix& mix, int count, const Ahead& ahead) {
   });
 }
 
-inline void repeat_chroma(const u8* in, u8* const* channels, int pairs) {
+inline void repeat_wide_chroma(const u8* in, u8* const* channels, int pairs) {
+  const auto to = rows_of<2, u32>(channels);
+  const auto twice = [](Vec<u32> v) HWY_ATTR { return hn::Or(v, hn::ShiftLeft<16>(v)); };
+  sweep<kLanes<u32>>(pairs, {}, [&](int x) HWY_ATTR {
+    const Vec<u32> both = load(as<u32>(in) + x);
+    store(twice(hn::And(both, all<u32>(0xffff))), to[0] + x);
+    store(twice(hn::ShiftRight<16>(both)), to[1] + x);
+  });
+}
+
+inline void average_wide_chroma(const u8* const* rows, u8* out, int pairs) {
+  const auto from = rows_of<4, u32>(rows);
+  const auto sum = [](Vec<u32> two) HWY_ATTR {
+    return hn::And(two, all<u32>(0xffff)) + hn::ShiftRight<16>(two);
+  };
+  sweep<kLanes<u32>>(pairs, {}, [&](int x) HWY_ATTR {
+    const auto mean = [&](int first_row) HWY_ATTR {
+      return hn::ShiftRight<2>(sum(load(from[first_row] + x)) + sum(load(from[first_row + 1] + x)) +
+                               all<u32>(2));
+    };
+    store(hn::Or(mean(0), hn::ShiftLeft<16>(mean(2))), as<u32>(out) + x);
+  });
+}
+
+inline void repeat_chroma(SampleType type, const u8* in, u8* const* channels, int pairs) {
+  if (type == SampleType::u16) {
+    return repeat_wide_chroma(in, channels, pairs);
+  }
   const auto to = rows_of<2, u8>(channels);
   const auto twice = [](Vec<u16> v)
                          HWY_ATTR { return bits_as<u8>(hn::Or(v, hn::ShiftLeft<8>(v))); };
@@ -254,7 +281,10 @@ inline void repeat_chroma(const u8* in, u8* const* channels, int pairs) {
   });
 }
 
-inline void average_chroma(const u8* const* rows, u8* out, int pairs) {
+inline void average_chroma(SampleType type, const u8* const* rows, u8* out, int pairs) {
+  if (type == SampleType::u16) {
+    return average_wide_chroma(rows, out, pairs);
+  }
   const auto from = rows_of<4, u8>(rows);
   sweep<kLanes<u16>>(pairs, {}, [&](int x) HWY_ATTR {
     const auto mean = [&](int first_row) HWY_ATTR {

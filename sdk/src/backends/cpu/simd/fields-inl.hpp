@@ -50,14 +50,18 @@ inline void follow(SampleType type, std::optional<float> rate, const u8* in, flo
     const float share = rate.value_or(0);
     const auto follow_vector = [&](int x) HWY_ATTR {
       store_narrowed(to + x, [&](int part) HWY_ATTR {
-        const Vec<float> average = load(averages + x + part);
-        const Vec<float> difference = load_as<float>(from + x + part) + all<float>(kLift) - average;
+        const Vec<float> lifted = load_as<float>(from + x + part) + all<float>(kLift);
+        Vec<float> average = load(averages + x + part);
+        if constexpr (kIsFloat<Sample>) {
+          average = hn::IfThenElse(hn::IsFinite(average), average, lifted);
+        }
+        const Vec<float> difference = lifted - average;
         store(average + all<float>(share) * difference, averages + x + part);
         return to_round<Sample>(hn::Abs(difference));
       });
     };
     sweep_once<kLanes<Sample>>(count, ahead, follow_vector, [&](int x) {
-      const float distance = kernels::follow(from[x] + kLift, share, averages[x]);
+      const float distance = kernels::follow<kIsFloat<Sample>>(from[x] + kLift, share, averages[x]);
       to[x] = static_cast<Sample>(kIsFloat<Sample> ? distance : distance + 0.5F);
     });
   });

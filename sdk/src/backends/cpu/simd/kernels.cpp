@@ -42,6 +42,7 @@ const Kernels* kernels() { return nullptr; }
 #include "backends/cpu/simd/pixels-inl.hpp"
 #include "backends/cpu/simd/points-inl.hpp"
 #include "backends/cpu/simd/ranks-inl.hpp"
+#include "backends/cpu/simd/raw-inl.hpp"
 #include "backends/cpu/simd/resampling-inl.hpp"
 #include "backends/cpu/simd/small_mask-inl.hpp"
 #include "backends/cpu/simd/statistics-inl.hpp"
@@ -57,6 +58,7 @@ const Kernels* kernels() {
     all.linear = linear;
     all.choose = choose;
     all.ramp = ramp;
+    all.at_most = at_most;
     all.look_up = look_up;
     all.widen = widen;
     all.pair_up = pair_up;
@@ -88,6 +90,10 @@ const Kernels* kernels() {
     all.interpolate_each = interpolate_each;
     all.fetch_corners = fetch_corners;
     all.demosaic = demosaic;
+    all.unpack = unpack;
+    all.union_of = union_of;
+    all.drop_clipped = drop_clipped;
+    all.replace_unclipped = replace_unclipped;
     all.slopes = slopes;
     all.suppress_non_maxima = suppress_non_maxima;
     all.draw_edges = draw_edges;

@@ -3,6 +3,7 @@
 #include "graph/arithmetic.hpp"
 #include "image/layout.hpp"
 #include "shared/edge_map.cuh"
+#include "shared/packed.cuh"
 #include "shared/resampling.cuh"
 
 #include <array>
@@ -246,6 +247,8 @@ struct Kernels {
   void (*choose)(SampleType type, Choice choice, const u8* in, u8* out, int count,
                  const Ahead& ahead);
   void (*ramp)(Ramp ramp, const u8* in, u8* out, int count, const Ahead& ahead);
+  /// Of 16-bit samples.
+  void (*at_most)(int greatest, const u8* in, u8* out, int count, const Ahead& ahead);
   void (*look_up)(const ByteTable& table, const u8* in, u8* out, int count, const Ahead& ahead);
 
   // sums-inl.hpp
@@ -297,9 +300,9 @@ struct Kernels {
   void (*mix_triples)(const Matrix3& matrix, bool is_bgr, const u8* in, u8* out, int pixels,
                       const Ahead& ahead);
   /// From pairs of U and V to a row of each, twice as wide.
-  void (*repeat_chroma)(const u8* in, u8* const* channels, int pairs);
+  void (*repeat_chroma)(SampleType type, const u8* in, u8* const* channels, int pairs);
   /// From two rows of U and then two of V to pairs, half as wide.
-  void (*average_chroma)(const u8* const* rows, u8* out, int pairs);
+  void (*average_chroma)(SampleType type, const u8* const* rows, u8* out, int pairs);
 
   // tensor-inl.hpp
   void (*to_elements)(const Elements& rows, int count, const Ahead& ahead);
@@ -326,6 +329,16 @@ struct Kernels {
   // mosaic-inl.hpp. For Malvar's masks, the window's samples are widened to twice their size.
   void (*demosaic)(SampleType type, MosaicRow row, const u8* const* window, u8* const* rgb,
                    int count, const Ahead& ahead);
+
+  // raw-inl.hpp, for integer samples.
+  /// It touches no byte past the packed row.
+  void (*unpack)(kernels::PackedLayout layout, const u8* in, u8* out, int pixels);
+  /// Each bit that is set in any sample.
+  std::uint32_t (*union_of)(SampleType type, const u8* in, int count);
+  /// Copies three channels, with black for each pixel that reaches the level in one of them.
+  void (*drop_clipped)(SampleType type, int level, const u8* const* in, u8* const* out, int count);
+  /// Takes `in` for each sample of `out` that is below the level. `count` is whole blocks.
+  void (*replace_unclipped)(SampleType type, int level, const u8* in, u8* out, int count);
 
   // edges-inl.hpp
   /// Of three widened rows: abs(gx) + abs(gy), with the gradient's direction in the bits above.

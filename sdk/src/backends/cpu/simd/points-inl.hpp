@@ -50,6 +50,12 @@ inline void ramp(Ramp ramp, const u8* in, u8* out, int count, const Ahead& ahead
   });
 }
 
+inline void at_most(int greatest, const u8* in, u8* out, int count, const Ahead& ahead) {
+  sweep<kLanes<u16>>(count, ahead, [&](int x) HWY_ATTR {
+    store(hn::Min(load(as<u16>(in) + x), all<u16>(greatest)), as<u16>(out) + x);
+  });
+}
+
 // Before AVX-512, x86 selects bytes more slowly than it does anything else here.
 #if HWY_ARCH_X86 && HWY_TARGET >= HWY_AVX2
 

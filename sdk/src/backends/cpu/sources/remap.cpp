@@ -23,6 +23,23 @@ Picker repeater(const Plane& shape) {
   return {sources, sizeof(Fractions), shape.width * int{sizeof(Fractions)}};
 }
 
+template <class Sample>
+Plane remapped_readings(Context& context, const Plane& shape, const Resample& gather,
+                        std::shared_ptr<const SourceMaps> maps) {
+  return shape.made_by([&context, maps = std::move(maps), input = gather.input,
+                        hole = static_cast<Sample>(gather.fill[0])](Row y, u8* room) {
+    const auto read = [&from = context.work.input.planes[0]](int column, int row) {
+      return reinterpret_cast<const Sample*>(from.row(row))[column];
+    };
+    for (int x = 0; x < maps->main.width; ++x) {
+      const kernels::Position at = maps->main.at(x, static_cast<int>(y));
+      reinterpret_cast<Sample*>(room)[x] =
+          kernels::mean_of_readings(at.x, at.y, input.width, input.height, hole, read);
+    }
+    return room;
+  });
+}
+
 } // namespace
 
 Plane remapped(Context& context, const Resample& gather, const Component& channel) {
@@ -30,6 +47,11 @@ Plane remapped(Context& context, const Resample& gather, const Component& channe
   const std::shared_ptr<const SourceMaps> maps = std::get<Remap>(gather.kind).maps();
   const SourceMap& map = maps->of(channel);
   const Plane shape{layout.type, channel.step, map.width, map.height};
+  if (gather.skips_holes) {
+    return with_sample_type(layout.type, [&](auto sample) {
+      return remapped_readings<decltype(sample)>(context, shape, gather, maps);
+    });
+  }
   FillPixel fill;
   for (int i = 0; i < layout.channels(); ++i) {
     if (const Component& other = layout.components[i]; other.plane == channel.plane) {

@@ -164,16 +164,6 @@ auto area(Context& context, const Plane& input, const Columns& columns, kernels:
   };
 }
 
-FillPixel fill_of(const Resample& gather, const Plane& plane, int first_channel) {
-  const Layout& layout = layout_of(gather.input.format);
-  FillPixel fill;
-  for (int i = 0; i < plane.step; ++i) {
-    fill.set(plane.type, layout.family == Family::rgb ? layout.components[i].offset : i,
-             gather.fill.at(first_channel + i));
-  }
-  return fill;
-}
-
 /// Puts the padding around what `method` makes.
 template <class Method>
 Plane padded(Context& context, const Plane& shape, const Rect& picture, const Axis& down,
@@ -222,6 +212,9 @@ bool only_halves(const Axis& axis) { return axis.scale.output == 1 && axis.scale
 Plane resized(Context& context, const Plane& input, const ImageInfo& stored, const Resample& gather,
               int channel) {
   const Component& component = layout_of(gather.input.format).components[channel];
+  if (gather.is_listed(component)) {
+    return resized_by_lists(context, input, gather, channel);
+  }
   Resize resize = std::get<Resize>(gather.kind);
   const Axis across = gather.across(component);
   const Axis down = gather.down(component);
@@ -233,14 +226,15 @@ Plane resized(Context& context, const Plane& input, const ImageInfo& stored, con
     return resized(context, input, stored, same, channel);
   }
 
-  const Rect picture = subsampled(resize.picture, component);
+  const Rect picture{across.scale.offset, down.scale.offset, across.scale.length,
+                     down.scale.length};
   const Columns columns(across.taps.begin() + picture.x,
                         across.taps.begin() + picture.x + picture.width);
   const Plane shape{input.type, input.step, static_cast<int>(across.taps.size()),
                     static_cast<Row>(down.taps.size())};
   const auto by = [&](auto method) {
-    return padded(context, shape, picture, down, fill_of(gather, input, channel), component.plane,
-                  row_bytes(stored, component.plane), std::move(method));
+    return padded(context, shape, picture, down, fill_pixel(gather, input, channel),
+                  component.plane, row_bytes(stored, component.plane), std::move(method));
   };
   // A float beside an infinity is NaN, even with no weight.
   if (resize.method == Resize::linear && input.type != SampleType::f32 && is_on_pixels(across) &&

@@ -35,6 +35,19 @@ Plane stored(Context& context, const Reading& reading, const Component& channel)
   });
 }
 
+Plane unpacked(Context& context, const Reading& reading) {
+  const Plane shape{SampleType::u16, 1, reading.width, reading.height};
+  const kernels::PackedLayout layout = packed_layout(reading.packing);
+  return shape.made_by([&context, layout, width = reading.width](Row y, u8* room) {
+    const auto row = [&](Row at) {
+      return stored_row(context.work.input, context.work.origin, 0, 0, at);
+    };
+    context.prefetcher.expect_input({row(y + kRowsAhead), kernels::packed_bytes(layout, width)});
+    context.kernels.unpack(layout, row(y), room, width);
+    return room;
+  });
+}
+
 /// The bytes at even or at odd places.
 Plane every_other(Context& context, const Plane& packed, const Plane& shape, int first) {
   return shape.made_of(packed, [&context, first, count = shape.samples(),
@@ -45,10 +58,10 @@ Plane every_other(Context& context, const Plane& packed, const Plane& shape, int
 }
 
 Plane paired(Context& context, const Plane& u, const Plane& v) {
-  const Plane shape{SampleType::u8, 2, u.width, u.height};
+  const Plane shape{u.type, 2, u.width, u.height};
   return shape.made_by([&context, u, v, buffer = RowBuffer(u.bytes(), 2)](Row y, u8* room) {
     const u8* const channels[] = {u.get(y, buffer.row(0)), v.get(y, buffer.row(1))};
-    context.kernels.join(SampleType::u8, 2, channels, room, u.width, {});
+    context.kernels.join(u.type, 2, channels, room, u.width, {});
     return room;
   });
 }
@@ -66,6 +79,9 @@ Plane swapped_pairs(Context& context, const Plane& pairs) {
 
 Planes source(Context& context, const Reading& reading) {
   const Layout& layout = layout_of(reading.format);
+  if (reading.packing != Packing::none) {
+    return {unpacked(context, reading), std::nullopt};
+  }
   const auto plane_of = [&](int channel) {
     return stored(context, reading, layout.components[channel]);
   };

@@ -14,6 +14,7 @@ struct Reading {
   Row height;
   std::optional<Transpose> turn;   ///< Only of the whole input.
   const Resample* remap = nullptr; ///< The size is then that of its result.
+  Packing packing = Packing::none; ///< Only of the whole input.
 };
 
 /// The work's input, where it lies if it can be.
@@ -45,6 +46,8 @@ Plane remembered(Context& context, const Plane& input, int slots);
 Plane resized(Context& context, const Plane& input, const ImageInfo& stored, const Resample& gather,
               int channel);
 
+/// The same for a resize whose taps are listed.
+Plane resized_by_lists(Context& context, const Plane& input, const Resample& gather, int channel);
 /// The plane of the work's input that holds `channel`, remapped, in the form that it is stored in.
 Plane remapped(Context& context, const Resample& gather, const Component& channel);
 
@@ -62,5 +65,16 @@ public:
 private:
   std::array<u8, 8> bytes_{};
 };
+
+/// For the plane whose first channel is `first_channel`.
+inline FillPixel fill_pixel(const Resample& gather, const Plane& plane, int first_channel) {
+  const Layout& layout = layout_of(gather.input.format);
+  FillPixel fill;
+  for (int i = 0; i < plane.step; ++i) {
+    fill.set(plane.type, layout.family == Family::rgb ? layout.components[i].offset : i,
+             gather.fill.at(first_channel + i));
+  }
+  return fill;
+}
 
 } // namespace rowflow::detail::cpu

@@ -82,9 +82,11 @@ void BlockAverager::apply(const ImageView& frame, const kernels::Regions& region
       kernels::blocks_under(regions.hull.top, regions.hull.bottom, block_);
   for (int row = rows.first; row < rows.end; ++row) {
     for (int index = 0; index < averaged_channels(frame.info.format); ++index) {
-      with_sample_type(type_, [&](auto sample) {
-        apply<decltype(sample)>(channel_of(frame, index), regions, row);
-      });
+      for (int field = 0; field < field_count(frame.info); ++field) {
+        with_sample_type(type_, [&](auto sample) {
+          apply<decltype(sample)>(channel_of(frame, index, field), regions, row);
+        });
+      }
     }
   }
 }

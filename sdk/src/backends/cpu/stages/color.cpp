@@ -53,8 +53,10 @@ public:
   YuvRows(Context& context, const Plane& luma, Shared input, const std::vector<Blend>& blends,
           SampleType from, int slots)
       : context_(context), input_(std::move(input)), width_(luma.width),
-        stride_(round_up(luma.width + 1, 2 * kBlock)), luma_({blends[0]}, 0, from, luma.type),
-        chroma_({blends[1], blends[2]}, 0, from, luma.type), all_(blends, 0, from, luma.type),
+        sample_bytes_(sample_size(luma.type)),
+        stride_(round_up(luma.width + 1, 2 * kBlock) * sample_bytes_),
+        luma_({blends[0]}, 0, from, luma.type), chroma_({blends[1], blends[2]}, 0, from, luma.type),
+        all_(blends, 0, from, luma.type),
         ring_(context.image, 2 * stride_, luma.at_most_all(slots)) {}
 
   void write_luma(Row y, u8* room) {
@@ -78,7 +80,7 @@ public:
       chroma_.write(context_, input_->at(y), {slot, slot + stride_}, width_);
     });
     for (u8* row : {u, u + stride_}) {
-      row[width_] = row[width_ - 1];
+      std::memcpy(row + width_ * sample_bytes_, row + (width_ - 1) * sample_bytes_, sample_bytes_);
     }
     return {u, u + stride_};
   }
@@ -87,6 +89,7 @@ private:
   Context& context_;
   Shared input_;
   int width_;
+  int sample_bytes_;
   int stride_;
   Mixer luma_;
   Mixer chroma_;
@@ -102,8 +105,8 @@ Planes yuv_planes(Context& context, const Plane& luma, const Layout& layout,
     input->write_luma(y, room);
     return room;
   };
-  const auto make_chroma = [&context, input, pairs = shape.width, u = layout.components[1],
-                            height = luma.height](Row y, u8* room) {
+  const auto make_chroma = [&context, input, type = shape.type, pairs = shape.width,
+                            u = layout.components[1], height = luma.height](Row y, u8* room) {
     // Where only one row exists, it stands for both.
     const Row top = y << u.shift_y;
     const int last = u.shift_y > 0 && top + 1 < std::min(height, context.work.end) ? 1 : 0;
@@ -111,9 +114,9 @@ Planes yuv_planes(Context& context, const Plane& luma, const Layout& layout,
     const auto lower = input->chroma_at(top + last);
     if (u.shift_x > 0) {
       const u8* const rows[] = {upper[0], lower[0], upper[1], lower[1]};
-      context.kernels.average_chroma(rows, room, pairs);
+      context.kernels.average_chroma(type, rows, room, pairs);
     } else {
-      context.kernels.join(SampleType::u8, 2, upper.data(), room, pairs, {});
+      context.kernels.join(type, 2, upper.data(), room, pairs, {});
     }
     return room;
   };
@@ -144,7 +147,7 @@ Planes converted(Context& context, const Planes& input, const Layout& layout,
   const auto mixer_of = [&](const std::vector<Blend>& some, int first = 0) {
     return Mixer(some, first, layout.type, target.type);
   };
-  if (layout.family == Family::yuv && target.family == Family::yuv &&
+  if (layout.family == Family::yuv && target.family == Family::yuv && layout.type == target.type &&
       same_subsampling(layout.components[1], target.components[1]) &&
       mixer_of(blends).changes_nothing()) {
     return input;

@@ -119,6 +119,13 @@ Plane curved(const Plane& input, const SampleFunction::Definition& define) {
       });
 }
 
+Plane limited(Context& context, const Plane& input, int greatest) {
+  return input.made_of(input,
+                       [&context, greatest, count = input.samples()](const u8* row, u8* out) {
+                         context.kernels.at_most(greatest, row, out, count, context.ahead());
+                       });
+}
+
 Plane thresholded(Context& context, const Plane& input, Threshold threshold) {
   const auto white = static_cast<float>(sample_max(input.type));
   const float level = input.type == SampleType::f32

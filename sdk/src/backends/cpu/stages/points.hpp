@@ -29,6 +29,8 @@ private:
 Plane linear(Context& context, const Plane& input, Linear line);
 /// For samples wider than 8 bits.
 Plane curved(const Plane& input, const SampleFunction::Definition& define);
+/// For 16-bit samples.
+Plane limited(Context& context, const Plane& input, int greatest);
 Plane thresholded(Context& context, const Plane& input, Threshold threshold);
 
 } // namespace rowflow::detail::cpu

@@ -8,7 +8,8 @@ Reducer::Reducer(Context& context, Plane input, int left, const Node& node,
       region_(node.as<Reduction>()->region), radius_(node.access.radius_y), placement_(placement),
       room_(input_.bytes()), short_parts_(kBlock * input_.pixel_bytes(), 2 * radius_ + 1),
       apart_((input_.width + 2 * radius_) * sample_size(input_.type),
-             (2 * radius_ + 1) * input_.step) {
+             (2 * radius_ + 1) * input_.step),
+      view_(node.as<Reduction>()->view), seen_(region_.width * sample_size(input_.type), 3) {
   region_.x -= left;
   if (radius_ > 0) {
     window_.emplace(context, input_, WindowShape{radius_, radius_},
@@ -115,7 +116,26 @@ Reducer::Parts Reducer::parts_of(const u8* const* rows) {
   return parts;
 }
 
-void Reducer::count(const Parts& parts, Row y) {
+void Reducer::apply_view(Parts& parts) const {
+  if (const auto* holes = std::get_if<WithoutHoles>(&view_)) {
+    with_sample_type(input_.type, [&](auto sample) {
+      using Sample = decltype(sample);
+      const auto* samples =
+          reinterpret_cast<const Sample*>(std::exchange(parts[0][0], seen_.row()));
+      std::transform(samples, samples + region_.width, reinterpret_cast<Sample*>(seen_.row()),
+                     [view = *holes](Sample one) { return view.seen(one); });
+    });
+  } else if (const auto* clipped = std::get_if<WithoutClipped>(&view_)) {
+    u8* const seen[] = {seen_.row(0), seen_.row(1), seen_.row(2)};
+    const u8* const rgb[] = {std::exchange(parts[0][0], seen[0]),
+                             std::exchange(parts[1][0], seen[1]),
+                             std::exchange(parts[2][0], seen[2])};
+    context_.kernels.drop_clipped(input_.type, clipped->level, rgb, seen, region_.width);
+  }
+}
+
+void Reducer::count(Parts parts, Row y) {
+  apply_view(parts);
   const auto line = static_cast<int>(y - context_.work.frame_top - region_.y);
   for (std::size_t channel = 0; channel < accumulators_.size(); ++channel) {
     const int stored = input_.step == 1 ? 0 : layout_.components[channel].offset;

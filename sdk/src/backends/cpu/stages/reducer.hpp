@@ -34,7 +34,9 @@ private:
   /// Whether the row is the next to be counted, which it then must be.
   bool claim(Row y);
   Parts parts_of(const u8* const* rows);
-  void count(const Parts& parts, Row y);
+  /// Points them at what the reduction is to see.
+  void apply_view(Parts& parts) const;
+  void count(Parts parts, Row y);
 
   Context& context_;
   Plane input_;
@@ -47,6 +49,8 @@ private:
   RowBuffer room_;
   RowBuffer short_parts_; ///< For each row of the window.
   RowBuffer apart_;       ///< For each channel of each.
+  decltype(Reduction::view) view_;
+  RowBuffer seen_;
 
   bool owes_totals_ = false;
 

@@ -3,10 +3,14 @@
 #include "backends/cpu/rows/window.hpp"
 #include "graph/node.hpp"
 
-// The stages that see neighbours, mix channels or know their place. A blank border is the caller's
-// business.
+// The stages that see neighbours, mix channels or know their place. Only `applied` sees to a blank
+// border.
 
 namespace rowflow::detail::cpu {
+
+/// Any function of the samples, with its blank border. `shift_y` is the plane's subsampling.
+Plane applied(Context& context, const Plane& input, const SampleFunction& function,
+              int shift_y = 0);
 
 Plane convolved_densely(Context& context, const Plane& input, const WindowShape& shape,
                         const WeightedSum& mask);
@@ -24,6 +28,8 @@ Plane gradient(Context& context, const Plane& input, const WindowShape& shape, G
 
 Plane luma(Context& context, const Plane& input, const Layout& layout, const ToGray& gray);
 
+/// Sets the word `alarm` of the totals if a sample has a bit of `mask`.
+Plane checked(Context& context, const Plane& input, std::uint32_t mask, std::size_t alarm);
 Plane demosaiced(Context& context, const Plane& input, const Demosaic& demosaic);
 /// `node` is a `ColorMix`.
 Plane recolored(Context& context, const Plane& input, const Node& node);

@@ -103,6 +103,10 @@ template <class Entry> float last_black(const u8* table) {
                             entries - 1);
 }
 
+template <class Entry> float last_entry(const u8* table) {
+  return reinterpret_cast<const Entry*>(table)[TileRows<Entry>::kLevels - 1];
+}
+
 template <class Entry> void look_up_words(const u8* in, const u8* table, u8* out, int count) {
   const auto* levels = reinterpret_cast<const u16*>(in);
   std::transform(
@@ -123,8 +127,8 @@ Plane toned(Context& context, const Plane& input, const LookUp& look_up, const u
                                count = input.width](const u8* row, u8* out) {
     if (is_threshold) {
       const float level = from == SampleType::u8 ? last_black<u8>(tables) : last_black<u16>(tables);
-      context.kernels.choose(from, {level, static_cast<float>(sample_max(to)), 0}, row, out, count,
-                             context.ahead());
+      const float white = from == SampleType::u8 ? last_entry<u8>(tables) : last_entry<u16>(tables);
+      context.kernels.choose(from, {level, white, 0}, row, out, count, context.ahead());
     } else if (from == SampleType::u8) {
       context.kernels.look_up(*reinterpret_cast<const ByteTable*>(tables), row, out, count,
                               context.ahead());

@@ -33,7 +33,17 @@ inline std::string_view device_name(SampleType type) {
   return type == SampleType::u8 ? "u8" : type == SampleType::u16 ? "u16" : "float";
 }
 
-/// For a `SampleFunction` that is not a user's. `way` is how its frame lies in the pass's output.
+/// A sample's value as a parameter.
+inline std::uint32_t sample_bits(float sample, SampleType type) {
+  return type == SampleType::f32 ? bits_of(sample) : static_cast<int>(sample);
+}
+
+/// The same for each pixel of a cell.
+inline std::uint32_t cell_bits(float sample, SampleType type) {
+  return sample_bits(sample, type) * (type == SampleType::u8 ? 0x10001 : 1);
+}
+
+/// For a node's `function` that is not a user's. `way` is how its frame lies in the pass's output.
 DeviceStage sample_stage(const Node& node, Orientation way);
 
 /// For one that is a `WeightedSum`, in the narrowest lanes that hold every partial sum exactly.

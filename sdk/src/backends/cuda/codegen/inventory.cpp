@@ -30,12 +30,16 @@ void require_any_size_will_do(const std::vector<Stage>& stages) {
   });
 }
 
-/// A conversion's weights are constants, and a mosaic with spare bits needs one more stage.
+/// A conversion's weights are constants, and a mosaic with spare bits needs more stages.
 std::vector<ImageInfo> readings_of(ImageInfo input) {
+  std::set<int> depths{input.bits};
+  if (layout_of(input.format).family == Family::gray) {
+    depths.insert({0, 8 * sample_size(input.format) - 1});
+  }
   std::vector<ImageInfo> readings;
   for (const ColorMatrix matrix : {ColorMatrix::bt601, ColorMatrix::bt709, ColorMatrix::bt2020}) {
     for (const ColorRange range : {ColorRange::standard, ColorRange::full, ColorRange::limited}) {
-      for (const int bits : {0, 8 * sample_size(input.format) - 1}) {
+      for (const int bits : depths) {
         input.matrix = matrix;
         input.range = range;
         input.bits = bits;
@@ -44,6 +48,23 @@ std::vector<ImageInfo> readings_of(ImageInfo input) {
     }
   }
   return readings;
+}
+
+/// The method of a resize can depend on how far it shrinks, and its kernel on whether the edges of
+/// chroma's planes are the picture's. So frames of any size need a stand-in for each case.
+std::vector<Size> more_sizes(const std::vector<Stage>& stages) {
+  std::vector<Size> sizes;
+  for_each_part(stages, [&](const Stage& stage) {
+    if (stage.op->size_use == SizeUse::sets && sizes.empty()) {
+      const int width = stage.integer("width");
+      const int height = stage.integer("height");
+      for (const Size size :
+           {Size{width, height}, {4 * width, 4 * height}, {4 * width + 1, 4 * height + 1}}) {
+        sizes.insert(sizes.end(), {size, {size.height, size.width}});
+      }
+    }
+  });
+  return sizes;
 }
 
 /// None if the chain cannot be a stream.
@@ -98,17 +119,23 @@ Graph graph_of_chain(const std::vector<Stage>& stages, const ImageInfo& input) {
 
 std::set<std::string> kernels_of_chain(const std::vector<Stage>& stages, ImageInfo input) {
   std::set<std::string> sources;
-  for (const ImageInfo& reading : readings_of(completed(stages, input))) {
-    std::optional<Graph> graph;
-    try {
-      graph = lower(for_size_of(input, stages), reading);
-    } catch (const Error&) {
-      if (reading.bits == 0) {
-        throw;
+  const std::vector<Stage> fitted = for_size_of(input, stages);
+  const ImageInfo given = completed(stages, input);
+  std::vector<Size> sizes = input.width == 0 ? more_sizes(stages) : std::vector<Size>();
+  sizes.insert(sizes.begin(), {given.width, given.height});
+  add_kernels_of(lower(fitted, given), sources);
+  for (ImageInfo reading : readings_of(given)) {
+    for (const Size size : sizes) {
+      reading.width = size.width;
+      reading.height = size.height;
+      std::optional<Graph> graph;
+      try {
+        graph = lower(fitted, reading);
+      } catch (const Error&) {
+        continue; // No filter can be made for such frames either.
       }
-      continue; // The chain's shift or black level leaves no room for these bits.
+      add_kernels_of(*graph, sources);
     }
-    add_kernels_of(*graph, sources);
   }
   return sources;
 }

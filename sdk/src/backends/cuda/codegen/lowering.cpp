@@ -4,6 +4,8 @@
 #include "backends/cuda/codegen/source_and_sink.hpp"
 #include "backends/cuda/codegen/standalone_text.hpp"
 
+#include <utility>
+
 namespace rowflow::detail::cuda {
 namespace {
 
@@ -25,6 +27,8 @@ public:
     for (; index_ < pass_.nodes.size(); ++index_) {
       std::visit([this](const auto& kind) { write(kind); }, node().kind);
     }
+    // What is left is for the walk of chroma's own planes.
+    text_.chroma_stages = write_chroma(&StageWriter::write_on_planes);
     return text_;
   }
 
@@ -49,6 +53,9 @@ private:
     std::copy(stage.parameters.begin(), stage.parameters.end(), arguments.parameters);
     if (node().access.kind == AccessPattern::window) {
       arguments.frame = bounds_of(placement().frame);
+    }
+    if (const SampleFunction* function = node().function()) {
+      arguments.blank = cell_bits(function->blank, node().input_layout().type);
     }
     if (const std::optional<Rect>& region = node().access.region) {
       arguments.region = bounds_of(placement().locate(*region));
@@ -84,7 +91,14 @@ private:
   // The source or the placements do these.
   void write(const Copy& /*copy*/) {}
   void write(const Crop& /*crop*/) {}
-  void write(const Resample& /*resample*/) {}
+  void write(const Unpack& /*unpack*/) { text_.headers.insert("sources/packed.cuh"); }
+  void write(const Resample& resample) {
+    const std::vector<Component>& channels = layout_of(resample.input.format).components;
+    if (resample.skips_holes || resample.is_listed(channels.front()) ||
+        resample.is_listed(channels.back())) {
+      text_.headers.insert("sources/listed.cuh");
+    }
+  }
   void write(const DrawBitmap& /*draw*/) {}
   // These run alone.
   void write(const Transpose& /*turn*/) {}
@@ -92,15 +106,72 @@ private:
   void write(const LinkEdges& /*link*/) {}
   void write(const BlockMeans& /*means*/) {}
 
-  void write(const SampleFunction& function) {
+  void write(const SampleFunction& /*function*/) {
     if (const auto* call = node().arithmetic<UserCall>()) {
       return write_call(*call);
     }
-    DeviceStage stage = sample_stage(node(), placement().orientation);
+    give_tile(add(function_stage(placement().orientation)));
+  }
+
+  [[nodiscard]] DeviceStage function_stage(Orientation way) const {
+    const SampleFunction& function = *node().function();
+    DeviceStage stage = sample_stage(node(), way);
     stage.type = function.is_point() ? instantiate("Point", stage.type)
                                      : instantiate(needs_tile(node()) ? "InTile" : "InRegisters",
                                                    stage.type, border_name(function.border));
-    give_tile(add(stage));
+    return stage;
+  }
+
+  /// Only packed chroma is at hand here. Any other waits for its conversion or its walk.
+  void write(const ChromaFunction& /*chroma*/) {
+    if (pass_.chroma().moves && node().input_layout().packs_chroma()) {
+      DeviceStage stage = sample_stage(node(), {});
+      stage.type = instantiate("OnBypassed", stage.type);
+      add(stage);
+    } else {
+      waiting_chroma_.push_back(index_);
+    }
+  }
+
+  /// Returns the stages' text, and leaves it out of the first plane's.
+  std::string write_chroma(void (StageWriter::*write_one)()) {
+    const std::size_t index = index_;
+    std::string others = std::exchange(text_.stages, {});
+    for (const std::size_t waiting : std::exchange(waiting_chroma_, {})) {
+      index_ = waiting;
+      (this->*write_one)();
+    }
+    index_ = index;
+    return std::exchange(text_.stages, std::move(others));
+  }
+
+  void write_on_joined() {
+    DeviceStage stage = sample_stage(node(), {});
+    stage.type = instantiate("Point", stage.type, 1);
+    add(stage);
+  }
+
+  void write_on_planes() {
+    const Layout& layout = node().input_layout();
+    const Placement place = place_nodes(pass_, layout.components[1])[index_];
+    kernels::StageArguments& arguments = add(function_stage(place.orientation));
+    ++program_.chroma_stages;
+    if (!node().function()->is_point()) {
+      arguments.frame = bounds_of(place.frame);
+    }
+    if (needs_tile(node())) {
+      arguments.shared_offset = chroma_bytes_;
+      chroma_bytes_ += kernels::tile_bytes(
+          node().chroma_access.radius_y,
+          layout.components[1].step * cells_in(moved_chroma_lane_pixels(pass_), layout.type));
+      program_.warp_bytes = std::max(program_.warp_bytes, chroma_bytes_);
+    }
+  }
+
+  void write(const RefuseBits& refusal) {
+    add({"refuse_bits",
+         "RefuseBits",
+         {cell_bits(static_cast<float>(refusal.mask), node().input_layout().type)}});
   }
 
   void write_call(const UserCall& call) {
@@ -145,9 +216,12 @@ private:
   }
 
   void write(const Convert& /*convert*/) {
-    for (const std::string& traversal : conversion_of(pass_, feed_)) {
-      add({{}, traversal});
+    if (pass_.chroma().joins) {
+      add({{}, join_of(pass_, feed_)});
+      const std::string on_chroma = write_chroma(&StageWriter::write_on_joined);
+      text_.stages += on_chroma;
     }
+    add({{}, conversion_of(node())});
   }
 
   void write(const Demosaic& demosaic) {
@@ -168,7 +242,8 @@ private:
     } else if (mix.kind == ColorMix::matrix) {
       add({"recolor", by("GivenMatrix"), {}, share(std::vector{weights})});
     } else {
-      add_with(node().operand, {"recolor", by("GrayWorldGains")});
+      add_with(node().operand,
+               {"recolor", by("GrayWorldGains"), {static_cast<std::uint32_t>(mix.clipped)}});
     }
   }
 
@@ -232,6 +307,8 @@ private:
   Program& program_;
   std::size_t index_ = 0;
   StageText text_;
+  std::vector<std::size_t> waiting_chroma_;   ///< The numbers of their nodes.
+  int chroma_bytes_ = kernels::kScratchBytes; ///< Of a warp's shared memory.
 };
 
 } // namespace

@@ -121,8 +121,9 @@ private:
 } // namespace
 
 DeviceStage mask_stage(const Node& node, Orientation way) {
-  const WeightedSum& sum = *node.arithmetic<WeightedSum>();
-  return MaskWriter(sum.weights, 2 * node.access.radius_x + 1, form_of(node) == WindowForm::large,
+  const SampleFunction& function = *node.function();
+  const auto& sum = std::get<WeightedSum>(function.arithmetic);
+  return MaskWriter(sum.weights, 2 * function.radius_x + 1, form_of(node) == WindowForm::large,
                     node.input_layout().type, sum.finish)(way);
 }
 

@@ -29,12 +29,13 @@ PlaneLayout::PlaneLayout(const Pass& pass, int lane_pixels)
       chroma_path_(pass.chroma()), width_(pass.extent().width),
       sink_pixel_bytes_(sink_pixel_bytes(pass)), gathers_(pass.resampler() != nullptr),
       reads_bitmap_(pass.source().kind == ValueType::bitmap), pixels_(lane_pixels),
-      moved_pixels_(moved_chroma_lane_pixels(pass)) {
+      moved_pixels_(moved_chroma_lane_pixels(pass)), chroma_reach_(pass.chroma_reach().x),
+      filters_chroma_(pass.any([](const Node& node) { return node.chroma == Chroma::filtered; })) {
   const std::vector<Placement> placements = place_nodes(pass);
   main_ = {placements.front(), needed_frame(pass, placements)};
   if (chroma_path_.moves || chroma_path_.joins) {
     const std::vector<Placement> chroma = place_nodes(pass, input_->components[1]);
-    chroma_ = {chroma.front(), chroma.back().frame};
+    chroma_ = {chroma.front(), needed_frame(pass, chroma, &Node::chroma_access)};
   }
   if (chroma_path_.moves && input_->packs_chroma()) {
     // A mirrored lane's bytes start with its last pixel, which is the second of its pair.
@@ -92,7 +93,7 @@ bool PlaneLayout::lay_source(const ConstImageView& input, int channel, int pixel
   const int unsafe_rows = static_cast<int>(divide_up<std::size_t>(overhang, source.pitch));
   plane.safe_top = frame.y + unsafe_rows;
   plane.safe_bottom = frame.y + frame.height - unsafe_rows;
-  if (channel == 0 && is_skewed()) {
+  if (channel == 0 && (is_skewed() || input.info.packing != Packing::none)) {
     return lanes_are_aligned(plane.source_begin, plane.source_pitch, 4) &&
            lanes_are_aligned(plane.source_end, 0, 4);
   }
@@ -145,6 +146,7 @@ void PlaneLayout::lay(const ConstImageView& input, const std::optional<ImageView
       plane.aligned = plane.width % moved_pixels_ == 0;
       plane.aligned &= lay_source(input, channel, moved_pixels_, plane);
       plane.aligned &= lay_sink(*output, channel, moved_pixels_, plane);
+      main.aligned &= plane.aligned || !filters_chroma_;
     }
   }
 }
@@ -157,7 +159,9 @@ int PlaneLayout::cut(const Tiling& tiling, int block_warps, kernels::PlaneArgume
     kernels::PlaneArguments& plane = planes[index];
     plane.first_block = blocks;
     if (plane.top < plane.bottom) {
-      plane.span_lanes = index == 0 ? tiling.span_lanes : kernels::kWarpLanes;
+      plane.span_lanes =
+          index == 0 ? tiling.span_lanes
+                     : kernels::kWarpLanes - 2 * kernels::halo_lanes(chroma_reach_, moved_pixels_);
       plane.strip_rows = round_up(tiling.strip_rows, row_multiple);
       plane.spans =
           divide_up(plane.width, plane.span_lanes * (index == 0 ? pixels_ : moved_pixels_));

@@ -59,6 +59,8 @@ private:
   bool reads_bitmap_;
   int pixels_;
   int moved_pixels_;
+  int chroma_reach_;
+  bool filters_chroma_;
   Mapping main_;
   Mapping chroma_;
   int chroma_shift_ = 0;

@@ -20,7 +20,7 @@ Program::Program(const Pass& pass, Feed feed) {
   }
 
   const PlaneLayout planes(pass, lane_pixels);
-  can_align = planes.can_align() && stages_can_align();
+  can_align = planes.can_align() && stages_can_align(moved_chroma_lane_pixels(pass));
   const bool is_skewed = planes.is_skewed();
   const bool is_streamed = feed == Feed::rows;
   std::string includes = is_streamed ? "#include \"rows/serve.cuh\"\n" : "#include \"pass.cuh\"\n";
@@ -39,7 +39,8 @@ Program::Program(const Pass& pass, Feed feed) {
     return concat(text.user_code, includes, "using namespace rowflow::kernels;\nusing Main = Walk<",
                   instantiate("Shape", lane_pixels, aligned, tuning.depth(aligned), is_streamed),
                   ",\n    ", source_of(pass, feed, aligned, is_skewed), ",\n    ", sink_of(pass),
-                  text.stages, ">;\nusing Chroma = ", moved_chroma_of(pass, feed),
+                  text.stages, ">;\nusing Chroma = ",
+                  moved_chroma_of(pass, feed, text.chroma_stages, tuning.depth(aligned)),
                   ";\nextern \"C\" __global__ void __launch_bounds__(",
                   block_warps * kernels::kWarpLanes, ", ", blocks, ")\n", kKernelName,
                   "(const Launch launch, const AllArguments<", arguments.size(), "> arguments",
@@ -57,18 +58,22 @@ void Program::point_at(std::size_t stage, const void* table) {
   std::memcpy(arguments.at(stage).parameters, &table, sizeof table);
 }
 
-bool Program::stages_can_align() const {
-  const auto lies_between_lanes = [this](const kernels::Bounds& bounds) {
-    return bounds.left % lane_pixels == 0 && bounds.right % lane_pixels == 0;
-  };
-  return std::all_of(arguments.begin(), arguments.end(), [&](const kernels::StageArguments& stage) {
-    return lies_between_lanes(stage.frame) && lies_between_lanes(stage.region);
-  });
+bool Program::stages_can_align(int chroma_pixels) const {
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    const int pixels = i + chroma_stages < arguments.size() ? lane_pixels : chroma_pixels;
+    for (const kernels::Bounds& bounds : {arguments[i].frame, arguments[i].region}) {
+      if (bounds.left % pixels != 0 || bounds.right % pixels != 0) {
+        return false;
+      }
+    }
+  }
+  return true;
 }
 
 bool reads_arrays(const std::vector<Pass>& passes) {
-  return std::none_of(passes.begin(), passes.end(),
-                      [](const Pass& pass) { return pass.loads_input() && runs_alone(pass); });
+  return std::none_of(passes.begin(), passes.end(), [](const Pass& pass) {
+    return pass.loads_input() && (runs_alone(pass) || pass.front().as<Unpack>() != nullptr);
+  });
 }
 
 } // namespace rowflow::detail::cuda

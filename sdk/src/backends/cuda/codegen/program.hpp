@@ -26,6 +26,7 @@ struct Program {
   bool can_align = false;
 
   std::vector<kernels::StageArguments> arguments;
+  std::size_t chroma_stages = 0; ///< The last of those are for planes of chroma.
   /// By the number of their stage, whose arguments do not yet have the address.
   std::vector<std::pair<std::size_t, SharedTable>> tables;
   /// Likewise, for those that need an address in a value's buffer.
@@ -50,11 +51,11 @@ struct Program {
 
 private:
   /// Whether the edges of every stage's frame and region lie between lanes.
-  [[nodiscard]] bool stages_can_align() const;
+  [[nodiscard]] bool stages_can_align(int chroma_pixels) const;
 };
 
-/// Whether the passes can read an input in CUDA arrays where it lies. A transposition needs
-/// addresses, and so a copy.
+/// Whether the passes can read an input in CUDA arrays where it lies. A transposition and
+/// packed samples need addresses, and so a copy.
 bool reads_arrays(const std::vector<Pass>& passes);
 
 inline kernels::Bounds bounds_of(const Rect& rect) {

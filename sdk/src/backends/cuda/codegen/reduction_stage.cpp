@@ -53,7 +53,18 @@ ReductionStage reduction_stage(const Node& node, Orientation way, int most_share
         }
         return {{"focus", instantiate("Focus", device_name(layout.type))}, summaries};
       }};
-  return std::visit(stage_of, node.as<Reduction>()->arithmetic);
+  const Reduction& reduction = *node.as<Reduction>();
+  ReductionStage stage = std::visit(stage_of, reduction.arithmetic);
+  if (const auto* holes = std::get_if<WithoutHoles>(&reduction.view)) {
+    stage.type =
+        instantiate("Seeing", instantiate("WithoutHoles", holes->counts_readings), stage.type);
+    stage.parameters = {sample_bits(holes->hole, layout.type),
+                        sample_bits(holes->instead, layout.type)};
+  } else if (const auto* clipped = std::get_if<WithoutClipped>(&reduction.view)) {
+    stage.type = instantiate("Seeing", "WithoutClipped", stage.type);
+    stage.parameters = {static_cast<std::uint32_t>(clipped->level)};
+  }
+  return stage;
 }
 
 } // namespace rowflow::detail::cuda

@@ -10,11 +10,11 @@ DeviceStage linear_stage(const Linear& line, SampleType type) {
   const auto named = [type](std::string_view name) { return instantiate(name, device_name(type)); };
   switch (line.form) {
   case Linear::offset_only:
-    return {"point",
-            named("Add"),
-            {type == SampleType::f32 ? bits_of(line.offset) : static_cast<int>(line.offset)}};
+    return {"point", named("Add"), {sample_bits(line.offset, type)}};
   case Linear::negative:
-    return {"point", named("Invert")};
+    return line.offset == static_cast<float>(sample_max(type))
+               ? DeviceStage{"point", named("Invert")}
+               : DeviceStage{"point", named("SubtractFrom"), {sample_bits(line.offset, type)}};
   case Linear::shifted_gain:
     return {"point",
             named("ShiftAndGain"),
@@ -38,7 +38,7 @@ DeviceStage sobel_above(const Threshold& threshold) {
 } // namespace
 
 DeviceStage sample_stage(const Node& node, Orientation way) {
-  const SampleFunction& function = *node.as<SampleFunction>();
+  const SampleFunction& function = *node.function();
   const SampleType type = node.input_layout().type;
   const std::string_view sample = device_name(type);
   const Overloads stage_of{
@@ -50,6 +50,9 @@ DeviceStage sample_stage(const Node& node, Orientation way) {
                                  instantiate("LookUp", sample),
                                  {},
                                  tabulate(function.define, type)};
+      },
+      [](AtMost limit) {
+        return DeviceStage{"point", "AtMost", {static_cast<std::uint32_t>(limit.greatest)}};
       },
       [&](const Threshold& threshold) {
         return DeviceStage{"point",
@@ -69,6 +72,11 @@ DeviceStage sample_stage(const Node& node, Orientation way) {
         return DeviceStage{"rank", rank == Rank::middle
                                        ? instantiate("Median", size)
                                        : instantiate("Extreme", size, rank == Rank::greatest)};
+      },
+      [&](MedianOfReadings median) {
+        return DeviceStage{"rank",
+                           instantiate("MedianOfReadings", 2 * function.radius_x + 1),
+                           {sample_bits(median.hole, type)}};
       },
       [](const UserCall& /*call*/) { return DeviceStage{}; }};
   return std::visit(stage_of, function.arithmetic);

@@ -36,7 +36,10 @@ std::optional<std::string> gather_source(const Pass& pass, Feed feed, int channe
     return std::nullopt;
   }
   std::string sampler;
-  if (const auto* resize = node->moves_by<Resize>()) {
+  const Resample& resample = *node->as<Resample>();
+  if (resample.is_listed(node->input_layout().components[channel])) {
+    sampler = instantiate("Listed", resample.skips_holes);
+  } else if (const auto* resize = node->moves_by<Resize>()) {
     sampler = instantiate("Resized",
                           resize->method == Resize::linear ? "Bilinear"
                           : resize->method == Resize::area ? "Area"
@@ -44,7 +47,8 @@ std::optional<std::string> gather_source(const Pass& pass, Feed feed, int channe
                           resize->is_letterbox);
   } else {
     const std::shared_ptr<const SourceMaps> maps = node->moves_by<Remap>()->maps();
-    sampler = instantiate("Mapped", maps->of(input_of(pass).components[channel]).is_narrow);
+    sampler = instantiate(resample.skips_holes ? "MappedReadings" : "Mapped",
+                          maps->of(input_of(pass).components[channel]).is_narrow);
   }
   if (const auto* gray = pass.front().as<ToGray>();
       gray != nullptr && input_of(pass).components[0].step > 1) {
@@ -57,7 +61,7 @@ std::optional<std::string> gather_source(const Pass& pass, Feed feed, int channe
 std::string chroma_source(const Pass& pass, Feed feed) {
   const std::string chroma = chroma_packing(input_of(pass));
   if (pass.chroma().is_neutral) {
-    return instantiate("NeutralSource", chroma);
+    return instantiate("NeutralSource", chroma, neutral_chroma(input_of(pass).format));
   }
   if (const std::optional<std::string> gathered = gather_source(pass, feed, 1, chroma)) {
     return *gathered;
@@ -112,16 +116,21 @@ std::string bypass_rule(const Pass& pass) {
 } // namespace
 
 std::string source_of(const Pass& pass, Feed feed, bool aligned, bool skewed) {
-  // Luma and chroma flip about different centres at an odd width.
+  // Luma and chroma flip about different centres at an odd width, and an odd crop parts them too.
   const ChromaPath route = pass.chroma();
-  const bool chroma_may_part = route.moves && !route.is_neutral && input_of(pass).packs_chroma() &&
-                               pass.any([](const Node& node) {
-                                 const auto* crop = node.moves_by<Crop>();
-                                 return crop != nullptr && crop->orientation.flip_x;
-                               });
+  const bool chroma_may_part =
+      route.moves && !route.is_neutral && input_of(pass).packs_chroma() &&
+      pass.any([](const Node& node) {
+        const auto* crop = node.moves_by<Crop>();
+        return crop != nullptr && (crop->orientation.flip_x || crop->source.x % 2 != 0);
+      });
   const std::string packing = active_packing(input_of(pass));
   if (pass.source().kind == ValueType::bitmap) {
     return instantiate("BitmapSource", packing);
+  }
+  if (pass.front().as<Unpack>() != nullptr) {
+    const kernels::PackedLayout layout = packed_layout(pass.source().info.packing);
+    return instantiate("PackedSource", static_cast<int>(layout.order), layout.bits);
   }
   if (const std::optional<std::string> gathered = gather_source(pass, feed, 0, packing)) {
     return *gathered;
@@ -167,27 +176,27 @@ std::string sink_of(const Pass& pass) {
 int moved_chroma_lane_pixels(const Pass& pass) {
   constexpr int kVectorBytes = 16;
   const Layout& output = output_of(pass);
-  return pass.chroma().moves && !output.packs_chroma() ? kVectorBytes / output.components[1].step
-                                                       : 0;
+  return pass.chroma().moves && !output.packs_chroma()
+             ? kVectorBytes / (output.components[1].step * sample_size(output.type))
+             : 0;
 }
 
-std::string moved_chroma_of(const Pass& pass, Feed feed) {
+std::string moved_chroma_of(const Pass& pass, Feed feed, const std::string& stages, int depth) {
   const int lane_pixels = moved_chroma_lane_pixels(pass);
-  return lane_pixels == 0 ? "NoChroma"
-                          : instantiate("ChromaPlanes", lane_pixels, chroma_source(pass, feed),
-                                        instantiate("PlaneSink", chroma_packing(output_of(pass))));
+  if (lane_pixels == 0) {
+    return "NoChroma";
+  }
+  const std::string sink = instantiate("PlaneSink", chroma_packing(output_of(pass)));
+  return stages.empty() ? instantiate("ChromaPlanes", lane_pixels, chroma_source(pass, feed), sink)
+                        : instantiate("FilteredChroma", lane_pixels, depth,
+                                      chroma_source(pass, feed), sink + stages);
 }
 
-std::vector<std::string> conversion_of(const Pass& pass, Feed feed) {
-  const Node& node = *pass.conversion();
-  std::vector<std::string> traversals;
-  if (pass.chroma().joins) {
-    const Component& chroma = input_of(pass).components[1];
-    traversals.push_back(
-        instantiate("JoinChroma", chroma_source(pass, feed), chroma.shift_x, chroma.shift_y));
-  }
-  traversals.push_back(convert(node.as<Convert>()->channels, node));
-  return traversals;
+std::string join_of(const Pass& pass, Feed feed) {
+  const Component& chroma = input_of(pass).components[1];
+  return instantiate("JoinChroma", chroma_source(pass, feed), chroma.shift_x, chroma.shift_y);
 }
+
+std::string conversion_of(const Node& node) { return convert(node.as<Convert>()->channels, node); }
 
 } // namespace rowflow::detail::cuda

@@ -18,11 +18,14 @@ std::string tensor_stage_of(const ToTensor& tensor);
 /// The function of R, G and B that gives gray.
 std::string luma_of(const ToGray& gray);
 
-/// Pixels in a lane of a plane of chroma that only moves. 0 if there is no such plane.
+/// Pixels in a lane of a plane of chroma that has a walk of its own. 0 if there is no such plane.
 int moved_chroma_lane_pixels(const Pass& pass);
-std::string moved_chroma_of(const Pass& pass, Feed feed);
+/// That walk. Each of its `stages` has a comma before it, and it loads `depth` rows ahead.
+std::string moved_chroma_of(const Pass& pass, Feed feed, const std::string& stages, int depth);
 
-/// The traversals that make up the pass's conversion.
-std::vector<std::string> conversion_of(const Pass& pass, Feed feed);
+/// The traversal that adds chroma to a row, for the pass's conversion.
+std::string join_of(const Pass& pass, Feed feed);
+/// The one that then blends the channels.
+std::string conversion_of(const Node& node);
 
 } // namespace rowflow::detail::cuda

@@ -16,6 +16,10 @@ constexpr int kWarpsOnBus = 128;
 int cost_of(const Pass& pass) {
   int cost = 0;
   for (const Node& node : pass.nodes) {
+    if (node.as<Unpack>() != nullptr || node.as<RefuseBits>() != nullptr ||
+        node.chroma == Chroma::filtered) {
+      continue; // They take an instruction or two, or other warps.
+    }
     const auto* gradient = node.arithmetic<Gradient>();
     const int steps = node.access.radius_x + node.access.radius_y +
                       (gradient != nullptr && gradient->threshold ? 2 : 1);
@@ -35,9 +39,9 @@ bool is_light(const Pass& pass) {
     return node.input_layout().family == Family::rgb ||
            layout_of(node.output->info.format).family == Family::rgb;
   };
-  return !pass.any(has_colour) && sample_type(pass.source().info) != SampleType::f32 &&
-         register_rows(pass) <= 8 && !pass.chroma().splits && pass.resampler() == nullptr &&
-         !pass.result().shape;
+  return !pass.any(has_colour) && !pass.any(std::mem_fn(&Node::arithmetic<MedianOfReadings>)) &&
+         sample_type(pass.source().info) != SampleType::f32 && register_rows(pass) <= 8 &&
+         !pass.chroma().splits && pass.resampler() == nullptr && !pass.result().shape;
 }
 
 /// The more work a row is, the fewer rows ahead it takes to hide the wait for one. From three, a

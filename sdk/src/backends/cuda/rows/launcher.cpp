@@ -41,7 +41,7 @@ std::pair<int, int> RowLauncher::cut(int rows, kernels::Launch& launch) const {
 
 void RowLauncher::launch(const Driver& driver, kernels::RowLaunch row_launch,
                          const kernels::Totals& totals, int rows, CUstream stream) const {
-  kernels::Launch launch{{}, totals, program_.counter_bytes, program_.warp_bytes};
+  kernels::Launch launch{{}, totals, nullptr, program_.counter_bytes, program_.warp_bytes};
   std::tie(row_launch.tasks, row_launch.most_rows) = cut(std::max(rows, 1), launch);
   row_launch.source_chroma_shift = chroma_shift_y(input_.info.format);
   row_launch.sink_chroma_shift = chroma_shift_y(output_.info.format);

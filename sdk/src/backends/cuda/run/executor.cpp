@@ -65,6 +65,9 @@ public:
     }
 
     frame->begin(stream, captured);
+    if (graph().has_alarm()) {
+      frame->clear_total(graph().alarm_word());
+    }
     Job on_gpu = job;
     if (job.input.memory != Memory::array || !reads_arrays_) {
       on_gpu.input = frame->take_input(job.input);
@@ -148,7 +151,8 @@ private:
     (source.memory == Memory::array ? planned.array_launcher : planned.launcher)
         .value()
         .launch(source, buffers_.target_of(pass, job.output), {0, pass.extent().height},
-                totals_of(pass, frame), stream);
+                totals_of(pass, frame), stream,
+                reinterpret_cast<kernels::u64*>(frame.totals_on_gpu()) + graph().alarm_word());
     return 1;
   }
 

@@ -17,6 +17,10 @@ public:
 
   /// `captured` says that the stream is recording a graph, so nothing runs yet.
   void begin(CUstream stream, bool captured);
+  /// For a word that kernels only ever set.
+  void clear_total(std::size_t word) {
+    reinterpret_cast<std::uint64_t*>(totals_.bytes.get())[word] = 0;
+  }
   /// The images as kernels address them.
   ConstImageView take_input(const ConstImageView& input);
   ImageView take_output(const ImageView& output);

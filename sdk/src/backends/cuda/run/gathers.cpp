@@ -31,13 +31,23 @@ kernels::Gather Gathers::plane(const Context& context, const Resample& resample,
     gather.map = keep(context, remap->maps()->of(channel).words);
     return gather;
   }
+  if (resample.is_listed(channel)) {
+    const ListedAxis across = resample.listed_across(channel);
+    const ListedAxis down = resample.listed_down(channel);
+    gather.columns = keep(context, across.taps);
+    gather.rows = keep(context, down.taps);
+    gather.across.input = across.each;
+    gather.down.input = down.each;
+    return gather;
+  }
   const Axis across = resample.across(channel);
   const Axis down = resample.down(channel);
   gather.columns = keep(context, across.taps);
   gather.rows = keep(context, down.taps);
   gather.across = across.scale;
   gather.down = down.scale;
-  gather.reciprocal = kernels::area_reciprocal(kernels::u64{across.scale.input} * down.scale.input);
+  gather.reciprocal = kernels::area_reciprocal(
+      std::max<kernels::u64>(kernels::u64{across.scale.input} * down.scale.input, 1));
   return gather;
 }
 

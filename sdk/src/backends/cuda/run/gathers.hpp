@@ -10,6 +10,8 @@ class Gathers {
 public:
   Gathers(const Context& context, const Resample& resample);
 
+  /// A hole, which is the fill, can change with an earlier stage's parameter.
+  void set_fill(const Resample& resample) { main_.fill = resample.fill[0]; }
   /// Fills in the planes of a launch: that of the first channel, and then those of U and V.
   void lay(kernels::PlaneArguments* planes) const;
 

@@ -23,6 +23,9 @@ void Launcher::set_parameters(const Pass& pass) {
   program_.arguments = std::move(changed.arguments);
   program_.tables = std::move(changed.tables);
   program_.addresses = std::move(changed.addresses);
+  if (gathers_) {
+    gathers_->set_fill(*pass.resampler()->as<Resample>());
+  }
   bind_tables();
 }
 
@@ -41,8 +44,9 @@ void Launcher::load(const std::string* cubins) {
 }
 
 void Launcher::launch(const ConstImageView& input, const std::optional<ImageView>& output,
-                      RowRange rows, const kernels::Totals& totals, CUstream stream) const {
-  kernels::Launch launch{{}, totals, program_.counter_bytes, program_.warp_bytes};
+                      RowRange rows, const kernels::Totals& totals, CUstream stream,
+                      kernels::u64* alarm) const {
+  kernels::Launch launch{{}, totals, alarm, program_.counter_bytes, program_.warp_bytes};
   layout_.lay(input, output, rows, launch.planes);
   if (gathers_) {
     gathers_->lay(launch.planes);

@@ -27,7 +27,7 @@ public:
   /// The views are whole frames, as the GPU addresses them, and the context is current. With no
   /// output, it makes only the values that are no images.
   void launch(const ConstImageView& input, const std::optional<ImageView>& output, RowRange rows,
-              const kernels::Totals& totals, CUstream stream) const;
+              const kernels::Totals& totals, CUstream stream, kernels::u64* alarm = nullptr) const;
 
 private:
   void bind_tables();

@@ -96,14 +96,16 @@ int StandaloneLauncher::average_blocks(int block, const kernels::Regions& region
   while (launch.group < std::min(block, kernels::kWarpLanes)) {
     launch.group *= 2;
   }
-  for (int channel = 0; channel < launch.channel_count; ++channel) {
-    launch.channels[channel] = channel_of(frame, channel);
-  }
   const int tasks = launch.channel_count * (launch.columns.end - launch.columns.first) *
                     (launch.rows.end - launch.rows.first);
-  kernel_.value().queue(launch, divide_up(tasks, kernels::kBlockMeansThreads / launch.group),
-                        stream);
-  return 1;
+  for (int field = 0; field < field_count(frame.info); ++field) {
+    for (int channel = 0; channel < launch.channel_count; ++channel) {
+      launch.channels[channel] = channel_of(frame, channel, field);
+    }
+    kernel_.value().queue(launch, divide_up(tasks, kernels::kBlockMeansThreads / launch.group),
+                          stream);
+  }
+  return field_count(frame.info);
 }
 
 } // namespace rowflow::detail::cuda

@@ -1,0 +1,138 @@
+#include "operators/picture.hpp"
+
+#include "operators/authoring.hpp"
+
+namespace rowflow::detail {
+namespace {
+
+const Component& chroma_plane(const Value& image) {
+  return layout_of(image.info.format).components[1];
+}
+
+SampleFunction at_most(int greatest, SampleType type) {
+  const auto formula = [greatest](Window in) { return std::min<double>(in(), greatest); };
+  return {per_sample(type, formula), AtMost{greatest}};
+}
+
+/// A mosaic is left alone, since its samples may yet have to be shifted down.
+bool has_unused_bits(const ImageInfo& info) {
+  return greatest_sample(info) < sample_max(sample_type(info)) && info.mosaic == Mosaic::none;
+}
+
+/// Takes the colour from each sample of chroma that a blank border covers a pixel of.
+SampleFunction blank_chroma(const SampleFunction& luma, const Value& input) {
+  const int radius_x = subsampled(luma.radius_x, chroma_plane(input).shift_x);
+  const int radius_y = subsampled(luma.radius_y, chroma_plane(input).shift_y);
+  Mask identity{2 * radius_x + 1, 2 * radius_y + 1, {}};
+  identity.weights.resize(std::size_t{1} * identity.width * identity.height);
+  identity.weights[identity.weights.size() / 2] = 1;
+  SampleFunction function = convolution(identity, sample_type(input.info), Border::blank);
+  function.blank = static_cast<float>(neutral_chroma(input.info.format));
+  return function;
+}
+
+const Value& repacked(Graph& graph, const Value& input, Format format) {
+  ImageInfo output = input.info;
+  output.format = format;
+  auto convert = std::get<Convert>(conversion(input.info, output));
+  convert.serves_chroma = true;
+  return graph.add(convert, input);
+}
+
+/// A window needs chroma in planes of its own.
+const Value& add_chroma(Graph& graph, const std::vector<SampleFunction>& functions,
+                        const Value& input) {
+  const bool repacks =
+      layout_of(input.info.format).packs_chroma() &&
+      !std::all_of(functions.begin(), functions.end(), std::mem_fn(&SampleFunction::is_point));
+  const Value* value = repacks ? &repacked(graph, input, Format::y42b) : &input;
+  for (const SampleFunction& function : functions) {
+    value = &graph.add(ChromaFunction{function}, *value);
+  }
+  return repacks ? repacked(graph, *value, input.info.format) : *value;
+}
+
+const Value& add_functions(Graph& graph, const SampleFilter& filter, const Value& input) {
+  const Value* value = &input;
+  for (const SampleFunction& function : filter.main) {
+    value = &graph.add(function, *value);
+  }
+  const bool has_chroma = !filter.chroma.empty() && is_yuv(input.info) && !value->is_colourless;
+  value = has_chroma ? &add_chroma(graph, filter.chroma, *value) : value;
+  const bool only_picks = std::all_of(filter.main.begin(), filter.main.end(), [](const auto& one) {
+    return std::holds_alternative<Rank>(one.arithmetic);
+  });
+  return only_picks ? *value : within_bits(graph, *value, has_chroma);
+}
+
+} // namespace
+
+const Value& within_bits(Graph& graph, const Value& image, bool in_chroma) {
+  if (!has_unused_bits(image.info)) {
+    return image;
+  }
+  const SampleFunction limit = at_most(greatest_sample(image.info), sample_type(image.info));
+  const Value& limited = graph.add(limit, image);
+  return in_chroma && is_yuv(image.info) ? graph.add(ChromaFunction{limit}, limited) : limited;
+}
+
+const Value& add_to_picture(Graph& graph, SampleFilter filter, const Value& input) {
+  int reach = 0;
+  Border border = Border::replicate;
+  for (SampleFunction& function : filter.main) {
+    reach += function.radius_y;
+    border = function.is_point() ? border : function.border;
+    if (function.border == Border::blank && !function.is_point() && !function.makes_new_levels) {
+      function.blank = static_cast<float>(Levels(input.info).black);
+      if (is_yuv(input.info)) {
+        filter.chroma.push_back(blank_chroma(function, input));
+      }
+    }
+  }
+  for (const SampleFunction& function : filter.chroma) {
+    reach = is_yuv(input.info) ? std::max(reach, function.radius_y << chroma_plane(input).shift_y)
+                               : reach;
+  }
+  const auto add = [&](const Value& image) -> const Value& {
+    return add_functions(graph, filter, image);
+  };
+  // The graph refuses what needs a pixel's true row.
+  const bool needs_row = border == Border::blank ||
+                         std::any_of(filter.main.begin(), filter.main.end(), [](const auto& one) {
+                           return std::holds_alternative<UserCall>(one.arithmetic);
+                         });
+  return reach == 0 || needs_row ? add(input) : field_by_field(graph, input, reach, border, add);
+}
+
+const Value& add_to_picture(Graph& graph, NodeKind kind, const Value& input) {
+  if (auto* function = std::get_if<SampleFunction>(&kind)) {
+    return add_to_picture(graph, SampleFilter{{std::move(*function)}}, input);
+  }
+  if (auto* warp = std::get_if<Resample>(&kind)) {
+    warp->fill = fill_of(input, 0, false);
+    warp->skips_holes = input.hole.has_value();
+  }
+  const Value& result = graph.add(std::move(kind), input);
+  return graph.nodes.back().has(kKeepsLevels) ? result : within_bits(graph, result);
+}
+
+const Value& in_full_range(Graph& graph, const Value& input) {
+  if (is_yuv(input.info)) {
+    return add_stages(graph,
+                      sample_type(input.info) == SampleType::u8 ? "convert(rgb)" : "convert(rgb48)",
+                      input);
+  }
+  return is_limited(input.info)
+             ? add_stages(graph, concat("convert(", to_string(input.info.format), ')'), input)
+             : input;
+}
+
+std::array<float, 4> fill_of(const Value& image, double gray, bool is_opaque) {
+  const SampleType type = sample_type(image.info);
+  const Levels levels(image.info);
+  const float level = nearest_sample(image.hole.value_or(levels.of_gray(gray)), type);
+  const float others = is_yuv(image.info) ? static_cast<float>(levels.neutral) : level;
+  return {level, others, others, is_opaque ? static_cast<float>(levels.peak) : 0};
+}
+
+} // namespace rowflow::detail

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "graph/graph.hpp"
+
+#include <functional>
+#include <vector>
+
+// Adds nodes so that they do the same to the picture in any format. Operators say what happens to
+// the samples, and this sees to fields, packed chroma, blank borders and unused bits.
+
+namespace rowflow::detail {
+
+/// Functions of R, G and B alike, or of gray or luma. Those of `chroma` serve only for YUV.
+struct SampleFilter {
+  std::vector<SampleFunction> main;
+  std::vector<SampleFunction> chroma{};
+};
+
+const Value& add_to_picture(Graph& graph, SampleFilter filter, const Value& input);
+/// A `Resample` gets black, or the hole, for what lies outside the picture.
+const Value& add_to_picture(Graph& graph, NodeKind kind, const Value& input);
+
+/// Saturates what a node may have made of an image whose high bits are unused.
+const Value& within_bits(Graph& graph, const Value& image, bool in_chroma = false);
+
+/// Has `add` work on each field of an interlaced input by itself. Its nodes may read `reach` rows
+/// above and below a pixel, with that border, and must keep the size.
+const Value& field_by_field(Graph& graph, const Value& input, int reach, Border border,
+                            const std::function<const Value&(const Value&)>& add);
+
+/// Turns an interlaced frame upside down, and leaves each field in its own rows.
+const Value& flip_fields(Graph& graph, const Value& input);
+
+} // namespace rowflow::detail
