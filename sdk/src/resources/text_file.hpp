@@ -1,5 +1,6 @@
 #pragma once
 
+#include "common/excerpt.hpp"
 #include "common/text.hpp"
 
 #include <string>
@@ -16,15 +17,8 @@ std::string read_text_file(const std::string& path);
 /// A text file as UTF-8, with no byte-order mark and with \n between lines. Throws ErrorCode::file.
 std::string plain_text(std::string_view bytes);
 
-/// A file's word as a message can show it: in quotes, short and printable.
-std::string excerpt(std::string_view word);
-
 template <class... Parts> [[noreturn]] void fail_at_line(int line, const Parts&... parts) {
   fail(ErrorCode::file, "line ", line, ": ", parts...);
-}
-
-inline bool starts_with(std::string_view text, std::string_view start) {
-  return text.substr(0, start.size()) == start;
 }
 
 /// The numbers of a look-up table, in reading order, between line ends, spaces, commas or
