@@ -36,6 +36,12 @@ TEST_CASE("ops lists every operator with its example") {
   check_command("rowflow ops GAIN", 0, "gain(factor, offset=0)");
   check_command("rowflow ops threshold", 0, "required; adjustable");
   check_command("rowflow ops sobl", 2, "Did you mean 'sobel'?");
+  check_command("rowflow explain dilation", 2, "Did you mean 'dilate'?");
+  check_command("rowflow explain gaussian_blur", 2, "Did you mean 'gaussian'?");
+  check_command("rowflow explain eqalise", 2, "Did you mean 'equalize'?");
+  for (const std::string far : {"bilateral", "pad", "contrast", "transform", "mean", "scale"}) {
+    check_command("rowflow explain " + far, 2, "`rowflow ops` lists the operators");
+  }
 }
 
 TEST_CASE("explain gives the passes and their bytes and delay") {

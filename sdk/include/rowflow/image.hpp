@@ -41,6 +41,12 @@ using ConstImageView = BasicImageView<const std::uint8_t>;
 /// A part of a frame, as an image of its own. It must start on a chroma sample.
 ROWFLOW_API ImageView region(const ImageView& view, const Rect& rect);
 ROWFLOW_API ConstImageView region(const ConstImageView& view, const Rect& rect);
+/// What converts to both kinds of view, as an `Image` or a `WriteLease` does, gives a writable one.
+template <class Frame, class = std::enable_if_t<std::is_convertible_v<Frame&, ImageView>>>
+ImageView region(Frame&& frame, const Rect& rect) {
+  const ImageView view = frame;
+  return region(view, rect);
+}
 
 /// A frame that owns its memory. Its rows are aligned for the fastest kernels, and its pixels
 /// start uninitialised.

@@ -29,6 +29,14 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   return cost[a.size()][b.size()];
 }
 
+/// As "hist" abbreviates "histogram", and as "grayscale" and "dilation" begin with all or nearly
+/// all of "gray" and "dilate".
+bool share_stem(std::string_view typed, std::string_view name) {
+  const std::size_t shared =
+      std::mismatch(typed.begin(), typed.end(), name.begin(), name.end()).first - typed.begin();
+  return shared == typed.size() ? shared >= 3 : shared >= 4 && 4 * shared >= 3 * name.size();
+}
+
 } // namespace
 
 std::istringstream text_stream(const std::string& text) {
@@ -48,19 +56,13 @@ std::string canonical_name(std::string_view name) {
 
 std::string suggestion(std::string_view name, const std::vector<std::string_view>& candidates) {
   constexpr std::size_t kLongestName = 32;
-  constexpr std::size_t kShortestPrefix = 3;
   const std::string wanted = canonical_name(name.substr(0, kLongestName));
-  const std::size_t farthest = wanted.size() / 3 + 1;
-  std::size_t nearest_distance = farthest + 1;
+  const std::size_t most_slips = (wanted.size() + 1) / 4;
+  std::size_t nearest_distance = std::numeric_limits<std::size_t>::max();
   std::string_view nearest;
   for (const std::string_view candidate : candidates) {
-    std::size_t distance = edit_distance(wanted, candidate);
-    if (wanted.size() >= kShortestPrefix && candidate.substr(0, wanted.size()) == wanted) {
-      distance = std::min<std::size_t>(distance, 2);
-    } else if (candidate.size() > kShortestPrefix && wanted.rfind(candidate, 0) == 0) {
-      distance = std::min(distance, farthest);
-    }
-    if (distance < nearest_distance) {
+    const std::size_t distance = edit_distance(wanted, candidate);
+    if (distance < nearest_distance && (distance <= most_slips || share_stem(wanted, candidate))) {
       nearest_distance = distance;
       nearest = candidate;
     }

@@ -2,6 +2,7 @@
 #include "sdk/checks.hpp"
 
 #include <set>
+#include <utility>
 
 namespace rowflow::test {
 namespace {
@@ -28,6 +29,16 @@ std::set<const std::uint8_t*> bytes_of(const ConstImageView& view) {
 }
 
 } // namespace
+
+TEST_CASE("a region is taken of whatever holds a frame, and is writable if that is") {
+  Image image(Device::open(Backend::reference), {Format::gray8, 2, 1});
+  const Rect right{1, 0, 1, 1};
+  *region(image, right).planes[0].data = 9;
+  CHECK(*region(std::as_const(image), right).planes[0].data == 9);
+  static_assert(std::is_same_v<decltype(region(std::as_const(image), right)), ConstImageView>);
+  static_assert(std::is_same_v<decltype(region(std::declval<Lease>(), right)), ConstImageView>);
+  static_assert(std::is_same_v<decltype(region(std::declval<WriteLease>(), right)), ImageView>);
+}
 
 TEST_CASE("formats are named as in GStreamer") {
   for (const Format format : all_formats()) {
