@@ -61,7 +61,8 @@ endif()
 if(ROWFLOW_TARGET)
   set(notices "${CMAKE_INSTALL_DATAROOTDIR}/doc/${CPACK_DEBIAN_RUNTIME_PACKAGE_NAME}")
   foreach(notice share/doc/libjpeg62-turbo/copyright share/doc/libyaml-cpp-dev/copyright
-                 share/doc/nlohmann-json3-dev/copyright share/doc/libcli11-dev/copyright)
+                 share/doc/nlohmann-json3-dev/copyright share/doc/libcli11-dev/copyright
+                 share/doc/libstb-dev/copyright)
     string(REGEX REPLACE ".*/(.+)/.+" "copyright.\\1" name ${notice})
     install(FILES "${CMAKE_SYSROOT}/usr/${notice}" DESTINATION "${notices}" RENAME ${name}
             COMPONENT runtime OPTIONAL)

@@ -6,7 +6,7 @@ source "$source_dir/scripts/lib/packages.sh"
 seconds=${1:-60}
 [[ $seconds =~ ^[1-9][0-9]*$ ]] || fail "'$seconds' is not a number of seconds"
 names=("${@:2}")
-((${#names[@]} > 0)) || names=(chain netpbm table map calibration rtp)
+((${#names[@]} > 0)) || names=(chain netpbm tiff bmp npy table map calibration rtp)
 
 folder=$build_dir/fuzz
 need_packages clang libclang-rt-dev

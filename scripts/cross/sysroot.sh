@@ -25,7 +25,7 @@ esac
 from_debian() {
   unpack_debian "$draft" $suite arm64 libc6-dev libstdc++-$gcc-dev libjpeg62-turbo-dev libpng-dev \
     libexif-dev libtbb-dev libyaml-cpp-dev libpugixml-dev libcairo2-dev nlohmann-json3-dev libegl-dev \
-    libgstreamer-plugins-base1.0-dev gstreamer1.0-{tools,plugins-base,plugins-good}
+    libtiff-dev libstb-dev libgstreamer-plugins-base1.0-dev gstreamer1.0-{tools,plugins-base,plugins-good}
   # Ubuntu has other sonames for these, so the linker is left only their static libraries.
   rm "$libraries"/lib{jpeg,yaml-cpp}.so
   # Debian 12's, as pinned as a release: CMake then has nothing to fetch.
@@ -35,11 +35,12 @@ from_debian() {
 from_board() {
   local header
   for header in stdio.h jpeglib.h png.h libexif/exif-data.h tbb/task_arena.h yaml-cpp/yaml.h \
+    stb/stb_image.h aarch64-linux-gnu/tiffio.h \
     pugixml.hpp cairo/cairo.h nlohmann/json.hpp gstreamer-1.0/gst/video/video.h; do
     [[ -e $board_root/usr/include/$header ]] ||
       fail "$board_root has no usr/include/$header. On the board, install g++ libjpeg-dev" \
         "libpng-dev libexif-dev libtbb-dev libyaml-cpp-dev nlohmann-json3-dev libegl-dev" \
-        "libpugixml-dev libcairo2-dev libgstreamer-plugins-base1.0-dev"
+        "libtiff-dev libstb-dev libpugixml-dev libcairo2-dev libgstreamer-plugins-base1.0-dev"
   done
   say "Copying from $board_root"
   mkdir -p "$draft"
@@ -47,7 +48,7 @@ from_board() {
   tar -C "$board_root" -c --ignore-failed-read --exclude=lib/{firmware,modules,python*} \
     --exclude=lib/gcc/*/*/{cc1*,collect2,lto*,liblto_plugin*} \
     lib usr/{include,lib,share/{cmake,pkgconfig},bin/gst-launch-1.0} var/lib/dpkg/info \
-    usr/share/doc/{nlohmann-json3,libcli11}-dev |
+    usr/share/doc/{nlohmann-json3,libcli11,libstb}-dev |
     tar -C "$draft" -x
 }
 

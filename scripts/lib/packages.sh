@@ -26,7 +26,7 @@ need_build_packages() {
     libgstreamer1.0-dev libgstreamer-plugins-base1.0-dev libgstreamer-plugins-bad1.0-dev \
     gstreamer1.0-tools gstreamer1.0-plugins-base gstreamer1.0-plugins-good gstreamer1.0-x \
     libjpeg-dev libpng-dev libexif-dev nlohmann-json3-dev libtbb-dev libyaml-cpp-dev libegl-dev \
-    libpugixml-dev libcairo2-dev libopencv-{imgproc,calib3d,imgcodecs}-dev
+    libtiff-dev libstb-dev libpugixml-dev libcairo2-dev libopencv-{imgproc,calib3d,imgcodecs}-dev
   # Ubuntu 20.04, which JetPack 5 is, has none of these. CMake fetches them there.
   grep -qsx VERSION_CODENAME=focal /etc/os-release || need_packages libcli11-dev libhwy-dev catch2
 }

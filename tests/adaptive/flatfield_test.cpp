@@ -74,7 +74,7 @@ TEST_CASE("a flat field that cannot serve is refused when planning") {
   CHECK_REFUSED(plan(with_pictures("P2 4 1 9 1 1 1 1", "P2 4 1 9 2 2 2 2")), file, "no brighter");
   CHECK_REFUSED(plan(with_pictures("P5 4 2 255\nabc")), file,
                 "cannot read 'flat': the file is truncated");
-  CHECK_REFUSED(plan(with_pictures("II*")), file, "not a JPEG, PNG or netpbm image");
+  CHECK_REFUSED(plan(with_pictures("II*")), file, "not a JPEG, PNG, TIFF");
   CHECK_REFUSED(plan(Chain::parse("flatfield(no-such.png)")), file, "cannot read 'no-such.png'");
 }
 

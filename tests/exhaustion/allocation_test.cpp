@@ -279,7 +279,8 @@ TEST_CASE("array functions survive each failed allocation") {
 TEST_CASE("files survive each failed allocation") {
   const Device device = Device::open(Backend::cpu);
   const Image image = ramp(device, kGray);
-  const ScratchFile file(GENERATE("picture.png", "picture.jpg", "picture.pgm"));
+  const ScratchFile file(
+      GENERATE("picture.png", "picture.jpg", "picture.pgm", "picture.tiff", "picture.npy"));
   CAPTURE(file.path);
   CHECK_SWEEP(save(image, file.path), digest(load(device, file.path)));
 

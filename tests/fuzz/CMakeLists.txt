@@ -1,4 +1,5 @@
-add_library(rowflow-fuzz-targets OBJECT ../examples/sender.cpp chain.cpp entry.cpp files.cpp rtp.cpp)
+add_library(rowflow-fuzz-targets OBJECT ../examples/sender.cpp chain.cpp entry.cpp files.cpp
+                                        pictures.cpp rtp.cpp)
 target_link_libraries(rowflow-fuzz-targets
   PUBLIC rowflow-test-frames rowflow-test-files rowflow-example-parts)
 

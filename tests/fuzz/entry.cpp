@@ -11,10 +11,16 @@
 namespace rowflow::test {
 
 const std::map<std::string, FuzzTarget>& fuzz_targets() {
-  static const std::map<std::string, FuzzTarget> targets{
-      {"chain", chain_target()}, {"netpbm", netpbm_target()},           {"table", table_target()},
-      {"map", map_target()},     {"calibration", calibration_target()}, {"code", code_target()},
-      {"rtp", rtp_target()}};
+  static const std::map<std::string, FuzzTarget> targets{{"chain", chain_target()},
+                                                         {"netpbm", netpbm_target()},
+                                                         {"table", table_target()},
+                                                         {"map", map_target()},
+                                                         {"calibration", calibration_target()},
+                                                         {"code", code_target()},
+                                                         {"rtp", rtp_target()},
+                                                         {"tiff", tiff_target()},
+                                                         {"bmp", bmp_target()},
+                                                         {"npy", npy_target()}};
   return targets;
 }
 

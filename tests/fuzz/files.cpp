@@ -1,8 +1,5 @@
 // An input is a file.
 
-#include "io/files.hpp"
-
-#include "common/open_file.hpp"
 #include "common/text.hpp"
 #include "fuzz/target.hpp"
 #include "resources/pixel_map.hpp"
@@ -10,22 +7,8 @@
 #include "resources/user_function.hpp"
 #include "support/resources.hpp"
 
-#include <rowflow/io.hpp>
-
-#include <sys/mman.h>
-
 namespace rowflow::test {
 namespace {
-
-void take_netpbm(const std::string& input) {
-  if (input.rfind('P', 0) != 0) {
-    return; // JPEG and PNG are other projects' parsers.
-  }
-  const detail::OpenFile file(fdopen(memfd_create("netpbm", MFD_CLOEXEC), "wb"));
-  std::fwrite(input.data(), 1, input.size(), file.get());
-  std::fflush(file.get());
-  load(cpu(), detail::concat("/proc/self/fd/", fileno(file.get())));
-}
 
 void read_every_row(const detail::PixelMap& map) {
   std::vector<double> positions(std::size_t{2} * map.width);
@@ -35,13 +18,6 @@ void read_every_row(const detail::PixelMap& map) {
 }
 
 } // namespace
-
-FuzzTarget netpbm_target() {
-  return {take_netpbm,
-          {"P1 2 2 1 0 01", "P2\r\n# a comment\r\n2 1 1023 0 1023", "P3 1 1 15 1 2 3", "P4 9 1 ab",
-           "P5 2 1 65535\nabcd", "P6 1 1 255\nabc",
-           "P7\nWIDTH 1\nHEIGHT 1\nDEPTH 4\nMAXVAL 255\nTUPLTYPE RGB_ALPHA\nENDHDR\nabcd"}};
-}
 
 FuzzTarget table_target() {
   std::string falling;

@@ -16,6 +16,9 @@ struct FuzzTarget {
 
 FuzzTarget chain_target();
 FuzzTarget netpbm_target();
+FuzzTarget tiff_target();
+FuzzTarget bmp_target();
+FuzzTarget npy_target();
 FuzzTarget table_target();
 FuzzTarget map_target();
 FuzzTarget calibration_target();

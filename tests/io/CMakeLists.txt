@@ -1,17 +1,22 @@
 find_package(JPEG REQUIRED)
+find_package(TIFF REQUIRED)
 find_package(ZLIB REQUIRED)
 
-add_library(rowflow-test-files STATIC files.cpp)
+add_library(rowflow-test-files STATIC files.cpp made_files.cpp)
 target_include_directories(rowflow-test-files PUBLIC ..)
-target_link_libraries(rowflow-test-files PUBLIC rowflow::io)
+target_link_libraries(rowflow-test-files PUBLIC rowflow::io TIFF::TIFF)
 
 rowflow_add_tests(io
   SOURCES
+    bmp_test.cpp
     jpeg_test.cpp
     netpbm_test.cpp
+    npy_test.cpp
+    other_types_test.cpp
     png_test.cpp
     real_files_test.cpp
     save_test.cpp
+    tiff_test.cpp
   LIBRARIES rowflow-test-files JPEG::JPEG ZLIB::ZLIB)
 
 add_test(NAME io-other-decoders

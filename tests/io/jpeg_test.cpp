@@ -106,7 +106,7 @@ TEST_CASE("a damaged or oversized JPEG is refused with its cause") {
   CHECK_THROWS_WITH(decode(with_size(plain, 30000, 30000)), mentions("need at least"));
   CHECK_THROWS_WITH(decode(with_size(plain, 60000, 60000)), mentions("too large"));
   CHECK_THROWS_WITH(decode(with_size(plain, 65535, 1)), mentions("65500 pixels a side"));
-  CHECK_THROWS_WITH(decode("\xFF\xFE text"), mentions("not a JPEG, PNG or netpbm image"));
+  CHECK_THROWS_WITH(decode("\xFF\xFE text"), mentions("not a JPEG, PNG, TIFF"));
 }
 
 } // namespace

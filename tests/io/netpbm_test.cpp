@@ -1,17 +1,9 @@
-#include "io/files.hpp"
-#include "support/catch.hpp"
+#include "io/checks.hpp"
 
 #include <rowflow/error.hpp>
 
 namespace rowflow::test {
 namespace {
-
-void check_file(const std::string& content, const std::string& shape, const Levels& levels) {
-  CAPTURE(content);
-  const Image image = decode(content);
-  CHECK(shape_of(image) == shape);
-  CHECK(levels_of(image) == levels);
-}
 
 TEST_CASE("every kind of netpbm file loads") {
   check_file("P1\n3 2\n1 0 1\n001", "3x2 gray8", {0, 255, 0, 255, 255, 0});
@@ -29,7 +21,15 @@ TEST_CASE("a netpbm maxval is scaled to the full depth and rounded") {
   check_file("P2 3 1 15 0 7 15", "3x1 gray8", {0, 119, 255});
   check_file("P2 3 1 100 1 50 100", "3x1 gray8", {3, 128, 255});
   check_file("P2 2 1 256 1 256", "2x1 gray16", {256, 65535});
-  check_file("P5 3 1 1023\n" + bytes({0, 1, 2, 0, 3, 255}), "3x1 gray16", {64, 32800, 65535});
+  check_file("P2 2 1 1000 1 500", "2x1 gray16", {66, 32768});
+}
+
+TEST_CASE("netpbm samples of 9 to 15 bits keep their values") {
+  check_file("P5 3 1 1023\n" + bytes({0, 1, 2, 0, 3, 255}), "3x1 gray16", {1, 512, 1023}, 10);
+  check_file("P2 2 1 511 7 511", "2x1 gray16", {7, 511}, 9);
+  check_file("P3 1 1 32767 1 2 32767", "1x1 rgb48", {1, 2, 32767}, 15);
+  check_file("P7\nWIDTH 1\nHEIGHT 1\nDEPTH 2\nMAXVAL 4095\nENDHDR\n" + bytes({0, 9, 15, 255}),
+             "1x1 rgba64", {9, 9, 9, 65535}, 12);
 }
 
 TEST_CASE("netpbm comments and line ends make no difference") {
@@ -67,7 +67,7 @@ TEST_CASE("a wrong netpbm file is refused with its cause") {
       {"P5\r\n2 1\r\n255\r\nA\r\n", "binary mode"},
       {"P7\nWIDTH 1\nHEIGHT 1\nDEPTH 5\nMAXVAL 255\nENDHDR\nABCDE", "depth must be from 1 to 4"},
       {"P7\nWIDTH 1\nHEIGHT 1\nDEPTH 4\nMAXVAL 255\nTUPLTYPE CMYK\nENDHDR\nABCD", "CMYK"},
-      {"PK\3\4", "not a JPEG, PNG or netpbm image"},
+      {"PK\3\4", "a ZIP archive"},
   };
   for (const auto& wrong : cases) {
     CAPTURE(wrong.first);

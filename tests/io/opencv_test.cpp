@@ -35,10 +35,7 @@ TEST_CASE("real files load with the size, orientation and samples that OpenCV gi
     }
     CAPTURE(path);
     const cv::Mat ours = mat_of(load(reference_device(), path));
-    cv::Mat theirs = read_with_opencv(path);
-    if (path.filename() == "flower_small.g.depth10.pgm") {
-      theirs *= 65535.0 / 1023; // OpenCV leaves two-byte samples as they are stored.
-    }
+    const cv::Mat theirs = read_with_opencv(path);
     REQUIRE((ours.size() == theirs.size() && ours.type() == theirs.type()));
     // For inks it divides by 256 and not 255, and it truncates. Each costs up to a level.
     CHECK(distance(ours, theirs) <= (path.filename() == "flower_small.cmyk.jpg" ? 2 : 0));

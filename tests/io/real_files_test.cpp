@@ -35,7 +35,7 @@ constexpr Known kFiles[] = {
     {"feep.pgm", "24x7 gray8", 28.3},
     {"flower_q85_420_R13B.jpg", "2268x1512 rgb", 117.1},
     {"flower_small.cmyk.jpg", "510x532 rgb", 140.7},
-    {"flower_small.g.depth10.pgm", "510x532 gray16", 36059.7},
+    {"flower_small.g.depth10.pgm", "510x532 gray16", 562.9},
     {"mjpeg_huffman.jpg", "1280x720 rgb", 141.5},
     {"monkey16.pgm", "149x227 gray16", 18321.9},
     {"peacock.grayscale.jpeg", "100x75 gray8", 153.8},

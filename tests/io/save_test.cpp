@@ -1,10 +1,11 @@
-#include "io/files.hpp"
-#include "support/catch.hpp"
+#include "io/checks.hpp"
 
 #include <rowflow/io.hpp>
+#include <rowflow/rowflow.hpp>
 
 #include <sys/resource.h>
 
+#include <cmath>
 #include <csignal>
 
 namespace rowflow::test {
@@ -32,11 +33,11 @@ private:
   void (*handler_)(int);
 };
 
-TEST_CASE("PNG and netpbm give back exactly what was saved") {
+TEST_CASE("PNG, TIFF, .npy and netpbm give back exactly what was saved") {
   for (const Format format :
        {Format::gray8, Format::gray16, Format::rgb, Format::rgb48, Format::rgba, Format::rgba64}) {
     const bool has_alpha = format == Format::rgba || format == Format::rgba64;
-    for (const char* extension : {".PNG", has_alpha ? ".png" : ".pnm"}) {
+    for (const char* extension : {".PNG", ".tif", ".TIFF", ".npy", has_alpha ? ".png" : ".pnm"}) {
       const Image saved = noise_image({format, 33, 17});
       const Image loaded = decode(encode(saved, extension));
       CHECK(shape_of(loaded) == shape_of(saved));
@@ -60,6 +61,77 @@ TEST_CASE("files hold RGB order and no padding") {
   CHECK(encode(image_of({Format::rgba, 1, 1}, {1, 2, 3, 255}), ".ppm") == "P6\n1 1\n255\n\1\2\3");
 }
 
+TEST_CASE("floats come back from TIFF and .npy as they were") {
+  std::vector<float> floats{-1.5F, 1e-30F, 7300.25F, HUGE_VALF};
+  ImageView image{{Format::grayf32, 4, 1}};
+  image.planes[0] = {reinterpret_cast<std::uint8_t*>(floats.data()), sizeof(float) * floats.size()};
+  CHECK(floats_of(decode(encode(image, ".tiff"))) == floats);
+  CHECK(floats_of(decode(encode(image, ".npy"))) == floats);
+}
+
+TEST_CASE("YUV is saved as the RGB that its matrix and range mean") {
+  const auto saved = [](ColorMatrix matrix, ColorRange range, const Levels& yuy2) {
+    return encode(image_of({Format::yuy2, 1, 1, matrix, range}, yuy2), ".png");
+  };
+  check_file(saved(ColorMatrix::bt709, ColorRange::standard, {63, 102, 63, 240}), "1x1 rgb",
+             {255, 1, 0});
+  check_file(saved(ColorMatrix::bt601, ColorRange::standard, {63, 102, 63, 240}), "1x1 rgb",
+             {233, 0, 2});
+  check_file(saved(ColorMatrix::bt601, ColorRange::full, {16, 128, 16, 128}), "1x1 rgb",
+             {16, 16, 16});
+}
+
+TEST_CASE("every format is saved with the picture that it shows") {
+  const Image colour =
+      image_of({Format::rgb, 2, 2}, {200, 90, 40, 200, 90, 40, 200, 90, 40, 200, 90, 40});
+  const auto converted = [](const Image& image, Format format) {
+    Filter filter(cpu(), Chain::parse("convert(" + std::string(to_string(format)) + ')'),
+                  image.info());
+    Image result(cpu(), filter.output_info());
+    filter.run(image, result);
+    return result;
+  };
+  for (const Format format : all_formats()) {
+    CAPTURE(to_string(format));
+    const Image image = converted(colour, format);
+    const Image loaded = decode(encode(image, ".tiff"));
+    CHECK(sample_size(loaded.info().format) == sample_size(format));
+    CHECK(Arrays(cpu())
+              .compare(converted(loaded, Format::rgb), converted(image, Format::rgb))
+              .largest <= (sample_size(format) == 1 ? 0 : 1));
+  }
+}
+
+TEST_CASE("limited gray and RGB are stretched when saved") {
+  for (const char* extension : {".png", ".pnm", ".tiff"}) {
+    check_file(
+        encode(image_of({Format::gray8, 3, 1, {}, ColorRange::limited}, {16, 126, 235}), extension),
+        "3x1 gray8", {0, 128, 255});
+    check_file(
+        encode(image_of({Format::bgr, 1, 1, {}, ColorRange::limited}, {16, 126, 235}), extension),
+        "1x1 rgb", {255, 128, 0});
+  }
+}
+
+TEST_CASE("fewer bits are stated in netpbm, and scaled to white elsewhere") {
+  ImageInfo info{Format::gray16, 3, 1};
+  info.bits = 10;
+  const Image image = image_of(info, {1, 512, 1023});
+  CHECK(encode(image, ".pgm") == "P5\n3 1\n1023\n" + bytes({0, 1, 2, 0, 3, 255}));
+  for (const char* extension : {".png", ".tiff", ".npy"}) {
+    check_file(encode(image, extension), "3x1 gray16", {64, 32800, 65535});
+  }
+  check_file(encode(image_of(info, {0, 1024, 65535}), ".pgm"), "3x1 gray16", {0, 1023, 1023}, 10);
+
+  info = {Format::rgba64, 1, 1};
+  info.bits = 12;
+  check_file(encode(image_of(info, {0, 1, 4095, 30000}), ".png"), "1x1 rgba64",
+             {0, 16, 65535, 30000});
+  info = {Format::gray8, 2, 1};
+  info.bits = 4;
+  check_file(encode(image_of(info, {1, 15}), ".pgm"), "2x1 gray8", {17, 255});
+}
+
 TEST_CASE("an image that a file type cannot hold is refused and leaves nothing") {
   const Scratch scratch;
   const auto save_as = [&](Format format, const char* name) {
@@ -69,7 +141,11 @@ TEST_CASE("an image that a file type cannot hold is refused and leaves nothing")
   CHECK_THROWS_WITH(save_as(Format::rgba, "a.jpg"), mentions("transparency"));
   CHECK_THROWS_WITH(save_as(Format::rgba64, "a.ppm"), mentions("transparency"));
   CHECK_THROWS_WITH(save_as(Format::rgb, "a.pgm"), mentions("colour"));
-  CHECK_THROWS_WITH(save_as(Format::yuy2, "a.png"), mentions("not yuy2"));
+  CHECK_THROWS_WITH(save_as(Format::yuy2, "a.pgm"), mentions("colour"));
+  for (const char* name : {"a.png", "a.jpg", "a.pgm"}) {
+    CHECK_THROWS_WITH(save(Image(cpu(), {Format::grayf32, 2, 2}), scratch.path(name)),
+                      mentions("Save it as .tiff or .npy"));
+  }
   CHECK_THROWS_WITH(save_as(Format::gray8, "a.gif"), mentions("must end in .png"));
   CHECK_THROWS_WITH(save(noise_image({Format::gray8, 65535, 1}), scratch.path("a.jpg")),
                     mentions("65500"));
@@ -84,7 +160,7 @@ TEST_CASE("an image that a file type cannot hold is refused and leaves nothing")
 TEST_CASE("a write that fails leaves the older file and no other") {
   // The small file fails only when it is flushed.
   const int side = GENERATE(16, 128);
-  const std::string name = GENERATE("a.png", "a.jpg", "a.ppm");
+  const std::string name = GENERATE("a.png", "a.jpg", "a.ppm", "a.tiff", "a.npy");
   const Scratch scratch;
   scratch.write(name, "older");
   const auto save_to_full_disk = [&] {

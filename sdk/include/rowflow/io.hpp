@@ -1,6 +1,6 @@
 #pragma once
 
-// Image files: JPEG, PNG and netpbm. Link rowflow::io.
+// Image files: JPEG, PNG, TIFF, BMP, netpbm and .npy. Link rowflow::io.
 
 #include <rowflow/device.hpp>
 #include <rowflow/export.hpp>
@@ -13,9 +13,11 @@ namespace rowflow {
 
 /// Reads an image into `mapped` memory. The file's content tells its type, whatever its name.
 ///
-/// The result is `gray8`, `rgb` or `rgba`, or for deeper files `gray16`, `rgb48` or `rgba64`; gray
-/// with alpha becomes RGBA. It is upright by its EXIF tag, and no gamma or colour profile is
-/// applied. A truncated or damaged file throws `ErrorCode::file`, never gives part of an image.
+/// The result is `gray8`, `rgb` or `rgba`, for deeper files `gray16`, `rgb48` or `rgba64`, and for
+/// gray floats `grayf32`; gray with alpha becomes RGBA. Samples of 9 to 15 bits keep their values,
+/// and `ImageInfo::bits` says so. It is upright by its orientation tag, and no gamma or colour
+/// profile is applied. A truncated or damaged file throws `ErrorCode::file`, never gives part of an
+/// image.
 ROWFLOW_API Image load(const Device& device, const std::string& path);
 
 /// What saving does when the name is taken.
@@ -24,8 +26,10 @@ enum class IfExists {
   fail     ///< Throws `ErrorCode::file`, even for a file that appears while this one is written.
 };
 
-/// Writes an integer gray or RGB image that the CPU can reach, as the extension says: `.png`,
-/// `.jpg`, `.jpeg`, `.pgm`, `.ppm` or `.pnm`. A type that cannot hold the image's depth, colour or
+/// Writes an image that the CPU can reach, as the extension says: `.png`, `.jpg`, `.jpeg`, `.tif`,
+/// `.tiff`, `.pgm`, `.ppm`, `.pnm` or `.npy`. The file shows what the image's tags mean: YUV
+/// becomes RGB by its matrix, limited range is stretched, and fewer `bits` are scaled to full depth
+/// unless netpbm can state them. A type that cannot hold the image's depth, floats, colour or
 /// transparency is refused. The file appears whole or not at all; a failure leaves an older one.
 ROWFLOW_API void save(const ConstImageView& image, const std::string& path,
                       IfExists if_exists = IfExists::replace);

@@ -20,6 +20,24 @@ InputFile::InputFile(OpenFile opened) : stream_(std::move(opened)) {
   if (S_ISREG(status.st_mode)) {
     size_ = status.st_size;
   }
+  constexpr std::size_t kSignatureBytes = 132; // DICOM's comes last.
+  start_.resize(kSignatureBytes);
+  start_.resize(std::fread(start_.data(), 1, start_.size(), stream()));
+  require_no_error(stream());
+  if (size_) {
+    std::rewind(stream());
+    return;
+  }
+  // glibc lets a pipe take back any number of bytes.
+  for (auto byte = start_.rbegin(); byte != start_.rend(); ++byte) {
+    if (std::ungetc(static_cast<unsigned char>(*byte), stream()) == EOF) {
+      throw std::bad_alloc();
+    }
+  }
+}
+
+bool InputFile::has_signature(std::string_view signature, std::size_t offset) const {
+  return offset <= start_.size() && start_.compare(offset, signature.size(), signature) == 0;
 }
 
 int InputFile::peek() { return std::ungetc(get(), stream()); }
@@ -37,6 +55,27 @@ void InputFile::read(void* data, std::size_t size) {
     require_no_error(stream());
     fail_truncated();
   }
+}
+
+std::uint64_t InputFile::make_seekable() {
+  constexpr std::size_t kBlockBytes = 1 << 16;
+  constexpr std::size_t kMostPipedBytes = 1 << 30;
+  if (size_) {
+    return *size_;
+  }
+  while (peek() != EOF) {
+    const std::size_t known = piped_.size();
+    if (known >= kMostPipedBytes) {
+      fail(ErrorCode::limit_exceeded, "this type of image can have at most 1 GiB in a pipe");
+    }
+    piped_.resize(known + kBlockBytes);
+    piped_.resize(known + std::fread(&piped_[known], 1, kBlockBytes, stream()));
+  }
+  stream_.reset(fmemopen(piped_.data(), piped_.size(), "rb"));
+  if (!stream_) {
+    fail_with_errno();
+  }
+  return size_.emplace(piped_.size());
 }
 
 std::optional<std::uint64_t> InputFile::remaining() const {
@@ -75,7 +114,5 @@ void InputFile::require_end_marker(std::string_view marker, std::size_t read_ahe
   }
   fail(ErrorCode::file, "the file is truncated: its end-of-image marker is missing");
 }
-
-void fail_not_an_image() { fail(ErrorCode::file, "it is not a JPEG, PNG or netpbm image"); }
 
 } // namespace rowflow::detail::io

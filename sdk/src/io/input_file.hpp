@@ -20,11 +20,16 @@ public:
   explicit InputFile(OpenFile opened);
 
   [[nodiscard]] std::FILE* stream() const { return stream_.get(); }
+  /// Whether the file has these bytes at `offset`, which must be near its start.
+  [[nodiscard]] bool has_signature(std::string_view signature, std::size_t offset = 0) const;
   /// The next byte, left unread, or `EOF`.
   int peek();
   /// The next byte, or `EOF`.
   int get();
   void read(void* data, std::size_t size);
+
+  /// Takes all of a pipe into memory, before anything else is read. Returns the file's size.
+  std::uint64_t make_seekable();
 
   /// Bytes not yet read; nothing for a pipe.
   [[nodiscard]] std::optional<std::uint64_t> remaining() const;
@@ -34,10 +39,10 @@ public:
   void require_end_marker(std::string_view marker, std::size_t read_ahead = 0) const;
 
 private:
+  std::string start_;
+  std::string piped_; ///< What `stream_` reads after `make_seekable`.
   OpenFile stream_;
   std::optional<std::uint64_t> size_;
 };
-
-[[noreturn]] void fail_not_an_image();
 
 } // namespace rowflow::detail::io

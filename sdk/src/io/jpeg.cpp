@@ -59,9 +59,6 @@ private:
 
   [[noreturn]] void throw_error() {
     require_no_error(stream_);
-    if (errors_.msg_code == JERR_NO_SOI) {
-      fail_not_an_image();
-    }
     if (errors_.msg_code == JWRN_JPEG_EOF) {
       fail_truncated();
     }
@@ -127,7 +124,7 @@ Image read_jpeg(const Device& device, InputFile& file) {
   file.require_end_marker("\xFF\xD9", jpeg.src->bytes_in_buffer);
   file.require_bytes(least_bytes(jpeg), info, jpeg.src->bytes_in_buffer);
 
-  const std::string exif = exif_of(jpeg);
+  const int orientation = orientation_tag(exif_of(jpeg));
   const bool is_cmyk = jpeg.out_color_space == JCS_CMYK;
   std::vector<std::uint8_t> inks(is_cmyk ? 4 * info.width : 0);
   Image image(device, info);
@@ -143,10 +140,11 @@ Image read_jpeg(const Device& device, InputFile& file) {
     }
     jpeg_finish_decompress(&jpeg);
   });
-  return upright(device, std::move(image), exif);
+  return upright(device, std::move(image), orientation);
 }
 
 void write_jpeg(Raster& raster, OutputFile& file) {
+  raster.require_integers();
   if (raster.is_16_bit()) {
     fail(ErrorCode::invalid_argument, "the image has 16 bits, and JPEG holds 8. Save it as .png.");
   }

@@ -2,6 +2,7 @@
 #include "io/codecs.hpp"
 
 #include <algorithm>
+#include <bitset>
 #include <charconv>
 
 namespace rowflow::detail::io {
@@ -18,6 +19,12 @@ struct Header {
   int maxval = 1;
 
   [[nodiscard]] bool is_16_bit() const { return maxval > 255; }
+  /// The depth of a sensor's samples, which keep their values. Else 0.
+  [[nodiscard]] int bits() const {
+    const bool is_all_ones = (maxval & (maxval + 1)) == 0;
+    return is_all_ones && is_16_bit() && maxval < kLargestMaxval ? std::bitset<16>(maxval).count()
+                                                                 : 0;
+  }
   [[nodiscard]] std::size_t row_samples() const { return std::size_t{1} * width * channels; }
   [[nodiscard]] std::size_t raw_row_bytes() const {
     return is_bitmap ? (width + 7) / 8 : row_samples() * (is_16_bit() ? 2 : 1);
@@ -119,7 +126,7 @@ Header read_header(InputFile& file) {
   Scanner text(file);
   const std::string magic = text.word(3);
   if (magic.size() != 2 || magic[1] < '1' || magic[1] > '7') {
-    fail_not_an_image();
+    fail_not_an_image(file);
   }
   const int kind = magic[1] - '0';
   if (kind == 7) {
@@ -184,8 +191,11 @@ std::vector<std::uint16_t> full_scale_levels(const Header& header) {
 
 void store_row(const std::vector<int>& samples, const Header& header,
                const std::vector<std::uint16_t>& levels, std::uint8_t* out) {
+  const bool keeps_values = header.bits() > 0;
+  const bool has_alpha = header.channels % 2 == 0;
   for (std::size_t i = 0; i < samples.size(); ++i) {
-    const std::uint16_t level = levels[samples[i]];
+    const bool is_alpha = has_alpha && (i + 1) % header.channels == 0;
+    const std::uint16_t level = keeps_values && !is_alpha ? samples[i] : levels[samples[i]];
     const bool is_gray_beside_alpha = header.channels == 2 && i % 2 == 0;
     for (int copies = is_gray_beside_alpha ? 3 : 1; copies > 0; --copies) {
       *out++ = level & 0xFF;
@@ -203,8 +213,8 @@ Image read_netpbm(const Device& device, InputFile& file) {
   if (header.maxval < 1 || header.maxval > kLargestMaxval) {
     fail(ErrorCode::file, "the maxval must be from 1 to ", kLargestMaxval, ", not ", header.maxval);
   }
-  const ImageInfo info =
-      frame_for(header.width, header.height, header.channels, header.is_16_bit());
+  ImageInfo info = frame_for(header.width, header.height, header.channels, header.is_16_bit());
+  info.bits = header.bits();
   if (!header.is_plain) {
     end_raw_header(file, header);
   }
@@ -236,9 +246,11 @@ Image read_netpbm(const Device& device, InputFile& file) {
 }
 
 void write_pnm(Raster& raster, OutputFile& file) {
+  raster.require_integers();
   raster.drop_alpha();
+  const int maxval = raster.keep_depth();
   const std::string header = concat(raster.channels() == 1 ? "P5\n" : "P6\n", raster.width(), ' ',
-                                    raster.height(), raster.is_16_bit() ? "\n65535\n" : "\n255\n");
+                                    raster.height(), '\n', maxval, '\n');
   file.write(header.data(), header.size());
   for (int y = 0; y < raster.height(); ++y) {
     const std::vector<std::uint8_t>& row = raster.row(y);

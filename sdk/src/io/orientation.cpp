@@ -23,6 +23,8 @@ constexpr Turn kTurns[] = {{false, false, false}, {false, true, false}, {false, 
                            {false, false, true},  {true, false, false}, {true, false, true},
                            {true, true, true},    {true, true, false}};
 
+} // namespace
+
 int orientation_tag(std::string_view exif) {
   if (exif.empty()) {
     return kUpright;
@@ -35,15 +37,11 @@ int orientation_tag(std::string_view exif) {
   if (entry == nullptr || entry->format != EXIF_FORMAT_SHORT || entry->size < sizeof(ExifShort)) {
     return kUpright;
   }
-  const ExifShort tag = exif_get_short(entry->data, exif_data_get_byte_order(data.get()));
-  return tag >= 1 && tag <= std::size(kTurns) ? tag : kUpright;
+  return exif_get_short(entry->data, exif_data_get_byte_order(data.get()));
 }
 
-} // namespace
-
-Image upright(const Device& device, Image stored, std::string_view exif) {
-  const int tag = orientation_tag(exif);
-  if (tag == kUpright) {
+Image upright(const Device& device, Image stored, int tag) {
+  if (tag <= kUpright || tag > static_cast<int>(std::size(kTurns))) {
     return stored;
   }
   const Turn turn = kTurns[tag - 1];

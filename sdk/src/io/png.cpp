@@ -100,7 +100,7 @@ Image read_png(const Device& device, InputFile& file) {
   std::array<png_byte, 8> signature{};
   file.read(signature.data(), signature.size());
   if (png_sig_cmp(signature.data(), 0, signature.size()) != 0) {
-    fail_not_an_image();
+    fail_not_an_image(file);
   }
   PngCodec codec(Direction::read, file.stream());
   codec.guard([&] {
@@ -133,10 +133,11 @@ Image read_png(const Device& device, InputFile& file) {
     png_read_image(codec.png, rows.data());
     png_read_end(codec.png, codec.info);
   });
-  return upright(device, std::move(image), exif_of(codec));
+  return upright(device, std::move(image), orientation_tag(exif_of(codec)));
 }
 
 void write_png(Raster& raster, OutputFile& file) {
+  raster.require_integers();
   const int type = (raster.channels() >= 3 ? PNG_COLOR_MASK_COLOR : 0) |
                    (raster.channels() == 4 ? PNG_COLOR_MASK_ALPHA : 0);
   PngCodec codec(Direction::write, file.stream());

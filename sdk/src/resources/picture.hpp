@@ -12,7 +12,8 @@
 
 namespace rowflow::detail {
 
-/// Gray or RGB, as `load` gives it, with no padding.
+/// Gray or RGB, as `load` gives it, with no padding. Floats have become `gray16`. If `info.bits` is
+/// set, the samples are as the file stores them, and white is 2^bits - 1.
 struct Picture {
   ImageInfo info;
   std::vector<std::uint8_t> bytes;
