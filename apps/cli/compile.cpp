@@ -1,6 +1,7 @@
 #include "common/arguments.hpp"
 #include "common/commands.hpp"
 #include "common/text.hpp"
+#include "raw/raw_frame.hpp"
 
 #include <rowflow/compile.hpp>
 
@@ -24,10 +25,10 @@ std::vector<ImageInfo> frames_to_compile_for(const CompileArguments& arguments) 
   std::vector<ImageInfo> frames;
   for (const std::string& format : arguments.formats) {
     if (arguments.sizes.empty()) {
-      frames.push_back({from_argument(parse_format, format)});
+      frames.push_back(format_from(format));
     }
     for (const std::string& size : arguments.sizes) {
-      frames.push_back(frame_from(format, size));
+      frames.push_back(frame_from({format, size}));
     }
   }
   return frames;

@@ -1,6 +1,7 @@
 #include "common/arguments.hpp"
 #include "common/commands.hpp"
 #include "common/text.hpp"
+#include "raw/raw_frame.hpp"
 
 #include <rowflow/describe.hpp>
 #include <rowflow/row_stream.hpp>
@@ -35,7 +36,7 @@ std::string as_stream(const Chain& chain, const ImageInfo& input) {
 
 int explain_command(const ExplainOptions& options) {
   const Chain chain = chain_from(options.chain);
-  const ImageInfo input = frame_from(options.format, options.size);
+  const ImageInfo input = frame_from(options.raw);
   const std::vector<PassInfo> passes = explain(chain, input);
   const std::optional<TensorInfo> tensor = chain.tensor_info(input);
 

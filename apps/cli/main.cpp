@@ -46,6 +46,43 @@ void add_device(CLI::App& command, DeviceArguments& device) {
             kMaxThreads);
 }
 
+/// Adds the options that describe frames with no header.
+void add_raw(CLI::App& command, RawArguments& raw, bool has_pixels = true) {
+  CLI::Option* format =
+      command
+          .add_option("--format", raw.format,
+                      "The pixel format of raw input, such as nv12 or gray16, or a Bayer mosaic "
+                      "such as rggb10")
+          ->type_name("FORMAT")
+          ->check(refuse_empty)
+          ->capture_default_str();
+  std::vector<CLI::Option*> details{
+      command.add_option("--size", raw.size, "Its size")->type_name("WxH")->capture_default_str()};
+  const auto add_choice = [&](const char* name, std::string& value,
+                              const std::vector<std::string>& choices, const char* help) {
+    details.push_back(command.add_option(name, value, help)
+                          ->type_name("NAME")
+                          ->transform(CLI::IsMember(choices, CLI::ignore_case).description("")));
+  };
+  add_choice("--matrix", raw.matrix, {"bt601", "bt709", "bt2020"},
+             "bt601, bt709 or bt2020. By default YUV is bt709 above 576 rows, and else bt601");
+  add_choice("--range", raw.range, {"limited", "full"},
+             "limited or full. By default YUV is limited, and gray and RGB are full");
+  if (has_pixels) {
+    add_choice("--padding", raw.padding, {"none", "gstreamer"},
+               "none (the default), as ffmpeg writes; or gstreamer, for rows of 4n bytes");
+    for (CLI::Option* detail : details) {
+      detail->needs(format);
+    }
+  }
+}
+
+/// For a command whose files have headers unless these options say otherwise.
+void add_raw_files(CLI::App& command, RawArguments& raw) {
+  add_raw(command, raw);
+  command.get_option("--format")->needs(command.get_option("--size"));
+}
+
 void add_run(CLI::App& app, RunOptions& options) {
   CLI::App* run = app.add_subcommand("run", "Run a chain on image files");
   run->add_option("CHAIN", options.chain, kChainHelp)->required();
@@ -54,13 +91,15 @@ void add_run(CLI::App& app, RunOptions& options) {
                   "new file for the result")
       ->required()
       ->check(refuse_empty);
-  CLI::Option* out_dir = add_path(*run, "--out-dir", "DIR", options.out_dir,
-                                  "Write each result in this folder, as PNG, or a tensor as .npy");
+  CLI::Option* out_dir =
+      add_path(*run, "--out-dir", "DIR", options.out_dir,
+               "Write each result in this folder, as PNG, floats as TIFF or a tensor as .npy");
   add_path(*run, "-o,--output", "FILE", options.output,
            "Write the result to this file, even if it exists")
       ->excludes(out_dir);
   run->add_flag("-f,--force", options.force,
                 "Replace existing files that -o does not name, but never one that is read");
+  add_raw_files(*run, options.raw);
   add_device(*run, options.device);
   run->add_flag("--verify", options.verify, "Fail unless the reference back end agrees exactly");
   run->add_flag("--time", options.time, "Show how long each step takes");
@@ -72,6 +111,7 @@ void add_run(CLI::App& app, RunOptions& options) {
               "  rowflow run \"gray | blur | sobel | threshold(40)\" photo.jpg -o edges.png\n"
               "  rowflow run \"gray | histogram\" photo.jpg\n"
               "  rowflow run \"resize(640, 640, fit=letterbox) | tensor\" photo.jpg -o input.npy\n"
+              "  rowflow run debayer frame.raw --format rggb10 --size 1920x1080 -o frame.png\n"
               "  rowflow run \"box(5)\" photos/*.jpg --out-dir smooth");
 }
 
@@ -79,17 +119,15 @@ void add_stream(CLI::App& app, StreamOptions& options) {
   CLI::App* stream = app.add_subcommand(
       "stream", "Filter raw rows from standard input to standard output, as they arrive");
   stream->add_option("CHAIN", options.chain, kChainHelp)->required();
-  stream->add_option("--format", options.format, "The input's pixel format")
-      ->type_name("FORMAT")
-      ->required();
-  add_count(*stream, "--width", options.width, "Pixels in a row")->required();
-  CLI::Option* height = add_count(*stream, "--height", options.height,
-                                  "Rows in a frame. Without it the input is one endless image");
-  stream
-      ->add_option("--padding", options.padding,
-                   "none (the default), as ffmpeg writes; or gstreamer, for rows of 4n bytes")
-      ->type_name("NAME")
-      ->check(CLI::IsMember({"none", "gstreamer"}).description(""));
+  add_raw(*stream, options.raw);
+  stream->get_option("--format")->required();
+  CLI::Option* size = stream->get_option("--size");
+  add_count(*stream, "--width", options.width, "Pixels in a row, in place of --size")
+      ->excludes(size);
+  CLI::Option* height =
+      add_count(*stream, "--height", options.height,
+                "Rows in a frame. With only --width the input is one endless image")
+          ->excludes(size);
   add_device(*stream, options.device);
   stream
       ->add_option("--mode", options.mode,
@@ -102,12 +140,12 @@ void add_stream(CLI::App& app, StreamOptions& options) {
   add_count(*stream, "--stats-rows", options.stats_rows,
             "Rows of an endless image that each set of statistics covers")
       ->capture_default_str()
-      ->excludes(height);
+      ->excludes(height, size);
   stream->add_flag("--json", options.json, "Write statistics as a line of JSON for each frame");
   stream->footer(
       "Examples:\n"
       "  grabber | rowflow stream \"blur | sobel\" --format gray8 --width 8192 > edges.raw\n"
-      "  rowflow stream measure --format nv12 --width 1920 --height 1080 < in.yuv > /dev/null");
+      "  rowflow stream measure --format nv12 --size 1920x1080 < in.yuv > /dev/null");
 }
 
 void add_ops(CLI::App& app, OpsOptions& options) {
@@ -120,18 +158,14 @@ void add_ops(CLI::App& app, OpsOptions& options) {
 void add_explain(CLI::App& app, ExplainOptions& options) {
   CLI::App* explain = app.add_subcommand("explain", "Show how a chain is fused; needs no GPU");
   explain->add_option("CHAIN", options.chain, kChainHelp)->required();
-  explain->add_option("--format", options.format, "The input's pixel format")
-      ->type_name("FORMAT")
-      ->capture_default_str();
-  explain->add_option("--size", options.size, "The input's size")
-      ->type_name("WxH")
-      ->capture_default_str();
+  add_raw(*explain, options.raw, false);
 }
 
 void add_compare(CLI::App& app, CompareOptions& options) {
   CLI::App* compare = app.add_subcommand("compare", "Compare two images; exit 1 if they differ");
   compare->add_option("A", options.first, "An image file")->required();
   compare->add_option("B", options.second, "Another")->required();
+  add_raw_files(*compare, options.raw);
   add_path(*compare, "--diff", "FILE", options.diff,
            "Write each pixel's largest difference, as gray");
   compare->add_flag("-f,--force", options.force, "Replace the file of --diff if it exists");

@@ -8,6 +8,8 @@ rowflow_add_tests(cli
     inspection_test.cpp
     limits_test.cpp
     overwrite_test.cpp
+    picture_types_test.cpp
+    raw_test.cpp
     run_test.cpp
     statistics_test.cpp
     stream_endings_test.cpp

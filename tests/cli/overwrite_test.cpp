@@ -112,14 +112,15 @@ TEST_CASE("a link to nothing, and a pipe, are never replaced by a file") {
 TEST_CASE("a file that appears while the command works is not replaced") {
   const std::string output = GENERATE(as<std::string>{}, "a.png", "--out-dir .");
   const Scratch folder;
-  // Opening the pipe waits until the command, its checks done, reads the input.
+  folder.write("a.pgm", kSmallPgm);
+  // Opening the pipe waits until the command, its checks done, reads the table.
   const Result result =
-      shell(folder, "mkfifo a.pgm; rowflow run copy a.pgm " + output +
-                        " & { printf theirs >a.png; echo P2 1 1 255 5; } >a.pgm; wait $!");
+      shell(folder, "mkfifo table; rowflow run 'lut(table)' a.pgm " + output +
+                        " & { printf theirs >a.png; seq 0 255; } >table; wait $!");
   CHECK(result.status == 1);
   CHECK_THAT(result.err, mentions("a.png': File exists"));
   CHECK(folder.read("a.png") == "theirs");
-  CHECK(folder.names() == Names{"a.pgm", "a.png"});
+  CHECK(folder.names() == Names{"a.pgm", "a.png", "table"});
 }
 
 TEST_CASE("statistics that go to /dev/stderr keep the log that it is appended to") {

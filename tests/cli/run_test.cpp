@@ -226,7 +226,7 @@ TEST_CASE("a run that fails names the cause and changes no file") {
       {"rowflow run @none.txt a.pgm out.png", 1, "none.txt"},
       {"rowflow run blur none.pgm -o old.png", 1, "'none.pgm': No such file"},
       {"rowflow run blur cut.pgm -o old.png --json", 1, "'cut.pgm': the file is truncated"},
-      {"rowflow run blur old.png out.png", 1, "not a JPEG, PNG or netpbm image"},
+      {"rowflow run blur old.png out.png", 1, "not a JPEG, PNG, TIFF"},
       {"rowflow run 'crop(0, 0, 5, 5)' a.pgm -o old.png", 1, "4x2"},
       {"rowflow run blur a.pgm ./a.pgm", 1, "it is the input"},
       {"CUDA_VISIBLE_DEVICES= rowflow run blur a.pgm out.png --backend cuda", 1,

@@ -102,11 +102,10 @@ TEST_CASE("a batch of tensors is a .npy file for each input") {
         Levels{0, 10, 100, 255, 0, 10, 100, 255});
 }
 
-TEST_CASE("a tensor goes only in a .npy file, which holds nothing else") {
+TEST_CASE("a tensor goes only in a .npy file") {
   const auto [arguments, reason] = GENERATE(table<std::string, std::string>({
       {"tensor in.pgm out.png", "ends in .npy"},
       {"'tensor(type=f16)' in.pgm out.pgm", "ends in .npy"},
-      {"blur in.pgm out.npy", "End it with | tensor"},
   }));
   const Scratch folder;
   folder.write("in.pgm", kSmallPgm);

@@ -34,19 +34,6 @@ inline bool parse_integer(std::string_view text, std::int32_t& value) {
   return error == std::errc() && stop == end;
 }
 
-/// The frame of `--format` and `--size`.
-inline ImageInfo frame_from(const std::string& format, std::string_view size) {
-  ImageInfo info{from_argument(parse_format, format)};
-  const std::size_t cross = size.find_first_of("xX");
-  if (cross == std::string_view::npos || !parse_integer(size.substr(0, cross), info.width) ||
-      !parse_integer(size.substr(cross + 1), info.height)) {
-    throw UsageError(concat("--size must be WIDTHxHEIGHT, such as 1920x1080, with sides up to ",
-                            kMaxSide, ", not '", size, '\''));
-  }
-  from_argument(validate, info);
-  return info;
-}
-
 /// Opens the device of `--backend`, and says so if that is not the GPU that `auto` looked for.
 inline Device open_device(const DeviceArguments& arguments) {
   DeviceOptions options;

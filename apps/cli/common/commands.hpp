@@ -23,11 +23,21 @@ struct DeviceArguments {
   int threads = 0; ///< 0 leaves it to the SDK.
 };
 
+/// Describes frames that have no header. An option that was not given is empty.
+struct RawArguments {
+  std::string format;
+  std::string size{};
+  std::string matrix{};
+  std::string range{};
+  std::string padding{};
+};
+
 struct RunOptions {
   std::string chain;
   std::vector<std::string> files; ///< Inputs, or with neither of the next two INPUT [OUTPUT].
   std::string output;
   std::string out_dir;
+  RawArguments raw;
   bool force = false;
   DeviceArguments device;
   std::string plot;
@@ -38,10 +48,9 @@ struct RunOptions {
 
 struct StreamOptions {
   std::string chain;
-  std::string format;
-  int width = 0;
-  int height = 0; ///< 0 for one endless image.
-  std::string padding = "none";
+  RawArguments raw;
+  int width = 0;  ///< In place of `raw.size`.
+  int height = 0; ///< Likewise; 0 for one endless image.
   DeviceArguments device;
   std::string mode = "strips";
   int depth = 0;     ///< 0 leaves it to the SDK.
@@ -50,7 +59,7 @@ struct StreamOptions {
   int stats_rows = 1024;
   bool json = false;
 
-  [[nodiscard]] bool is_endless() const { return height == 0; }
+  [[nodiscard]] bool is_endless() const { return height == 0 && raw.size.empty(); }
 };
 
 struct OpsOptions {
@@ -60,13 +69,13 @@ struct OpsOptions {
 
 struct ExplainOptions {
   std::string chain;
-  std::string format = "gray8";
-  std::string size = "1920x1080";
+  RawArguments raw{"gray8", "1920x1080"};
 };
 
 struct CompareOptions {
   std::string first;
   std::string second;
+  RawArguments raw;
   std::string diff;
   bool force = false;
 };

@@ -46,9 +46,10 @@ inline std::string counted(std::uint64_t count, const char* one, const char* man
   return concat(count, ' ', count == 1 ? one : many);
 }
 
-/// Such as "640x480 gray8".
+/// Such as "640x480 gray8" or "640x480 10-bit gray16".
 inline std::string describe(const ImageInfo& info) {
-  return concat(info.width, 'x', info.height, ' ', to_string(info.format));
+  return concat(info.width, 'x', info.height, ' ', info.bits > 0 ? concat(info.bits, "-bit ") : "",
+                to_string(info.format));
 }
 
 /// Such as "reference (CPU)".

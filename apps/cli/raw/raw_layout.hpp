@@ -3,6 +3,7 @@
 #include <rowflow/format.hpp>
 
 #include <cstddef>
+#include <cstdint>
 
 namespace rowflow::cli {
 
@@ -26,6 +27,13 @@ public:
   [[nodiscard]] std::size_t gap_after(int plane, int height) const {
     const bool is_padded = padding_ == Padding::gstreamer && plane == 0 && height % 2 != 0;
     return is_padded && pairs_rows(info_.format) ? pitch(plane) : 0;
+  }
+  [[nodiscard]] std::uint64_t frame_bytes() const {
+    std::uint64_t bytes = 0;
+    for (int plane = 0; plane < planes(); ++plane) {
+      bytes += pitch(plane) * plane_height(info_, plane) + gap_after(plane, info_.height);
+    }
+    return bytes;
   }
 
   /// Whether two rows share their chroma.

@@ -60,11 +60,15 @@ json json_of(const Timing& timing) {
 }
 
 json json_of(const ImageInfo& result, const Device& device, const Statistics& statistics) {
-  return {{"width", result.width},
-          {"height", result.height},
-          {"format", std::string(to_string(result.format))},
-          {"backend", std::string(to_string(device.backend()))},
-          {"statistics", json_of(statistics)}};
+  json line{{"width", result.width},
+            {"height", result.height},
+            {"format", std::string(to_string(result.format))},
+            {"backend", std::string(to_string(device.backend()))},
+            {"statistics", json_of(statistics)}};
+  if (result.bits > 0) {
+    line["bits"] = result.bits;
+  }
+  return line;
 }
 
 } // namespace

@@ -2,6 +2,8 @@
 #include "common/commands.hpp"
 #include "common/destinations.hpp"
 #include "common/text.hpp"
+#include "raw/raw_file.hpp"
+#include "raw/raw_frame.hpp"
 #include "report/outcome.hpp"
 #include "report/statistics.hpp"
 #include "run/run_files.hpp"
@@ -36,15 +38,17 @@ private:
 /// Takes image files through one chain on one device.
 class Runner {
 public:
-  Runner(const RunOptions& options, const Device& device, Chain chain)
-      : options_(options), device_(device), chain_(std::move(chain)) {}
+  Runner(const RunOptions& options, const Device& device, Chain chain,
+         const std::optional<RawLayout>& raw)
+      : options_(options), device_(device), chain_(std::move(chain)), raw_(raw) {}
 
-  Outcome process(const Job& job) {
-    const auto& [input, output, if_exists] = job;
+  Outcome process(const Job& planned, RunFiles& files) {
     Timing timing;
     Stopwatch watch;
-    const Image source = load(device_, input);
+    const Image source = load_input(planned.input);
     timing.load = watch.lap();
+    const Job job = files.settle(planned, chain_.output_format(source.info().format));
+    const auto& [input, output, if_exists] = job;
     timing.compiles = plan(input, source.info());
     timing.plan = watch.lap();
 
@@ -66,6 +70,7 @@ public:
     if (!output.empty()) {
       save_uninterrupted(result, output, if_exists, outcome.tensor);
       timing.save = watch.lap();
+      files.keep_result(job);
     }
     if (plot) {
       save_uninterrupted(*plot, options_.plot, options_.force ? IfExists::replace : IfExists::fail);
@@ -82,6 +87,17 @@ public:
   }
 
 private:
+  [[nodiscard]] Image load_input(const std::string& path) const {
+    if (!raw_) {
+      return load(device_, path);
+    }
+    Image frame = load_raw(device_, path, *raw_);
+    if (!chain_.has("debayer")) { // Which knows its own shift.
+      require_samples_in_range(frame, path);
+    }
+    return frame;
+  }
+
   /// Keeps the last input's filter if it fits, so that inputs of one size are a sequence of frames.
   /// Returns how many kernels were compiled.
   int plan(const std::string& input, const ImageInfo& info) {
@@ -132,6 +148,7 @@ private:
   const RunOptions& options_;
   const Device& device_;
   Chain chain_;
+  std::optional<RawLayout> raw_; ///< Of inputs that have no header.
   std::unique_ptr<Filter> filter_;
   std::unique_ptr<Filter> reference_; ///< For --verify.
 };
@@ -143,9 +160,7 @@ int run_batch(Runner& runner, const RunOptions& options, RunFiles& files) {
     const Job& job = jobs[i];
     std::cerr << concat('[', i + 1, '/', jobs.size(), "] ", job.input, '\n');
     try {
-      files.require_free(job);
-      runner.print(runner.process(job));
-      files.keep_result(job);
+      runner.print(runner.process(job, files));
     } catch (const std::exception& failure) {
       ++failures;
       print_to_stderr(failure.what());
@@ -165,14 +180,19 @@ int run_batch(Runner& runner, const RunOptions& options, RunFiles& files) {
 int run_command(const RunOptions& options) {
   check_file_arguments(options);
   Chain chain = chain_from(options.chain);
+  std::optional<RawLayout> raw;
+  if (!options.raw.format.empty()) {
+    const ImageInfo stored = frame_from(options.raw);
+    raw.emplace(stored, padding_from(options.raw));
+  }
   RunFiles files(options, chain);
   const Device device = open_device(options.device);
-  Runner runner(options, device, std::move(chain));
+  Runner runner(options, device, std::move(chain), raw);
   files.prepare();
   if (!options.out_dir.empty()) {
     return run_batch(runner, options, files);
   }
-  runner.print(runner.process(files.jobs().front()));
+  runner.print(runner.process(files.jobs().front(), files));
   return kSuccess;
 }
 

@@ -26,11 +26,6 @@ void check_output_type(const std::string& output, bool is_tensor) {
     throw UsageError(concat("the chain gives a tensor, which '", output,
                             "' cannot hold. Use a name that ends in .npy."));
   }
-  if (!is_tensor && has_extension(output, ".npy")) {
-    throw UsageError(concat("'", output,
-                            "' would hold a tensor, and the chain gives a picture. "
-                            "End it with | tensor, or use a name such as .png."));
-  }
 }
 
 /// A pattern such as *.jpg that matches two files looks just like INPUT OUTPUT.
@@ -109,6 +104,14 @@ void RunFiles::prepare() const {
       require_writable_folder(path);
     }
   }
+}
+
+Job RunFiles::settle(Job job, std::optional<Format> result) const {
+  if (!options_.out_dir.empty() && result == Format::grayf32 && has_extension(job.output, ".png")) {
+    job.output = fs::path(job.output).replace_extension(".tiff");
+  }
+  require_free(job);
+  return job;
 }
 
 void RunFiles::require_free(const Job& job) const {

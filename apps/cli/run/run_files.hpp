@@ -8,6 +8,7 @@
 #include <rowflow/chain.hpp>
 #include <rowflow/io.hpp>
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -32,12 +33,15 @@ public:
 
   /// Makes the folder of --out-dir, and throws for whatever would fail every job.
   void prepare() const;
-  /// Throws if the job's output would replace what it must not.
-  void require_free(const Job& job) const;
+  /// The job as it must be for a result of this format: in the folder of --out-dir, floats go to
+  /// TIFF. Throws if its output would replace what it must not.
+  [[nodiscard]] Job settle(Job job, std::optional<Format> result) const;
   /// Keeps later jobs from replacing this one's output.
   void keep_result(const Job& job);
 
 private:
+  void require_free(const Job& job) const;
+
   const RunOptions& options_;
   std::vector<Job> jobs_;
   KeptFiles kept_;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "stream/raw_layout.hpp"
+#include "raw/raw_layout.hpp"
 #include "stream/standard_io.hpp"
 
 #include <rowflow/row_stream.hpp>

@@ -1,6 +1,7 @@
 #include "common/arguments.hpp"
 #include "common/commands.hpp"
 #include "common/text.hpp"
+#include "raw/raw_frame.hpp"
 #include "stream/interruption.hpp"
 #include "stream/row_reader.hpp"
 #include "stream/row_writer.hpp"
@@ -24,13 +25,29 @@ void check_endless_formats(const ImageInfo& input, const ImageInfo& output) {
   }
 }
 
+ImageInfo streamed_frame(const StreamOptions& options) {
+  if (!options.raw.size.empty()) {
+    return frame_from(options.raw);
+  }
+  if (options.width == 0) {
+    throw UsageError("--size is required, or for an endless image --width.");
+  }
+  ImageInfo info = frame_from(options.raw, options.width, options.height);
+  info.height = options.is_endless() ? options.stats_rows : options.height;
+  from_argument(validate, info);
+  return info;
+}
+
 RowStream plan(const Device& device, const Chain& chain, const ImageInfo& input,
-               const RowStreamOptions& options) {
+               const RawArguments& raw, const RowStreamOptions& options) {
   try {
+    const ImageInfo output = chain.output_info(input);
     if (options.endless) {
-      check_endless_formats(input, chain.output_info(input));
+      check_endless_formats(input, output);
     }
-    return {device, chain, input, options};
+    return {device, chain,
+            tagged_for_output(raw, input, output.format, options.endless ? 0 : output.height),
+            options};
   } catch (const Error& error) {
     if (error.code() == ErrorCode::invalid_argument || error.code() == ErrorCode::limit_exceeded) {
       throw UsageError(error.what());
@@ -94,7 +111,7 @@ void check_whole(const InputEnd& end, const StreamOptions& options, const ImageI
     throw std::runtime_error(concat(
         "the input ended in mid-frame, after ", counted(end.frames, "whole frame", "whole frames"),
         " of ", describe(input), ", ", counted(end.rows, "whole row", "whole rows"), " and ", loose,
-        ". The whole rows were written. Check --format, --width, --height and --padding."));
+        ". The whole rows were written. Check --format, the size and --padding."));
   }
   if (end.frames == 0 && end.rows == 0) {
     print_to_stderr("the input was empty");
@@ -105,23 +122,19 @@ void check_whole(const InputEnd& end, const StreamOptions& options, const ImageI
 
 int stream_command(const StreamOptions& options) {
   const Chain chain = chain_from(options.chain);
-  const ImageInfo info{from_argument(parse_format, options.format), options.width,
-                       options.is_endless() ? options.stats_rows : options.height};
-  from_argument(validate, info);
+  const ImageInfo info = streamed_frame(options);
   RowStreamOptions ring;
   ring.mode = from_argument(parse_stream_mode, options.mode);
   ring.depth = options.depth;
   ring.endless = options.is_endless();
-  const RawLayout::Padding padding =
-      options.padding == "gstreamer" ? RawLayout::Padding::gstreamer : RawLayout::Padding::none;
   check_standard_io();
 
   const Device device = open_device(options.device);
-  RowStream stream = plan(device, chain, info, ring);
+  RowStream stream = plan(device, chain, info, options.raw, ring);
   StreamLog log(options, chain, device);
   const StandardInput input;
   const Interruption interruption(input);
-  const InputEnd end = pump(input, stream, padding, log);
+  const InputEnd end = pump(input, stream, padding_from(options.raw), log);
   if (!Interruption::happened()) {
     check_whole(end, options, info);
   }
