@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Tests the element behind a real V4L2 driver: Debian's kernel and its vivid module, under QEMU.
+# test-v4l2.sh [element|bayer]: tests the element and the Bayer example, or one of them, behind a real
+# V4L2 driver: Debian's kernel and its vivid module, under QEMU.
 source "$(dirname "$0")/lib/common.sh"
 source "$source_dir/scripts/lib/packages.sh"
 source "$source_dir/scripts/lib/runtime.sh"
@@ -8,6 +9,8 @@ work=$build_dir/v4l2
 kernel=$work/kernel
 root=$work/root
 time_limit=20m
+suites=("$@")
+(($# > 0)) || suites=(element bayer)
 
 # The package is only unpacked, so the host's own kernel is left alone.
 fetch_kernel() {
@@ -24,16 +27,31 @@ fetch_kernel() {
   mv "$unpacked" "$kernel"
 }
 
-add_programs() {
+add_element() {
+  "$source_dir/scripts/build.sh" --target=rowflow-v4l2-check
   cp "$build_dir/bin/rowflow-v4l2-check" "$root/bin/check"
-  cp -a "$build_dir"/lib/librowflow.so* "$root/lib"
   cp -t "$root/lib/gstreamer-1.0" "$build_dir/lib/gstreamer-1.0/libgstrowflow.so" \
     "$(pkg-config --variable=pluginsdir gstreamer-1.0)"/libgst{app,coreelements,video4linux2}.so
+}
+
+add_bayer() {
+  "$source_dir/scripts/build.sh" --target=rowflow-example-bayer
+  cp "$build_dir/bin/rowflow-example-bayer" "$root/bin/bayer"
+  cp -a "$build_dir"/lib/librowflow-io.so* "$root/lib"
+}
+
+add_programs() {
+  local suite
+  for suite in "${suites[@]}"; do
+    [[ $suite == element || $suite == bayer ]] || fail "usage: test-v4l2.sh [element|bayer]"
+    "add_$suite"
+    cp "$source_dir/tests/v4l2/$suite.sh" "$root/suites"
+  done
+  cp -a "$build_dir"/lib/librowflow.so* "$root/lib"
   libraries_needed "$root" "$root"/{bin,lib} | xargs -d '\n' cp -L -t "$root/lib"
   cp -L /lib64/ld-linux-x86-64.so.2 "$root/lib64"
   cp /bin/busybox "$root/bin"
   cp "$source_dir/tests/v4l2/init.sh" "$root/init"
-  cp "$source_dir/tests/v4l2/cases.sh" "$root/bin"
 }
 
 # vivid and the modules that it needs, numbered in the order in which they load.
@@ -47,13 +65,12 @@ add_modules() {
 
 [[ $(uname -m) == x86_64 ]] || fail "the guest runs this machine's programs, so it must be x86-64"
 PATH=$PATH:/usr/sbin # For depmod and modprobe.
-"$source_dir/scripts/build.sh" --target=rowflow-v4l2-check
 need_packages qemu-system-x86 busybox-static cpio kmod
 [[ -d $kernel ]] || fetch_kernel
 
 say "Packing the guest"
 rm -rf "$root"
-mkdir -p "$root"/{bin,dev,lib/gstreamer-1.0,lib64,modules,proc,sys,tmp}
+mkdir -p "$root"/{bin,dev,lib/gstreamer-1.0,lib64,modules,proc,suites,sys,tmp}
 add_programs
 add_modules
 (cd "$root" && find . | cpio --quiet --create --format=newc) >"$work/initramfs.cpio"

@@ -40,7 +40,7 @@ else()
   message(STATUS "Rowflow: no statistics example, which needs GStreamer and Rowflow's element")
 endif()
 
-# All but each main.cpp of the two longer examples, for the tests to link too.
+# All but each main.cpp of line-scan and rtp, for the tests to link too.
 file(GLOB parts CONFIGURE_DEPENDS line_scan/*.cpp rtp/*.cpp)
 list(FILTER parts EXCLUDE REGEX "/main\\.cpp$")
 add_library(rowflow-example-parts STATIC EXCLUDE_FROM_ALL ${parts})
@@ -56,6 +56,14 @@ if(TARGET CLI11::CLI11)
 
   add_executable(rowflow-example-rtp rtp/main.cpp)
   target_link_libraries(rowflow-example-rtp PRIVATE rowflow-example-parts CLI11::CLI11 Threads::Threads)
+
+  if(TARGET rowflow::io)
+    add_executable(rowflow-example-bayer bayer/camera.cpp bayer/main.cpp)
+    target_include_directories(rowflow-example-bayer PRIVATE .)
+    target_link_libraries(rowflow-example-bayer PRIVATE rowflow::io CLI11::CLI11)
+  else()
+    message(STATUS "Rowflow: no bayer example, which needs rowflow::io")
+  endif()
 else()
-  message(STATUS "Rowflow: no line-scan and rtp examples, which need CLI11")
+  message(STATUS "Rowflow: no bayer, line-scan and rtp examples, which need CLI11")
 endif()

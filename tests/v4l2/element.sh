@@ -1,5 +1,5 @@
 # shellcheck shell=dash
-# Runs each case in a process of its own, and fails if any of them does.
+# Runs each case of the element in a process of its own, and fails if any of them does.
 set -eu
 
 status=0

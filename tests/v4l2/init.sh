@@ -24,7 +24,11 @@ ln -s video1 /dev/multi-planar
 
 export LD_LIBRARY_PATH=/lib GST_PLUGIN_SYSTEM_PATH=/lib/gstreamer-1.0
 export GST_REGISTRY=/tmp/registry.bin GST_REGISTRY_FORK=no GST_DEBUG_NO_COLOR=1
-if sh /bin/cases.sh; then
+passed=true
+for suite in /suites/*; do
+  sh "$suite" || passed=false
+done
+if $passed; then
   echo "All cases passed"
 fi
 poweroff -f
