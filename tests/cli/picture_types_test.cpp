@@ -17,8 +17,9 @@ TEST_CASE("TIFF, BMP and .npy pictures can come from a pipe") {
   folder.write("a.npy", encode(image, ".npy"));
   folder.write("a.bmp", bmp_file(1, 1, 24, "CBA."));
   for (const std::string name : {"a.tiff", "a.npy", "a.bmp"}) {
-    CHECK(shell(folder, "cat " + name + " | rowflow compare /dev/stdin " + name).status == 0);
-    CHECK_THAT(shell(folder, "head -c -20 " + name + " | rowflow run copy /dev/stdin").err,
+    const std::string set = "f=" + name + "; ";
+    CHECK(shell(folder, set + "cat $f | rowflow compare /dev/stdin $f").status == 0);
+    CHECK_THAT(shell(folder, set + "head -c -20 $f | rowflow run copy /dev/stdin").err,
                mentions("truncated"));
   }
   CHECK_THAT(shell(folder, "echo GIF89a | rowflow run copy /dev/stdin").err, mentions("a GIF"));

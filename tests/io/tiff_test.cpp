@@ -59,7 +59,7 @@ TEST_CASE("gray TIFFs of every depth load") {
   const auto deep = [](int bits, const std::string& strip, int format = SAMPLEFORMAT_UINT) {
     return one_strip(2, 1, strip, {{TIFFTAG_BITSPERSAMPLE, bits}, {TIFFTAG_SAMPLEFORMAT, format}});
   };
-  check_file(deep(1, "\x40"), "2x1 gray8", {0, 255});
+  check_file(deep(1, bytes({0x40})), "2x1 gray8", {0, 255});
   check_file(deep(4, "\x1F"), "2x1 gray8", {17, 255});
   check_file(deep(12, "\x12\x3F\xFF"), "2x1 gray16", {0x123, 0xFFF}, 12);
   check_file(deep(16, bytes_of<std::uint16_t>({7300, 7305})), "2x1 gray16", {7300, 7305});
@@ -89,8 +89,9 @@ TEST_CASE("a TIFF's alpha loads as it does from PNG") {
 }
 
 TEST_CASE("a TIFF with a palette or inks loads as RGB") {
-  TiffPage page = tiff_page(
-      2, 1, "\x40", {{TIFFTAG_BITSPERSAMPLE, 1}, {TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_PALETTE}});
+  TiffPage page =
+      tiff_page(2, 1, bytes({0x40}),
+                {{TIFFTAG_BITSPERSAMPLE, 1}, {TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_PALETTE}});
   page.set_more = [](TIFF* tiff) {
     const std::uint16_t rising[] = {0, 65535};
     const std::uint16_t falling[] = {65535, 0};

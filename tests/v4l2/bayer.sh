@@ -1,4 +1,5 @@
 # shellcheck shell=dash
+# shellcheck disable=SC2317 # The loop at the end calls the functions.
 # The Bayer example must develop vivid's 75% colour bars. Fails if any case does.
 set -eu
 
@@ -12,7 +13,7 @@ develops() {
   local bar=0 lit wanted found
   width=$1 height=240
   rm -f /tmp/bars.ppm
-  timeout 120 bayer /dev/single-planar --width "$width" --height $height --frames 9 --shift "$3" \
+  timeout 120 bayer /dev/single-planar --width "$width" --height "$height" --frames 9 --shift "$3" \
     --then 'convert(rgb)' -o /tmp/bars.ppm >/tmp/log 2>&1 || return 1
   grep -q "^9 frames of ${width}x$height [rgb]*, $2 bytes a row, .* with 0 frame copies" /tmp/log ||
     return 1
