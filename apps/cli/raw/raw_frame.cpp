@@ -16,7 +16,7 @@ void assume_yuv_tags(ImageInfo& info, int height) {
   constexpr int kMostStandardDefinitionRows = 576;
   if (height > kMostStandardDefinitionRows) {
     info.matrix = ColorMatrix::bt709;
-    info.siting = ChromaSiting::left;
+    info.siting = {0, 0.5F};
   }
 }
 

@@ -182,7 +182,7 @@ int run_command(const RunOptions& options) {
   Chain chain = chain_from(options.chain);
   std::optional<RawLayout> raw;
   if (!options.raw.format.empty()) {
-    const ImageInfo stored = frame_from(options.raw);
+    const ImageInfo stored = chain.input_info(frame_from(options.raw));
     raw.emplace(stored, padding_from(options.raw));
   }
   RunFiles files(options, chain);

@@ -123,7 +123,7 @@ NodeKind conversion(const ImageInfo& input, ImageInfo output) {
     }
   }
   if (has_alpha(input.format) && has_alpha(output.format)) {
-    operation.alpha = Blend{{snapped(Levels(output).peak / Levels(input).peak)}, half};
+    operation.alpha = Blend{{snapped(1.0 * sample_max(to.type) / sample_max(from.type))}, half};
   }
   return operation;
 }

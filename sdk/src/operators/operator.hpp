@@ -24,6 +24,21 @@ enum class SizeUse {
   sets,    ///< Its result has one size, whatever the input's.
 };
 
+/// How near an operator's picture of YUV comes to its picture of RGB. A test holds it to that.
+struct OnYuv {
+  enum Scope {
+    any_picture,
+    grays,            ///< It does to luma what it does to gray, and colours come out otherwise.
+    full_range_grays, ///< It also goes by stored values, which limited range changes.
+  };
+
+  Scope scope = any_picture;
+  std::string_view why_not{}; ///< A sentence for the manual, unless any picture will do.
+  /// In 8-bit levels of R, G and B, where none is clipped and colours change slowly. Going to YUV
+  /// and back takes up 3.
+  int tolerance = 4;
+};
+
 /// The one declaration of an operator, which the parser, the help and the tests all read.
 struct Operator {
   std::string_view name;
@@ -47,7 +62,9 @@ struct Operator {
   SizeUse size_use = SizeUse::none;
   /// Null unless it says how the chain's input is stored. It must then come first.
   ImageInfo (*reads_as)(const Stage& stage, ImageInfo input) = nullptr;
-  /// Set in place of `lower` and all after it, if the operator stands for this chain of others.
+  OnYuv on_yuv{};
+  /// Set in place of `lower` and what the element asks, if the operator stands for this chain of
+  /// others.
   std::string (*parts)(const Stage& stage) = nullptr;
 
   [[nodiscard]] Operator composed_of(std::string (*text)(const Stage&)) && {
@@ -56,6 +73,11 @@ struct Operator {
   }
   [[nodiscard]] Operator with(SizeUse use) && {
     size_use = use;
+    return std::move(*this);
+  }
+
+  [[nodiscard]] Operator with(OnYuv likeness) && {
+    on_yuv = likeness;
     return std::move(*this);
   }
 

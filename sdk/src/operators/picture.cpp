@@ -132,7 +132,7 @@ std::array<float, 4> fill_of(const Value& image, double gray, bool is_opaque) {
   const Levels levels(image.info);
   const float level = nearest_sample(image.hole.value_or(levels.of_gray(gray)), type);
   const float others = is_yuv(image.info) ? static_cast<float>(levels.neutral) : level;
-  return {level, others, others, is_opaque ? static_cast<float>(levels.peak) : 0};
+  return {level, others, others, is_opaque ? static_cast<float>(sample_max(type)) : 0};
 }
 
 } // namespace rowflow::detail

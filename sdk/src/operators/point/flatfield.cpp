@@ -25,9 +25,6 @@ public:
       : picture_(file.picture()), layout_(layout_of(picture_->info.format)),
         is_colour_(layout_.family == Family::rgb && layout_of(frame.format).family == Family::rgb) {
     const ImageInfo& info = picture_->info;
-    if (layout_.type == SampleType::f32) {
-      fail(ErrorCode::file, '\'', file.name(), "' holds floats. Save it with 8 or 16 bits.");
-    }
     if (info.width != frame.width || (info.height != frame.height && info.height != 1)) {
       fail(ErrorCode::file, '\'', file.name(), "' is ", info.width, 'x', info.height,
            ", and must be ", frame.width, 'x', frame.height, " as the frame is, or ", frame.width,

@@ -1,0 +1,115 @@
+// A chain shows the same picture whichever format a pipeline happened to negotiate.
+
+#include "operators/operator.hpp"
+#include "pictures/scenes.hpp"
+#include "support/resources.hpp"
+
+#include <map>
+
+namespace rowflow::test {
+namespace {
+
+using detail::OnYuv;
+using detail::Operator;
+
+constexpr int kSceneWidth = 352;
+constexpr int kSceneHeight = 256;
+
+/// Sharp steps of brightness, under colours that change slowly enough for 4:2:0 to hold them.
+Image colour_scene() {
+  return drawn(kSceneWidth, kSceneHeight, [](int x, int y) {
+    const double gray = 90 + ((x / 9 + y / 7) % 2 == 0 ? 8 : -8);
+    return Rgb{gray + 35 * std::sin(x / 40.0), gray + 25 * std::cos(y / 45.0),
+               gray + 35 * std::sin((x + y) / 60.0)};
+  });
+}
+
+/// It reaches black and white.
+Image gray_scene() {
+  return drawn(kSceneWidth, kSceneHeight, [](int x, int y) {
+    const double step = (x / 9 + y / 7) % 2 == 0 ? 20 : -20;
+    const double gray =
+        std::clamp(120 + 130 * std::sin(x / 40.0) * std::cos(y / 33.0) + step, 0.0, 255.0);
+    return Rgb{gray, gray, gray};
+  });
+}
+
+/// The operator's example, with files that exist.
+std::string example_of(const Operator& op, bool is_deep) {
+  const std::map<std::string_view, std::string> files{
+      {"undistort", sample_file("camera.yaml")},
+      {"remap", sample_file("map.npy")},
+      {"lut", sample_file(is_deep ? "curve16.txt" : "curve.txt")},
+      {"flatfield", '\'' + field_file("line.pgm", kSceneWidth, 1) + '\''}};
+  const auto file = files.find(op.name);
+  return file != files.end() ? std::string(op.name) + '(' + file->second + ')'
+                             : std::string(op.example);
+}
+
+/// A tensor's elements are taken back to about the scale of levels.
+Samples result_of(const std::string& chain, const Image& input) {
+  const Image result = run_reference(chain, input);
+  if (!Chain::parse(chain).has("tensor")) {
+    return shown(result);
+  }
+  Samples elements = samples_of(result);
+  for (double& element : elements) {
+    element *= 255 * 0.225;
+  }
+  return elements;
+}
+
+/// Where the chain refuses RGB, full-range 4:4:4 stands in for it.
+void compare_formats(const std::string& chain, const Image& scene, int tolerance,
+                     bool tries_limited) {
+  const bool takes_rgb = Chain::parse(chain).output_format(Format::rgb).has_value();
+  const Samples right =
+      result_of(chain, run_reference(takes_rgb ? "copy" : "convert(y444, range=full)", scene));
+  for (const Format format :
+       {Format::nv12, Format::y444, Format::yuy2, Format::p010, Format::i420_10le}) {
+    for (const char* range : {"full", "limited"}) {
+      const bool is_like_rgb = range == std::string_view("full") && sample_size(format) == 1;
+      if (Chain::parse(chain).output_format(format) && (tries_limited || is_like_rgb)) {
+        const std::string stored =
+            detail::concat("convert(", to_string(format), ", bt709, ", range, ')');
+        CAPTURE(chain, stored);
+        CHECK(distance(result_of(chain, run_reference(stored, scene)), right) <= tolerance);
+      }
+    }
+  }
+}
+
+} // namespace
+
+TEST_CASE("each operator shows on YUV what it shows on RGB, or its table says why not") {
+  for (const Operator& op : detail::operator_table()) {
+    const std::string chain = example_of(op, false);
+    if (op.name == "custom" || !Chain::parse(chain).output_format(Format::y444)) {
+      continue;
+    }
+    const OnYuv& promise = op.on_yuv;
+    CHECK(promise.why_not.empty() == (promise.scope == OnYuv::any_picture));
+    compare_formats(chain, gray_scene(), promise.tolerance,
+                    promise.scope != OnYuv::full_range_grays);
+    if (promise.scope == OnYuv::any_picture) {
+      compare_formats(chain, colour_scene(), promise.tolerance, true);
+    }
+  }
+}
+
+TEST_CASE("other arguments and whole chains show on YUV what they show on RGB") {
+  for (const char* chain :
+       {"gain(0)", "gain(0.4, offset=60)", "gain(-1, offset=255)", "add(-30)", "gaussian(31)",
+        "box(31)", "convolve([1 1 1; 1 1 1; 1 1 1], divisor=18, offset=40)",
+        "convolve([-1 -2 -1], divisor=4, offset=220)", "convolve([-1 -2 -1], divisor=4, abs=true)",
+        "crop(15, 7, 201, 133) | flip(horizontal)", "resize(151, 67) | invert | gain(0.8)",
+        "rotate(180) | resize(700, 500)"}) {
+    compare_formats(chain, colour_scene(), 5, true);
+  }
+  for (const char* chain : {"blur(border=blank)", "resize(416, 415, fit=letterbox, fill=114)",
+                            "gray | convert(gray8)", "gray | gamma(0.5) | invert"}) {
+    compare_formats(chain, gray_scene(), 4, true);
+  }
+}
+
+} // namespace rowflow::test
