@@ -148,7 +148,7 @@ TEST_CASE("chains survive each failed allocation") {
   CHECK_SWEEP(digest(table.files().at(0)));
   CHECK_SWEEP(chain.output_info(kGray).width);
   CHECK_SWEEP(tensor.tensor_info(kGray).value().width);
-  CHECK_SWEEP(chain.output_aspect(kGray).width);
+  CHECK_SWEEP(chain.input_info(kGray).width);
   CHECK_SWEEP(digest(explain(chain, kGray).back().stages));
 }
 
@@ -280,7 +280,8 @@ TEST_CASE("array functions survive each failed allocation") {
 TEST_CASE("files survive each failed allocation") {
   const Device device = Device::open(Backend::cpu);
   const Image image = ramp(device, kGray);
-  const ScratchFile file(GENERATE("picture.png", "picture.jpg", "picture.pgm"));
+  const ScratchFile file(
+      GENERATE("picture.png", "picture.jpg", "picture.pgm", "picture.tiff", "picture.npy"));
   CAPTURE(file.path);
   CHECK_SWEEP(save(image, file.path), digest(load(device, file.path)));
 

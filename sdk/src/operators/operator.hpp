@@ -24,6 +24,21 @@ enum class SizeUse {
   sets,    ///< Its result has one size, whatever the input's.
 };
 
+/// How near an operator's picture of YUV comes to its picture of RGB. A test holds it to that.
+struct OnYuv {
+  enum Scope {
+    any_picture,
+    grays,            ///< It does to luma what it does to gray, and colours come out otherwise.
+    full_range_grays, ///< It also goes by stored values, which limited range changes.
+  };
+
+  Scope scope = any_picture;
+  std::string_view why_not{}; ///< A sentence for the manual, unless any picture will do.
+  /// In 8-bit levels of R, G and B, where none is clipped and colours change slowly. Going to YUV
+  /// and back takes up 3.
+  int tolerance = 4;
+};
+
 /// The one declaration of an operator, which the parser, the help and the tests all read.
 struct Operator {
   std::string_view name;
@@ -45,7 +60,11 @@ struct Operator {
   bool has_own_parameters = false;
   bool hides_regions = false;
   SizeUse size_use = SizeUse::none;
-  /// Set in place of `lower` and all after it, if the operator stands for this chain of others.
+  /// Null unless it says how the chain's input is stored. It must then come first.
+  ImageInfo (*reads_as)(const Stage& stage, ImageInfo input) = nullptr;
+  OnYuv on_yuv{};
+  /// Set in place of `lower` and what the element asks, if the operator stands for this chain of
+  /// others.
   std::string (*parts)(const Stage& stage) = nullptr;
 
   [[nodiscard]] Operator composed_of(std::string (*text)(const Stage&)) && {
@@ -57,6 +76,11 @@ struct Operator {
     return std::move(*this);
   }
 
+  [[nodiscard]] Operator with(OnYuv likeness) && {
+    on_yuv = likeness;
+    return std::move(*this);
+  }
+
   [[nodiscard]] bool is_statistic() const { return find_parameter("name").has_value(); }
   [[nodiscard]] std::optional<std::size_t> find_parameter(std::string_view parameter) const;
 
@@ -65,6 +89,9 @@ struct Operator {
   [[nodiscard]] std::string unknown_parameter(std::string_view parameter) const;
   [[nodiscard]] std::string refusal(const Parameter& parameter, const Argument& argument) const;
 };
+
+/// The frame with the packing that the chain names, if it names one.
+ImageInfo as_read(const std::vector<Stage>& stages, ImageInfo input);
 
 /// The graph of a chain. Throws if the frame is invalid or a stage does not fit it.
 Graph lower(const std::vector<Stage>& stages, const ImageInfo& input);
