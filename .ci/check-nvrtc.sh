@@ -33,7 +33,7 @@ chains=(
     white_balance(auto) | color_matrix([2 0 0; 0 1 0; 0 1 1]) | gray'
   'rgba 47x63 transpose | resize(31, 9, method=nearest) | convert(bgra)'
   'gray8 47x63 transpose | resize(31, 9, method=area) | convert(uyvy, range=full) |
-    undistort(camera.yaml) | threshold(9)'
+    undistort(camera.yaml, made_for=frame) | threshold(9)'
   'rgb 47x63 transpose | gray | resize(31, 9)'
   'nv12 47x63 transpose | remap(map.npy) | threshold(9)'
   'rgb 47x63 transpose | convert(nv12, matrix=bt709) | resize(31, 9, fit=letterbox) | tensor(type=f16)'

@@ -13,7 +13,7 @@ if [[ ! -d $root ]]; then
   rm -rf "$root.partial"
   # The release of the sysroot. Each of these modules is C++, or loads a library that is.
   unpack_debian "$root.partial" bullseye arm64 python3-{gi,opencv,pil,scipy} gir1.2-gstreamer-1.0 \
-    gstreamer1.0-plugins-base libtbb2 libexif12 libpugixml1v5 libunwind-13
+    gstreamer1.0-plugins-base libtbb2 libexif12 libpugixml1v5 libminizip1 libunwind-13
   mv "$root.partial" "$root"
 fi
 

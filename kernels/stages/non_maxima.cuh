@@ -43,7 +43,7 @@ struct Slopes {
 
     __forceinline__ Input result(const Input& newest, int y) {
       Input row = Base::result(newest, y);
-      blank_edges<0, 0>(row, y, this->place, this->arguments.frame);
+      blank_edges<0, 0>(row, y, this->place, this->arguments.frame, 0);
       return row;
     }
   };

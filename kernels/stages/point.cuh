@@ -74,18 +74,6 @@ struct Power {
   }
 };
 
-template <class Sample> struct Invert {
-  using Cell = CellOf<Sample>;
-
-  static __forceinline__ Cell apply(Cell cell, const u32* /*parameters*/) {
-    if constexpr (kSame<Sample, u8>) {
-      return {in_both(kWhite<u8>) - cell.bits};
-    } else {
-      return kWhite<Sample> - cell;
-    }
-  }
-};
-
 /// parameters[0] is what the sample is taken from.
 template <class Sample> struct SubtractFrom {
   using Cell = CellOf<Sample>;

@@ -19,8 +19,6 @@ template <class Input> struct Traversal {
 
   /// Sees every input row. Once it has seen enough, `result(row, y)` follows, for output row y.
   __forceinline__ void take(const Input& /*row*/) {}
-  /// May change the samples that bypass the stages.
-  template <class Bypassed> __forceinline__ void adjust(Bypassed& /*bypassed*/) const {}
   /// Called by the whole block, after its walks.
   __forceinline__ void finish() const {}
 
@@ -41,7 +39,6 @@ template <class Shape, class Input, class... Stages> struct Pipeline {
     output = row;
     return true;
   }
-  template <class Bypassed> __forceinline__ void adjust(Bypassed& /*bypassed*/) const {}
   __forceinline__ void finish() const {}
 };
 
@@ -67,11 +64,6 @@ struct Pipeline<Shape, Input, First, Others...> {
       return false;
     }
     return tail.push(head.result(row, y - kRadius), y - kRadius, age - 2 * kRadius, output);
-  }
-
-  template <class Bypassed> __forceinline__ void adjust(Bypassed& bypassed) const {
-    head.adjust(bypassed);
-    tail.adjust(bypassed);
   }
 
   __forceinline__ void finish() const {

@@ -23,22 +23,6 @@ template <class Stage, int kFirst = 0> struct Point {
   };
 };
 
-/// The same on packed chroma. The luma among it is never stored, and so never computed.
-template <class Stage> struct OnBypassed {
-  template <class Shape, class Input> struct On : Traversal<Input> {
-    using Traversal<Input>::Traversal;
-
-    __forceinline__ Input result(const Input& row, int /*y*/) const { return row; }
-
-    template <class Bypassed> __forceinline__ void adjust(Bypassed& bypassed) const {
-#pragma unroll
-      for (auto& cell : bypassed.at) {
-        cell = Stage::apply(cell, this->arguments.parameters);
-      }
-    }
-  };
-};
-
 /// `Stage::apply(red, green, blue)`, which leaves one channel.
 template <class Stage> struct Mix {
   template <class Shape, class Input> struct On : Traversal<Input> {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "walk/bypass.cuh"
 #include "walk/counters.cuh"
 #include "walk/pipeline.cuh"
 
@@ -7,21 +8,6 @@
 // between launches, so a launch can cover any range of rows.
 
 namespace rowflow::kernels {
-
-/// Hands back what it was given `kRows` rows ago.
-template <class Value, int kRows> struct Delay {
-  __forceinline__ Value exchange(const Value& newest) {
-    held[kRows] = newest;
-    const Value oldest = held[0];
-#pragma unroll
-    for (int i = 0; i < kRows; ++i) {
-      held[i] = held[i + 1];
-    }
-    return oldest;
-  }
-
-  Value held[kRows + 1]{};
-};
 
 template <class Shape, class SourceKind, class SinkKind, class... Stages> class Walk {
   using Source = typename SourceKind::template On<Shape>;
@@ -97,7 +83,7 @@ private:
   __forceinline__ Walk(const PlaneArguments& plane, const Place& place,
                        const StageArguments* arguments)
       : rows_(needed(place.owned)), y_(rows_.top), source_(plane, place, place.x, rows_),
-        chain_(place, arguments), sink_(plane, place) {
+        chain_(place, arguments), sink_(plane, place), bypassed_(place, arguments) {
     if constexpr (Source::kLoadsAhead) {
 #pragma unroll
       for (Fetched& fetched : in_flight_) {
@@ -149,8 +135,7 @@ private:
     if constexpr (Source::kLoadsAhead) {
       source_.fetch(fetched);
     }
-    auto arriving = bypassed_.exchange(entering);
-    chain_.adjust(arriving);
+    const auto arriving = bypassed_.exchange(entering, y_, age);
     typename Chain::Output output;
     if (chain_.push(input, y_++, age, output)) {
       sink_.put(output, arriving);
@@ -163,7 +148,7 @@ private:
   Chain chain_;
   Sink sink_;
   Fetched in_flight_[kDepth];
-  Delay<typename Source::Bypassed, Chain::kReachY> bypassed_;
+  Bypass<SinkKind, Shape, typename Source::Bypassed, Chain::kReachY> bypassed_;
 };
 
 } // namespace rowflow::kernels

@@ -144,10 +144,10 @@ template <class Row, int kRadius> class Ring {
   static constexpr u32 kBytes = tile_bytes(kRadius, Row::kChannels* Row::kCells);
   static constexpr u32 kRowBytes = kBytes / (2 * kRadius + 1);
   static constexpr u32 kChannelBytes = kRowBytes / Row::kChannels;
-  static_assert(Row::kCells * sizeof(u32) % sizeof(uint4) == 0);
 
 public:
-  __forceinline__ Ring(u8* tile, int lane) : first_(tile + lane * sizeof(uint4)) {}
+  __forceinline__ Ring(u8* tile, int lane)
+      : first_(tile + lane * Words<Row::kCells>::kVectorBytes) {}
 
   /// It takes the place of the oldest.
   __forceinline__ void push(const Row& row) {
@@ -165,9 +165,10 @@ public:
   }
 
   __forceinline__ void copy(int from, int to) const {
-    Words<Row::kChannels * Row::kCells> words;
-    words.load(row_at(from), kWarpLanes);
-    words.store(row_at(to), kWarpLanes);
+#pragma unroll
+    for (int channel = 0; channel < Row::kChannels; ++channel) {
+      store_cells(cells(from, channel).at, row_at(to) + channel * kChannelBytes, kWarpLanes);
+    }
   }
 
 private:

@@ -45,13 +45,16 @@ ON_GRAY_PICTURES("equalize equals its formula") {
 
 ON_GRAY_PICTURES("autolevel equals its formula") {
   const Samples in = samples_of(picture);
-  const Samples ranks = sorted(in);
+  Samples ranks = sorted(in);
+  const bool skips_zeros = picture.info().format == Format::gray16;
+  ranks.erase(ranks.begin(),
+              std::upper_bound(ranks.begin(), ranks.end() - 1, skips_zeros ? 0 : -1));
   const double low = ranks[(ranks.size() * 30 + 99) / 100 - 1];
   const double high = ranks[(ranks.size() * 99 + 99) / 100 - 1];
-  CHECK(
-      worst_error(samples_of(run_reference("autolevel(30, 99)", picture)), 255, [&](std::size_t i) {
-        return rounded((in[i] - low) * 255 / std::max(high - low, 1.0));
-      }) == 0);
+  const double span = std::max(high - low, 255.0 / 8);
+  const double start = std::clamp((low + high - span) / 2, 0.0, white_of(picture) - span);
+  CHECK(worst_error(samples_of(run_reference("autolevel(30, 99)", picture)), 255,
+                    [&](std::size_t i) { return rounded((in[i] - start) * 255 / span); }) == 0);
 }
 
 ON_GRAY_PICTURES("motion is its formula, rounded, over many frames") {

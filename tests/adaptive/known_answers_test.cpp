@@ -28,7 +28,7 @@ ON_EVERY_BACKEND("otsu parts two clusters") {
 
 ON_EVERY_BACKEND("autolevel stretches between the pixels at two ranks") {
   // Of five pixels, the 40th percentile is the second and the 80th the fourth.
-  CHECK(of_row(device, "autolevel(40, 80)", {9000, 1000, 2000, 1500, 0}, Format::gray16) ==
+  CHECK(of_row(device, "autolevel(40, 80)", {9000, 1000, 2000, 1500, 1}, Format::gray16) ==
         Samples{255, 0, 255, 128, 0});
   CHECK(of_row(device, "autolevel(0, 100)", {50, 60, 101}) == Samples{0, 50, 255});
 }
@@ -36,7 +36,7 @@ ON_EVERY_BACKEND("autolevel stretches between the pixels at two ranks") {
 ON_EVERY_BACKEND("a flat frame has a defined result") {
   for (const auto& [chain, level] : {std::pair{"equalize", 77},
                                      {"otsu", 255},
-                                     {"autolevel", 0},
+                                     {"autolevel", 128},
                                      {"canny(0, 0)", 0},
                                      {"motion", 0},
                                      {"pixelate(5)", 77}}) {

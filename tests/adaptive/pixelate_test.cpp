@@ -108,8 +108,8 @@ ON_EVERY_BACKEND("a frame's regions follow its pixels through a lens or a map") 
   const Rect face{1250, 9, 31, 22};
   Random random(1);
   const Image frame = make_image(info, Content::noise, random);
-  for (const std::string& moves : {"undistort(" + sample_file("fisheye.yaml") + ')',
-                                   "remap(" + sample_file("far.npy") + ')'}) {
+  for (const std::string& moves : {"undistort(" + sample_file("fisheye.yaml") + ", made_for=frame)",
+                                   "remap(" + sample_file("far.npy") + ", made_for=frame)"}) {
     const std::optional<Rect> moved = RegionMap(Chain::parse(moves), info).to_output(face);
     const std::string list = moved ? text_of(*moved) : "attached";
     CHECK(Frames(device, moves + " | pixelate(4)", info).next(frame, within({face})) ==
@@ -121,9 +121,9 @@ TEST_CASE("a region comes out of a map as the smallest box around all that shows
   const ImageInfo info{Format::gray16, 96, 70};
   Random random(2);
   int shown = 0;
-  for (const std::string& moves : {"undistort(" + sample_file("camera.yaml") + ')',
-                                   "undistort(" + sample_file("fisheye.yaml") + ')',
-                                   "remap(" + sample_file("map.npy") + ')'}) {
+  for (const std::string& moves : {"undistort(" + sample_file("camera.yaml") + ", made_for=frame)",
+                                   "undistort(" + sample_file("fisheye.yaml") + ", made_for=frame)",
+                                   "remap(" + sample_file("map.npy") + ", made_for=frame)"}) {
     const RegionMap map(Chain::parse(moves), info);
     for (int trial = 0; trial < 30; ++trial) {
       const Rect face{random.between(-5, 90), random.between(-5, 65), random.between(6, 40),
@@ -159,7 +159,9 @@ TEST_CASE("listed regions hide the same part of the scene at another size") {
        {"rotate(90)", {Format::gray8, 40, 60}, "[4 4 10 12]"},
        {"resize(20, 15)", {Format::gray8, 40, 30}, "[4 2 10 6]"},
        {"crop(6, 4, 34, 26)", {Format::gray8, 40, 30}, "[14 8 20 12]"},
-       {"undistort(" + sample_file("camera.yaml") + ')', {Format::gray8, 40, 30}, "[8 4 20 12]"}}));
+       {"undistort(" + sample_file("camera.yaml") + ", made_for=frame)",
+        {Format::gray8, 40, 30},
+        "[8 4 20 12]"}}));
   CAPTURE(moves);
   const Samples expected =
       samples_of(run_reference(moves + " | pixelate(4, " + regions + ')', frame));

@@ -109,13 +109,17 @@ COMPARISON_CASE("gray as a gather reads") {
 
 COMPARISON_CASE("mosaics") {
   for (const char* method : {"bilinear", "malvar"}) {
-    for (const char* arguments : {"rggb", "bggr", "grbg, black=9.5", "gbrg, bits=5, shift=2"}) {
+    for (const char* arguments : {"rggb", "bggr", "grbg, black=9.5", "gbrg, shift=3"}) {
       compare(devices,
               on_formats(std::string("debayer(") + arguments + ", method=" + method + ')',
                          {Format::gray8, Format::gray16}),
               usual_frames());
     }
   }
+  // After another stage, samples beyond the bits only saturate.
+  compare(devices,
+          on_formats("add(0) | debayer(gbrg, bits=5, shift=2)", {Format::gray8, Format::gray16}),
+          usual_frames());
 }
 
 COMPARISON_CASE("balances and matrices") {
@@ -145,7 +149,7 @@ COMPARISON_CASE("tensors") {
            {Format::bgra, "tensor(0.5, 0.5, order=bgr, type=f16)"},
            {Format::rgb, "blur | tensor(layout=hwc)"},
            {Format::yuy2, "crop(?) | flip(horizontal) | tensor(0.3, 0.001, layout=hwc, type=f16)"},
-           {Format::rgba64, "tensor(0, 1000, type=f16)"},
+           {Format::rgba64, "gain(0.002) | tensor(0, 2, type=f16)"},
            {Format::gray8, "histogram | tensor(0.5)"},
            {Format::i420, "gray | tensor(layout=hwc)"},
            {Format::grayf32, "tensor(0, 0.00001, type=f16)"}},

@@ -23,14 +23,6 @@ public:
     return samples_[(std::size_t{1} * y * width + x) * channels + channel];
   }
 
-  [[nodiscard]] double sum(int channel) const {
-    double total = 0;
-    for (std::size_t i = channel; i < samples_.size(); i += channels) {
-      total += samples_[i];
-    }
-    return total;
-  }
-
   int width;
   int height;
   int channels;
@@ -123,9 +115,15 @@ ON_PICTURES("balances and matrices are within 1") {
   const Image colour = channels_of(picture) == 3 ? run_reference("copy", picture)
                                                  : run_reference("debayer(grbg)", picture);
   const Exact in(colour);
-  const double gains[] = {in.sum(1) / in.sum(0), 1, in.sum(1) / in.sum(2)};
+  const double clipped = in.white * 250 / 255;
+  double sums[3] = {};
+  for (int i = 0; i < in.width * in.height * 3; ++i) {
+    const auto at = [&](int channel) { return in(i / 3 % in.width, i / 3 / in.width, channel); };
+    sums[i % 3] += std::max({at(0), at(1), at(2)}) < clipped ? at(i % 3) : 0;
+  }
   CHECK(error_of("white_balance(auto)", colour, [&](int x, int y, int channel) {
-          return gains[channel] * in(x, y, channel);
+          const double sample = in(x, y, channel);
+          return std::max(sums[1] / sums[channel] * sample, sample >= clipped ? sample : 0);
         }) < 0.6);
   const double matrix[3][3] = {{1.6, -0.4, -0.2}, {-0.3, 1.5, -0.2}, {0, -0.5, 1.5}};
   CHECK(error_of("color_matrix([1.6 -0.4 -0.2; -0.3 1.5 -0.2; 0 -0.5 1.5])", colour,
@@ -166,7 +164,7 @@ ON_PICTURES("malvar has the masks of its paper") {
 ON_PICTURES("a sensor's levels are within 1") {
   const Image mosaic = run_reference("gray | convert(gray16)", picture);
   const Exact in(mosaic);
-  const Exact out(run_reference("debayer(grbg, bits=10, shift=1, black=25)", mosaic));
+  const Exact out(run_reference("add(0) | debayer(grbg, bits=10, shift=1, black=25)", mosaic));
   double worst = 0;
   for (int y = 0; y < in.height; ++y) {
     for (int x = y % 2; x < in.width; x += 2) {

@@ -12,8 +12,9 @@ namespace rowflow::test {
 namespace {
 
 Chain remapping(int width, int height, const Mapping& mapping) {
-  return Chain::parse("remap(map)", [bytes = map_file(width, height, mapping)](
-                                        const std::string& /*name*/) { return bytes; });
+  return Chain::parse(
+      "remap(map, made_for=frame)",
+      [bytes = map_file(width, height, mapping)](const std::string& /*name*/) { return bytes; });
 }
 
 } // namespace
@@ -50,8 +51,12 @@ ON_EVERY_BACKEND("a letterbox's padding shares no chroma with its picture") {
           device, detail::concat("resize(", side, ", ", side, ", fit=letterbox) | convert(rgb)"),
           info, {200});
       CAPTURE(to_string(info.format), side);
-      // Black, and the picture's one colour, whose red and blue are both white.
-      CHECK(std::set(rgb.begin(), rgb.end()).size() == 3);
+      // Black, the picture's colour, and its gray where an edge shares the padding's chroma.
+      const Samples colour = filtered(device, "convert(rgb)", {info.format, 1, 1}, {200});
+      const std::set<Samples> right{{0, 0, 0}, colour, {214, 214, 214}};
+      for (auto pixel = rgb.begin(); pixel != rgb.end(); pixel += 3) {
+        CHECK(right.count({pixel, pixel + 3}) == 1);
+      }
     }
   }
 }
@@ -69,7 +74,7 @@ ON_EVERY_BACKEND("a map rounds to a 32nd of a pixel, and outside is black") {
                            [](int, int) {
                              return std::array{-9.0F, 0.0F};
                            }),
-                 make_image({Format::nv12, 2, 2}, {50})) == Samples{0, 0, 0, 0, 128, 128});
+                 make_image({Format::nv12, 2, 2}, {50})) == Samples{16, 16, 16, 16, 128, 128});
 }
 
 ON_EVERY_BACKEND("a map that moves nothing changes nothing, at odd sizes too") {
@@ -104,7 +109,7 @@ ON_EVERY_BACKEND("a sensor's samples are shifted, lose their black and are scale
                  {65535, 223 << 6, 223 << 6, 64}) == colour);
   info.mosaic = Mosaic::bggr;
   info.bits = 10;
-  CHECK(filtered(device, "debayer(black=23)", info, {1, 223, 223, 1053}) == colour);
+  CHECK(filtered(device, "debayer(black=23)", info, {1, 223, 223, 1023}) == colour);
 }
 
 ON_EVERY_BACKEND("gains, gray world and a matrix leave alpha") {

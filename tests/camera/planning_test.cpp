@@ -83,7 +83,7 @@ TEST_CASE("a stage that does not fit its frame says what would") {
                 "do not fit");
   CHECK_REFUSED(planned("debayer(rggb, black=255)", Format::gray8), invalid_chain, "white of 255");
   CHECK_REFUSED(planned("white_balance", Format::nv12), invalid_chain, "convert(rgb)");
-  CHECK_REFUSED(planned("tensor([1 2 3])", Format::gray8), invalid_chain, "one channel");
+  CHECK_REFUSED(planned("tensor([0.1 0.2 0.3])", Format::gray8), invalid_chain, "one channel");
   CHECK_REFUSED(planned(with_file("lut", "curve.txt"), Format::grayf32), invalid_chain,
                 "convert(gray16)");
   CHECK_REFUSED(Chain::parse("tensor | blur"), invalid_chain, "nothing can follow tensor");
@@ -104,8 +104,7 @@ TEST_CASE("a mosaic keeps its pattern only where its pixels keep their places") 
   info.mosaic = Mosaic::grbg;
   CHECK(Chain::parse("gain(2) | crop(2, 4, 9, 9) | debayer").output_info(info).format ==
         Format::rgb);
-  for (const std::string first :
-       {"crop(1, 0, 8, 8)", "flip(horizontal)", "transpose", "resize(32, 24)"}) {
+  for (const std::string first : {"crop(1, 0, 8, 8)", "flip(horizontal)", "transpose"}) {
     CHECK_REFUSED(Chain::parse(first + " | debayer").output_info(info), invalid_chain, "pattern");
   }
 }

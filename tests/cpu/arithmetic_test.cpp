@@ -113,7 +113,7 @@ TEST_CASE("point stages fold into what they give one by one", "[cpu]") {
       const int level = random.between(-260, 260);
       chain += random.pick({concat(" | add(", level, ')'), concat(" | add(", level / 8, ')'),
                             concat(" | gain(", level / 100.0, ", offset=", level % 90, ')'),
-                            concat(" | threshold(", level, ')'), concat(" | invert"),
+                            concat(" | threshold(", std::min(level, 255), ')'), concat(" | invert"),
                             concat(" | convolve([1], offset=", -std::abs(level), ", abs=true)")});
     }
     require_equal(chain, image);

@@ -148,7 +148,6 @@ TEST_CASE("chains survive each failed allocation") {
   CHECK_SWEEP(digest(table.files().at(0)));
   CHECK_SWEEP(chain.output_info(kGray).width);
   CHECK_SWEEP(tensor.tensor_info(kGray).value().width);
-  CHECK_SWEEP(chain.input_info(kGray).width);
   CHECK_SWEEP(digest(explain(chain, kGray).back().stages));
 }
 

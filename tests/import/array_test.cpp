@@ -131,7 +131,7 @@ TEST_CASE("Arrays: conversions", "[gpu]") {
 
 TEST_CASE("Arrays: resizes, remaps and mosaics", "[gpu]") {
   compare({{Format::nv12, "resize(64, 64, fit=letterbox) | tensor"},
-           {Format::nv12, "undistort(" + sample_file("camera.yaml") + ')'},
+           {Format::nv12, "undistort(" + sample_file("camera.yaml") + ", made_for=frame)"},
            {Format::yuy2, "resize(50, 20, method=area)"},
            {Format::rgba, "resize(48, 20, method=nearest)"},
            {Format::rgba, "gray | resize(48, 20)"},

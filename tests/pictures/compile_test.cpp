@@ -19,6 +19,7 @@ TEST_CASE("10-bit YUV compiles for sm_87 with no spill") { compile_for_orin(on_d
 TEST_CASE("Packed samples compile for sm_87 with no spill") {
   compile_for_orin(on_packed_samples());
 }
+TEST_CASE("Colour tables compile for sm_87 with no spill") { compile_for_orin(on_colour_tables()); }
 TEST_CASE("Holes compile for sm_87 with no spill") { compile_for_orin(on_holes()); }
 
 } // namespace rowflow::test

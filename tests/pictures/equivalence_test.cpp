@@ -19,6 +19,8 @@ COMPARISON_CASE("packed samples") {
   compare(devices, on_packed_samples(), {{{33, 17}, {3, 1}, {64, 38}, {301, 45}, {544, 90}}});
 }
 
+COMPARISON_CASE("tables of colours") { compare(devices, on_colour_tables(), mixed_frames()); }
+
 COMPARISON_CASE("holes") { compare(devices, on_holes(), mixed_frames()); }
 
 COMPARISON_CASE("interlaced frames") {

@@ -19,7 +19,9 @@ inline Chains on_chroma() {
       {Format::y444, "median | blur | convert(rgb)"},
       {Format::nv24, "median(5) | convolve([1 2 0; 0 3 1; 1 0 4], divisor=9) | flip(horizontal)"},
       {Format::nv16, "gaussian(13, border=blank)"},
-      {Format::yuy2, "box(9)"},
+      {Format::yuy2, "box(9) | crop(?)"},
+      {Format::uyvy, "flip(horizontal) | gaussian(31, border=reflect) | gain(0.9)"},
+      {Format::yuy2, "resize(96, 40) | sharpen(border=blank) | box(7)"},
       {Format::nv12, "resize(96, 40) | gaussian(9)"}};
 }
 
@@ -34,6 +36,12 @@ inline Chains on_deep_yuv() {
           {Format::i420_10le, with_file("undistort", "fisheye.yaml") + " | gray"},
           {Format::rgb, "convert(i420_10le, range=full)"},
           {Format::yuy2, "convert(p010)"}};
+}
+
+inline Chains on_colour_tables() {
+  return {{Format::nv12, with_file("lut", "grade.cube")},
+          {Format::bgra, with_file("lut", "grade.cube") + " | blur"},
+          {Format::rgb48, with_file("lut", "curves.cube")}};
 }
 
 inline Chains on_packed_samples() {

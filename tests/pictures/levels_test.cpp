@@ -195,6 +195,20 @@ TEST_CASE("autolevel leaves 0 out of 16-bit frames, and does not make noise of a
   CHECK(shown_at(run_reference("autolevel", flat_nv12(kWhite)), 0, 0) == kWhite);
 }
 
+TEST_CASE("tables of colours are interpolated, in RGB and in YUV") {
+  const std::string grade = "lut(" + sample_file("grade.cube") + ')';
+  const Image colour = drawn(2, 2, [](int, int) { return Rgb{200, 90, 128}; });
+  // 128 / 255 squared, and the mean of the three.
+  CHECK(shown_at(run_reference(grade, colour), 0, 0) == Rgb{90, 64, 139});
+  const Image yuv = run_reference("convert(nv12, bt709) | " + grade, colour);
+  CHECK(yuv.info().format == Format::nv12);
+  CHECK(distance(shown_at(yuv, 0, 0), Rgb{90, 64, 139}) <= 2);
+  // 0.7 + 0.3 * (200 / 127.5 - 1), 0.1 + 0.4 * 90 / 127.5, and 1 - 128 / 255.
+  CHECK(shown_at(run_reference("lut(" + sample_file("curves.cube") + ')', colour), 0, 0) ==
+        Rgb{222, 98, 127});
+  CHECK_THROWS_WITH(run_reference("gray | " + grade, colour), mentions("gray has none"));
+}
+
 TEST_CASE("numbers in the wrong units are refused with their cause") {
   const ImageInfo bytes{Format::rgb, 8, 8};
   CHECK_THROWS_WITH(Chain::parse("tensor(mean=127.5, std=127.5)").output_info(bytes),

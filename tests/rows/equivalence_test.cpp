@@ -84,6 +84,16 @@ IN_EVERY_MODE("streamed chroma equals that of whole frames") {
            {"median | gray", Format::nv21, 48}});
 }
 
+IN_EVERY_MODE("streamed functions of chroma and of holes equal those of whole frames") {
+  compare(device, options,
+          {{"gaussian(7) | invert", Format::nv12, 1056},
+           {"blur(border=blank) | box(9, border=reflect) | convert(rgb)", Format::i420, 75},
+           {"box(7) | crop(3, 0, 41, {height}) | gain(0.8)", Format::yuy2, 60},
+           {"gain(1.2) | gaussian(11) | convert(p010)", Format::i420_10le, 50},
+           {"holes(255) | measure(" + kRegion + ") | histogram(" + kRegion + ") | median",
+            Format::gray8, 40}});
+}
+
 IN_EVERY_MODE("streamed statistics equal those of whole frames") {
   compare(device, options,
           {{"histogram(region=[0 {top} 2400 {rows}])", Format::gray8, 2400},

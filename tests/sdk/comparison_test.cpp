@@ -14,7 +14,9 @@ TEST_CASE("the comparison reports a wrong result") {
       faults_of({reference_device()}, trial, "blur(border=blank) | histogram", random);
   CHECK_THAT(faults, mentions("plane 0: 96 samples differ in x 0..32, y 0..16: (0,0)[0] "));
   CHECK_THAT(faults, mentions("histogram channel 0: "));
-  CHECK_THAT(faults, !mentions("plane 1"));
+  CHECK_THAT(faults, mentions("plane 1: 96 samples differ in x 0..16, y 0..8"));
+  CHECK_THAT(faults_of({reference_device()}, trial, "sharpen | histogram", random),
+             !mentions("plane 1"));
 
   trial.chain = "invert";
   trial.output = Trial::Output::in_place;

@@ -177,8 +177,10 @@ COMPARISON_CASE("levels at and past the ends") {
   for (const Format format : {Format::gray8, Format::gray16}) {
     std::vector<std::string> patterns;
     for (const double level : {-1e6, -1.0, -0.5, 0.0, 40.5, 254.0, 255.0, 256.0, 65535.0, 1e6}) {
-      patterns.push_back(concat("sobel | threshold(", level, ')'));
-      patterns.push_back(concat("threshold(", level, ", invert=true)"));
+      if (level <= detail::greatest_sample({format})) { // A higher one is refused.
+        patterns.push_back(concat("sobel | threshold(", level, ')'));
+        patterns.push_back(concat("threshold(", level, ", invert=true)"));
+      }
       patterns.push_back(concat("add(", level, ')'));
       patterns.push_back(concat("gain(", level, ", offset=", -level, ')'));
     }

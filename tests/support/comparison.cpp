@@ -157,6 +157,8 @@ std::string faults_of(const Devices& devices, const std::string& pattern, Format
     info.format = format;
     info.width = size.width;
     info.height = size.height;
+    // Rows of gray16 stand in for packed ones, so they must be as long.
+    info.width = pattern.rfind("unpack", 0) == 0 ? std::max(info.width, 3) : info.width;
     for (const Trial& trial : plan_trials(pattern, info, sweep, random)) {
       std::string faults;
       try {

@@ -77,7 +77,12 @@ public:
       if (is_one_of(parameter.name, {"bits", "shift"})) {
         continue; // Together they must cover the samples, which may have any value.
       }
-      if (parameter.name == "name") {
+      if (is_one_of(parameter.name, {"second", "camera", "lens"})) {
+        continue; // Each sample file holds one whole camera.
+      }
+      if (parameter.name == "made_for") {
+        arguments.emplace_back("made_for=frame");
+      } else if (parameter.name == "name") {
         arguments.push_back(concat("name=s", index));
       } else if (!parameter.default_value || parameter.type == Parameter::Type::word ||
                  parameter.name == "regions" ||
@@ -102,7 +107,7 @@ private:
     if (parameter.type == Parameter::Type::rectangles) {
       return "[?; ?]";
     }
-    if (parameter.names_file()) {
+    if (parameter.names_file() && parameter.type != Parameter::Type::word) {
       return sample_file(parameter.name == "map" ? "map.npy"
                          : parameter.name == "calibration"
                              ? random_.pick({"camera.yaml", "fisheye.yaml"})

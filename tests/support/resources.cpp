@@ -32,6 +32,19 @@ std::string curve(int entries) {
   return text;
 }
 
+/// R, G and B become G, B squared and the mean of all three.
+std::string grade() {
+  constexpr int kSize = 9;
+  std::string text = concat("LUT_3D_SIZE ", kSize, '\n');
+  for (int i = 0; i < kSize * kSize * kSize; ++i) {
+    const auto axis = [i](int step) { return static_cast<double>(i / step % kSize) / (kSize - 1); };
+    const double blue = axis(kSize * kSize);
+    text += concat(detail::format_number(axis(kSize)), ' ', detail::format_number(blue * blue), ' ',
+                   detail::format_number((axis(1) + axis(kSize) + blue) / 3), '\n');
+  }
+  return text;
+}
+
 /// Turned a little and rippled, and so over every edge of a small frame.
 std::array<float, 2> rippled(int x, int y) {
   return {static_cast<float>(1.1 * x + 0.2 * y - 5),
@@ -51,6 +64,8 @@ public:
           map_file(131, 22, [](int x, int y) { return rippled(x % 2 == 0 ? x : 1500 - x, y); }));
     write("curve.txt", curve(256));
     write("curve16.txt", curve(65536));
+    write("grade.cube", grade());
+    write("curves.cube", "LUT_1D_SIZE 3\n0 0.1 1\n0.7 0.5 0.5\n1 0.9 0\n");
     write("unsharp.cu", "float filter(Window<1> in) { return 2 * in() - in(1, 1); }");
   }
   SampleFolder(const SampleFolder&) = delete;

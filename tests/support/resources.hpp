@@ -17,7 +17,7 @@ std::string map_file(int width, int height, const Mapping& mapping);
 
 /// The quoted path of one of these, which fit a frame of any size and last as long as the process:
 /// `camera.yaml`, `fisheye.yaml`, `map.npy`, `far.npy`, whose pixels come from over 1024 away,
-/// `curve.txt`, `curve16.txt`, and `unsharp.cu`.
+/// `curve.txt`, `curve16.txt`, the 3-D `grade.cube`, the 1-D `curves.cube`, and `unsharp.cu`.
 std::string sample_file(std::string_view name);
 
 /// The unquoted path of one of these, for frames of a size: `flat.pgm`, `dark.png` with 16 bits,

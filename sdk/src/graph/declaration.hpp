@@ -44,8 +44,7 @@ enum Trait : unsigned {
   kFramesOnly = 4,    ///< It cannot work on a stream of rows, whatever its access.
   kStandalone = 8,    ///< It does not go over the frame by rows, so nothing fuses with it.
   kInPlace = 16,      ///< It changes its input where that lies.
-  kChromaOnly = 32,   ///< Luma goes by unchanged, so the node can go if nothing reads its chroma.
-  kKeepsLevels = 64,  ///< It only moves or picks samples, or takes means of them.
+  kKeepsLevels = 32,  ///< It only moves or picks samples, or takes means of them.
 };
 
 /// What a kind of node says of itself, for one input.

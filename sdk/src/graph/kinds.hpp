@@ -4,6 +4,7 @@
 #include "graph/reduction.hpp"
 #include "graph/sample_function.hpp"
 #include "image/packing.hpp"
+#include "shared/color_table.cuh"
 #include "shared/edge_map.cuh"
 #include "shared/running_average.cuh"
 #include "shared/tone_tables.cuh"
@@ -73,7 +74,7 @@ struct ChromaFunction {
 
 inline Declaration declare(const ChromaFunction& chroma, const ImageInfo& input) {
   const SampleFunction& function = chroma.function;
-  Declaration declared{image_of(input), {}, kChromaOnly, Chroma::filtered};
+  Declaration declared{image_of(input), {}, 0, Chroma::filtered};
   declared.chroma_access =
       AccessPattern::around(function.radius_x, function.radius_y, function.border);
   return declared;
@@ -199,17 +200,12 @@ struct Convert {
   std::vector<Blend> channels;
   /// Nothing if the result is opaque.
   std::optional<Blend> alpha;
-  /// It is one of two that give packed chroma planes of its own for a while.
-  bool serves_chroma = false;
 
   [[nodiscard]] int inputs() const { return static_cast<int>(channels.front().weights.size()); }
 };
 
 inline Declaration declare(const Convert& convert, const ImageInfo& /*input*/) {
-  return {image_of(convert.output),
-          {},
-          convert.serves_chroma ? kChromaOnly : 0U,
-          convert.inputs() > 1 ? Chroma::mixed : Chroma::replaced};
+  return {image_of(convert.output), {}, 0, convert.inputs() > 1 ? Chroma::mixed : Chroma::replaced};
 }
 
 /// From a Bayer mosaic to RGB, with a reflected border, which keeps the pattern.
@@ -257,6 +253,25 @@ struct ColorMap {
 
 inline Declaration declare(const ColorMap& /*map*/, const ImageInfo& input) {
   return {rgb_of(input, SampleType::u8)};
+}
+
+/// Looks each pixel of RGB up in a table of kernels/shared/color_table.cuh. Alpha stays.
+struct ColorLookUp {
+  SharedTable table;
+  bool is_cube = false;
+
+  [[nodiscard]] kernels::ColorEntry of(const kernels::ColorEntry& colour) const {
+    const auto* header = reinterpret_cast<const kernels::ColorTableHeader*>(table->data());
+    const auto entry = [header](int index) {
+      return reinterpret_cast<const kernels::ColorEntry*>(header + 1)[index];
+    };
+    return is_cube ? kernels::looked_up<true>(*header, colour, entry)
+                   : kernels::looked_up<false>(*header, colour, entry);
+  }
+};
+
+inline Declaration declare(const ColorLookUp& /*look_up*/, const ImageInfo& input) {
+  return {image_of(input)};
 }
 
 /// Blends each pixel into floats, and lays them out for a network.
@@ -383,9 +398,10 @@ inline Declaration declare(const BlockMeans& /*means*/, const ImageInfo& input) 
       image_of(input), {AccessPattern::whole}, kStandalone | kInPlace | kFramesOnly | kKeepsLevels};
 }
 
-using NodeKind = std::variant<Copy, Unpack, RefuseBits, SampleFunction, ChromaFunction, GainMap,
-                              RunningAverage, Crop, Transpose, Resample, ToGray, Convert, Demosaic,
-                              ColorMix, ColorMap, ToTensor, Reduction, TileHistogram, ToneTables,
-                              LookUp, SuppressNonMaxima, LinkEdges, DrawBitmap, BlockMeans>;
+using NodeKind =
+    std::variant<Copy, Unpack, RefuseBits, SampleFunction, ChromaFunction, GainMap, RunningAverage,
+                 Crop, Transpose, Resample, ToGray, Convert, Demosaic, ColorMix, ColorMap,
+                 ColorLookUp, ToTensor, Reduction, TileHistogram, ToneTables, LookUp,
+                 SuppressNonMaxima, LinkEdges, DrawBitmap, BlockMeans>;
 
 } // namespace rowflow::detail

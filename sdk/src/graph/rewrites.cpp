@@ -35,7 +35,7 @@ bool is_chroma_read(const Graph& graph, const Value& image) {
            if (node.input != &image) {
              return false;
            }
-           return node.chroma == Chroma::passes || node.has(kChromaOnly)
+           return node.chroma == Chroma::passes || node.chroma == Chroma::filtered
                       ? is_chroma_read(graph, *node.output)
                       : node.chroma == Chroma::mixed;
          });
@@ -45,7 +45,7 @@ bool is_chroma_read(const Graph& graph, const Value& image) {
 void drop_dead_chroma(Graph& graph) {
   for (std::size_t i = graph.nodes.size(); i-- > 0;) {
     const Node& node = graph.nodes[i];
-    if (node.has(kChromaOnly) && !is_chroma_read(graph, *node.output)) {
+    if (node.chroma == Chroma::filtered && !is_chroma_read(graph, *node.output)) {
       graph.replace(node.output, node.input);
       remove_node(graph, i);
     }

@@ -116,7 +116,7 @@ Stage check_stage(const ChainSource& source, const StageSyntax& syntax, const Re
     }
     stage.values.push_back(*value);
     if (const auto* name = std::get_if<std::string>(&*value);
-        name != nullptr && parameter.names_file() && value != parameter.default_value) {
+        name != nullptr && parameter.is_file_name(*name)) {
       stage.resources[parameter.name] = std::make_shared<Resource>(
           *name, std::filesystem::path(source.path).parent_path(), resolver);
     }

@@ -31,34 +31,15 @@ SampleFunction blank_chroma(const SampleFunction& luma, const Value& input) {
   return function;
 }
 
-const Value& repacked(Graph& graph, const Value& input, Format format) {
-  ImageInfo output = input.info;
-  output.format = format;
-  auto convert = std::get<Convert>(conversion(input.info, output));
-  convert.serves_chroma = true;
-  return graph.add(convert, input);
-}
-
-/// A window needs chroma in planes of its own.
-const Value& add_chroma(Graph& graph, const std::vector<SampleFunction>& functions,
-                        const Value& input) {
-  const bool repacks =
-      layout_of(input.info.format).packs_chroma() &&
-      !std::all_of(functions.begin(), functions.end(), std::mem_fn(&SampleFunction::is_point));
-  const Value* value = repacks ? &repacked(graph, input, Format::y42b) : &input;
-  for (const SampleFunction& function : functions) {
-    value = &graph.add(ChromaFunction{function}, *value);
-  }
-  return repacks ? repacked(graph, *value, input.info.format) : *value;
-}
-
 const Value& add_functions(Graph& graph, const SampleFilter& filter, const Value& input) {
   const Value* value = &input;
   for (const SampleFunction& function : filter.main) {
     value = &graph.add(function, *value);
   }
   const bool has_chroma = !filter.chroma.empty() && is_yuv(input.info) && !value->is_colourless;
-  value = has_chroma ? &add_chroma(graph, filter.chroma, *value) : value;
+  for (std::size_t i = 0; has_chroma && i < filter.chroma.size(); ++i) {
+    value = &graph.add(ChromaFunction{filter.chroma[i]}, *value);
+  }
   const bool only_picks = std::all_of(filter.main.begin(), filter.main.end(), [](const auto& one) {
     return std::holds_alternative<Rank>(one.arithmetic);
   });

@@ -6,7 +6,7 @@
 #include <vector>
 
 // Adds nodes so that they do the same to the picture in any format. Operators say what happens to
-// the samples, and this sees to fields, packed chroma, blank borders and unused bits.
+// the samples, and this sees to fields, blank borders and unused bits.
 
 namespace rowflow::detail {
 

@@ -7,10 +7,9 @@ namespace rowflow::detail {
 
 /// Of a frame of integers.
 inline TableLevels table_levels(const ImageInfo& info) {
-  const int max = sample_max(sample_type(info));
-  const int steps = info.bits > 0 ? std::min(1 << info.bits, max + 1) : max + 1;
-  return is_limited(info) && steps >= 256 ? TableLevels{steps / 256 * 16, steps / 256 * 235, max}
-                                          : TableLevels{0, steps - 1, max};
+  const Levels levels(info);
+  return {static_cast<int>(levels.black), static_cast<int>(levels.white),
+          sample_max(sample_type(info))};
 }
 
 /// The file that a parameter names, which is parsed once.

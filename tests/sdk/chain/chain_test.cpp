@@ -234,7 +234,8 @@ TEST_CASE("a chain file with no stage is refused") {
 
 TEST_CASE("a chain tells which files it reads") {
   using Paths = std::vector<std::string>;
-  CHECK(Chain::parse("blur | lut([0 1])").files().empty());
+  CHECK(Chain::parse("blur | lut([0 1]) | palette(hot)").files().empty());
+  CHECK(Chain::parse("palette(a.lut) | remap(x, y)").files() == Paths{"a.lut", "x", "y"});
   CHECK(Chain::parse("lut(a.txt) | flatfield(/b.png)").files() == Paths{"a.txt", "/b.png"});
   CHECK(Chain::parse("lut(a.txt)", [](const std::string& name) { return name; }).files().empty());
   const ChainFile file("lut(a.txt)");
@@ -268,14 +269,16 @@ TEST_CASE("every operator is described and its example runs") {
     CHECK_THAT(printed(op.example), mentions(op.name));
     const std::string example =
         op.name == "flatfield" ? "flatfield('" + field_file("flat.pgm", 640, 480) + "')"
-        : op.parameters.empty() || op.parameters[0].accepts.find("file") == std::string::npos
+        : op.parameters.empty() || op.example.find('.') == std::string::npos ||
+                op.parameters[0].accepts.find("file") == std::string::npos
             ? op.example
             : op.name + '(' +
                   sample_file(op.example.substr(op.name.size() + 1,
                                                 op.example.size() - op.name.size() - 2)) +
-                  ')';
-    const Format format =
-        Chain::parse(example).output_format(Format::rgb) ? Format::rgb : Format::gray8;
+                  (op.name == "undistort" ? ", made_for=frame)" : ")");
+    const Format format = Chain::parse(example).output_format(Format::rgb) ? Format::rgb
+                          : op.name == "unpack"                            ? Format::gray16
+                                                                           : Format::gray8;
     if (op.name == "custom") {
       CHECK(explain(Chain::parse(example), {format, 640, 480}).at(0).radius == 1);
     } else {

@@ -49,16 +49,15 @@ TEST_CASE("a chain tells the frame that comes out") {
 TEST_CASE("a chain that does not fit the frame is refused when planning") {
   CHECK_REFUSED(output_of("crop(0, 0, 100, 100) | crop(50, 0, 51, 1)", kGray), invalid_chain,
                 "crop(50, 0, 51, 1) on 100x100 gray8: the crop of 51x1 at (50, 0) does not lie");
-  CHECK_REFUSED(output_of("crop(1, 0, 2, 2)", kNv12), invalid_chain, "chroma sample");
   CHECK_REFUSED(output_of("histogram(region=[0 1 640 480])", kGray), invalid_chain, "the region");
   CHECK_REFUSED(output_of("histogram(low=256)", kGray), invalid_chain, "less than high (256)");
   CHECK_REFUSED(output_of("histogram(low=0.5)", kGray), invalid_chain, "must be integers");
 }
 
 TEST_CASE("a chain offers a format exactly when it can be planned for it") {
-  for (const char* text :
-       {"blur", "gray", "crop(1, 0, 2, 2)", "crop(0, 1, 2, 2)", "gray | crop(1, 1, 2, 2)",
-        "histogram(low=256)", "histogram(high=0.5)"}) {
+  for (const char* text : {"blur", "gray", "crop(1, 0, 2, 2)", "crop(0, 1, 2, 2)",
+                           "gray | crop(1, 1, 2, 2)", "histogram(low=256)", "histogram(high=0.5)",
+                           "threshold(2000)", "holes(300)", "unpack(lsb12)"}) {
     const Chain chain = Chain::parse(text);
     for (const Format format : all_formats()) {
       CAPTURE(text, to_string(format));

@@ -175,13 +175,14 @@ TEST_CASE("on YUV luma is filtered and chroma stays or becomes neutral") {
     const Samples samples = result(chain, {Format::nv12, 1, 1}, {9, 50, 60});
     return Samples{samples[1], samples[2]};
   };
-  for (const char* chain :
-       {"copy", "gain(2)", "invert", "blur(blank)", "sharpen", "emboss", "box(3)"}) {
+  for (const char* chain : {"copy", "gain(1)", "gamma(2)", "blur", "sharpen", "emboss", "box(3)"}) {
     CAPTURE(chain);
     CHECK(chroma_after(chain) == Samples{50, 60});
   }
+  CHECK(chroma_after("gain(0.5)") == Samples{89, 94});
+  CHECK(chroma_after("invert") == Samples{206, 196});
   for (const char* chain : {"threshold(1)", "outline", "sobel", "sobel_left", "sobel_right",
-                            "sobel_top", "sobel_bottom", "sobel | invert"}) {
+                            "sobel_top", "sobel_bottom", "sobel | invert", "blur(blank)"}) {
     CAPTURE(chain);
     CHECK(chroma_after(chain) == Samples{128, 128});
   }

@@ -194,11 +194,14 @@ TEST_CASE("point operators equal OpenCV's") {
       1);
   for (const double level : {-1.0, 0.0, 0.5, 100.5, 254.0, 30000.0}) {
     for (const bool invert : {false, true}) {
-      check_against("threshold(" + std::to_string(level) + (invert ? ", true)" : ")"),
-                    [&](const cv::Mat& in, cv::Mat& out) {
-                      cv::threshold(in, out, level, white_of(in),
-                                    invert ? cv::THRESH_BINARY_INV : cv::THRESH_BINARY);
-                    });
+      check_against(
+          "threshold(" + std::to_string(level) + (invert ? ", true)" : ")"),
+          [&](const cv::Mat& in, cv::Mat& out) {
+            cv::threshold(in, out, level, white_of(in),
+                          invert ? cv::THRESH_BINARY_INV : cv::THRESH_BINARY);
+          },
+          level > 255 ? std::vector{Format::gray16, Format::grayf32, Format::rgb48}
+                      : kPlainFormats);
     }
   }
 }

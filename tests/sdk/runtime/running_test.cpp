@@ -300,7 +300,7 @@ ON_EVERY_BACKEND("a level changes for later frames only and with no compile") {
   const ImageInfo info{Format::gray8, 480, 270};
   const auto chain = [](int step) {
     return "gain(" + std::to_string(1 + step % 2) + ", " + std::to_string(-10 * step) +
-           ") | histogram | sobel | threshold(" + std::to_string(60 * step - 1) + ") | add(" +
+           ") | histogram | sobel | threshold(" + std::to_string(51 * step - 1) + ") | add(" +
            std::to_string(step) + ")";
   };
   Random random(1);
@@ -315,7 +315,7 @@ ON_EVERY_BACKEND("a level changes for later frames only and with no compile") {
   for (int step = 0; step < 6; ++step) {
     filter.set("gain", "factor", 1 + step % 2);
     filter.set(0, "offset", -10 * step);
-    filter.set("Threshold", "LEVEL", 60 * step - 1);
+    filter.set("Threshold", "LEVEL", 51 * step - 1);
     filter.set(4, "value", step);
     CHECK(filter.chain().to_string() == Chain::parse(chain(step)).to_string());
     tickets.push_back(jobs[step].submit(filter));

@@ -145,6 +145,7 @@ private:
 
   void add(const GainMap& map) { planes_.main = flattened(context_, planes_.main, layout(), map); }
 
+  void add(const ColorLookUp& look_up) { planes_.main = graded(planes_.main, layout(), look_up); }
   void add(const ColorMap& map) { planes_.main = coloured(context_, planes_.main, map); }
 
   void add(const SampleFunction& function) {

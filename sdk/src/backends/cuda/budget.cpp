@@ -45,7 +45,7 @@ int rows_held_by(const Node& node) {
 
 /// How many stages' worth of kernel arguments it takes.
 std::size_t stages_in(const Pass& pass) {
-  std::size_t stages = 0;
+  std::size_t stages = pass.chroma_reach().x + pass.chroma_reach().y > 0 ? 1 : 0; // For a lag.
   for (const Node& node : pass.nodes) {
     const auto* call = node.arithmetic<UserCall>();
     const std::size_t values = call != nullptr ? call->values.size() : 0;
@@ -56,7 +56,7 @@ std::size_t stages_in(const Pass& pass) {
 }
 
 bool has_room(const Pass& pass) {
-  // Luma and chroma are walked by different warps, so each has all the room.
+  // Luma and chroma each have all the room: in warps of their own, or in narrow lanes if packed.
   std::array<int, 2> tiles_of{};
   int chroma_rows = 0;
   for (const Node& node : pass.nodes) {
@@ -160,12 +160,16 @@ bool needs_tile(const Node& node) {
 
 int register_rows(const Pass& pass) {
   int rows = 0;
-  for (const Node& node : pass.nodes) {
-    rows += is_on_chroma(node) ? 0 : rows_held_by(node);
-  }
-  // Alpha and packed chroma wait for the windows' centre to reach them.
   const Layout& output = layout_of(pass.result().info.format);
-  return rows + (output.packs_chroma() || output.channels() == 4 ? pass.reach().y : 0);
+  for (const Node& node : pass.nodes) {
+    // A row of packed chroma takes as many registers as one of its luma.
+    rows += !is_on_chroma(node)     ? rows_held_by(node)
+            : output.packs_chroma() ? rows_held_by(node) / 2
+                                    : 0;
+  }
+  // Alpha and packed chroma wait for the windows' centre to reach them, or luma waits for chroma's.
+  const int waiting = std::abs(pass.lag(pass.nodes.size()) - pass.chroma_reach().y);
+  return rows + (output.packs_chroma() || output.channels() == 4 ? waiting : 0);
 }
 
 bool mixes_depths(const Pass& pass) {

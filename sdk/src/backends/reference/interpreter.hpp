@@ -48,6 +48,7 @@ void apply(Interpreter& state, const Node& node, const LinkEdges& link);
 void apply(Interpreter& state, const Node& node, const DrawBitmap& draw);
 void apply(Interpreter& state, const Node& node, const GainMap& map);
 void apply(Interpreter& state, const Node& node, const ColorMap& map);
+void apply(Interpreter& state, const Node& node, const ColorLookUp& look_up);
 void apply(Interpreter& state, const Node& node, const RunningAverage& average);
 void apply(Interpreter& state, const Node& node, const BlockMeans& means);
 

@@ -23,6 +23,16 @@ void apply(Interpreter& state, const Node& /*node*/, const ColorMap& map) {
   }
 }
 
+void apply(Interpreter& state, const Node& node, const ColorLookUp& look_up) {
+  Planes& rgb = state.frame;
+  rgb[0].each([&](int x, int y, float red) {
+    const kernels::ColorEntry colour = look_up.of({{red, rgb[1].row(y)[x], rgb[2].row(y)[x]}});
+    for (int channel = 0; channel < 3; ++channel) {
+      rgb.at(channel).row(y)[x] = to_sample(colour.of[channel], node.input_layout().type);
+    }
+  });
+}
+
 void apply(Interpreter& state, const Node& node, const BlockMeans& means) {
   const Layout& layout = node.input_layout();
   const int block = means.block;

@@ -27,9 +27,9 @@ PaletteColors colours_named(const Stage& stage) {
   return rgb;
 }
 
-ColorMap colours_for(const Stage& stage, const ImageInfo& input) {
+ColorMap colours_for(const Stage& stage, const Value& input) {
   const PaletteColors rgb = colours_named(stage);
-  const TableLevels levels = table_levels(input);
+  const TableLevels levels = table_levels(input.info);
   const int span = levels.white - levels.black;
   std::vector<std::uint8_t> colours(std::size_t{4} * (levels.max + 1));
   for (int level = 0; level <= levels.max; ++level) {
@@ -37,13 +37,16 @@ ColorMap colours_for(const Stage& stage, const ImageInfo& input) {
     const auto& colour = rgb[(2 * (rgb.size() - 1) * step + span) / (2 * span)];
     std::copy(colour.begin(), colour.end(), &colours[4 * level]);
   }
+  if (input.hole) {
+    std::fill_n(&colours[4 * static_cast<std::size_t>(*input.hole)], 3, 0);
+  }
   return {share(colours)};
 }
 
 const Value& lower_palette(Graph& graph, const Stage& stage, const Value& input) {
   kIndexable.require(input.info);
   const Value& gray = is_yuv(input.info) ? add_stages(graph, "gray", input) : input;
-  return graph.add(colours_for(stage, gray.info), gray);
+  return graph.add(colours_for(stage, gray), gray);
 }
 
 } // namespace

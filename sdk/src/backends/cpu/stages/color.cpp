@@ -172,6 +172,26 @@ Planes converted(Context& context, const Planes& input, const Layout& layout,
   return {single_channel(context, shape, rows, mixer_of(blends)), std::nullopt};
 }
 
+Plane graded(const Plane& input, const Layout& layout, const ColorLookUp& look_up) {
+  return with_sample_type(input.type, [&](auto sample) {
+    using Sample = decltype(sample);
+    return input.made_by([input, look_up, &rgb = layout.components](Row y, u8* room) {
+      const auto white = static_cast<float>(sample_max(input.type));
+      input.get_into(y, room);
+      auto* const first = reinterpret_cast<Sample*>(room);
+      for (Sample* pixel = first; pixel != first + input.samples(); pixel += input.step) {
+        const auto at = [&](int channel) -> float { return pixel[rgb[channel].offset]; };
+        const kernels::ColorEntry colour = look_up.of({{at(0), at(1), at(2)}});
+        for (int channel = 0; channel < 3; ++channel) {
+          pixel[rgb[channel].offset] =
+              static_cast<Sample>(std::clamp(colour.of[channel] + 0.5F, 0.0F, white));
+        }
+      }
+      return room;
+    });
+  });
+}
+
 Plane coloured(Context& context, const Plane& input, const ColorMap& map) {
   std::array<ByteTable, 3> of_bytes{};
   for (std::size_t i = 0; i < 3 * of_bytes[0].size(); ++i) {

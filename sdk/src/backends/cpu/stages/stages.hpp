@@ -40,6 +40,7 @@ Plane toned(Context& context, const Plane& input, const LookUp& look_up, const u
 Plane followed(Context& context, const Plane& input, RunningAverage average, u8* state);
 
 Plane flattened(Context& context, const Plane& input, const Layout& layout, const GainMap& field);
+Plane graded(const Plane& input, const Layout& layout, const ColorLookUp& look_up);
 Plane coloured(Context& context, const Plane& input, const ColorMap& map);
 
 /// The stages after it ask for luma up to `lead` rows before they ask for its chroma.

@@ -30,19 +30,29 @@ void require_any_size_will_do(const std::vector<Stage>& stages) {
   });
 }
 
-/// A conversion's weights are constants, and a mosaic with spare bits needs more stages.
-std::vector<ImageInfo> readings_of(ImageInfo input) {
-  std::set<int> depths{input.bits};
-  if (layout_of(input.format).family == Family::gray) {
-    depths.insert({0, 8 * sample_size(input.format) - 1});
+/// Caps may give a mosaic any pattern, which is an argument, and spare bits, which need more
+/// stages.
+std::vector<ImageInfo> with_each_depth(const std::vector<Stage>& stages, const ImageInfo& input) {
+  std::vector<ImageInfo> inputs;
+  if (count_parts(stages, [](const Stage& stage) { return stage.op->name == "debayer"; }) > 0) {
+    for (const int bits : {input.bits, 0, 10, 12, 14}) {
+      ImageInfo& mosaic = inputs.emplace_back(input);
+      mosaic.mosaic = Mosaic::rggb;
+      mosaic.bits = bits < 8 * sample_size(input.format) ? bits : 0;
+    }
   }
+  inputs.push_back(input);
+  return inputs;
+}
+
+/// A conversion's weights are constants, and limited range has stages of its own.
+std::vector<ImageInfo> readings_of(const std::vector<Stage>& stages, const ImageInfo& given) {
   std::vector<ImageInfo> readings;
-  for (const ColorMatrix matrix : {ColorMatrix::bt601, ColorMatrix::bt709, ColorMatrix::bt2020}) {
-    for (const ColorRange range : {ColorRange::standard, ColorRange::full, ColorRange::limited}) {
-      for (const int bits : depths) {
+  for (ImageInfo input : with_each_depth(stages, given)) {
+    for (const ColorMatrix matrix : {ColorMatrix::bt601, ColorMatrix::bt709, ColorMatrix::bt2020}) {
+      for (const ColorRange range : {ColorRange::standard, ColorRange::full, ColorRange::limited}) {
         input.matrix = matrix;
         input.range = range;
-        input.bits = bits;
         readings.push_back(input);
       }
     }
@@ -107,14 +117,13 @@ ImageInfo completed(const std::vector<Stage>& stages, ImageInfo input) {
     require_any_size_will_do(stages);
     input.width = input.height = kStandInSide;
   }
-  input.mosaic = Mosaic::rggb; // The pattern is an argument, so any will do.
   return input;
 }
 
 } // namespace
 
 Graph graph_of_chain(const std::vector<Stage>& stages, const ImageInfo& input) {
-  return lower(for_size_of(input, stages), completed(stages, input));
+  return lower(for_size_of(input, stages), with_each_depth(stages, completed(stages, input)).at(0));
 }
 
 std::set<std::string> kernels_of_chain(const std::vector<Stage>& stages, ImageInfo input) {
@@ -123,8 +132,8 @@ std::set<std::string> kernels_of_chain(const std::vector<Stage>& stages, ImageIn
   const ImageInfo given = completed(stages, input);
   std::vector<Size> sizes = input.width == 0 ? more_sizes(stages) : std::vector<Size>();
   sizes.insert(sizes.begin(), {given.width, given.height});
-  add_kernels_of(lower(fitted, given), sources);
-  for (ImageInfo reading : readings_of(given)) {
+  add_kernels_of(graph_of_chain(stages, input), sources);
+  for (ImageInfo reading : readings_of(stages, given)) {
     for (const Size size : sizes) {
       reading.width = size.width;
       reading.height = size.height;

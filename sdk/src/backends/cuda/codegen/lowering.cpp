@@ -27,7 +27,9 @@ public:
     for (; index_ < pass_.nodes.size(); ++index_) {
       std::visit([this](const auto& kind) { write(kind); }, node().kind);
     }
-    // What is left is for the walk of chroma's own planes.
+    if (!waiting_chroma_.empty() && layout_of(pass_.result().info.format).packs_chroma()) {
+      write_lag();
+    }
     text_.chroma_stages = write_chroma(&StageWriter::write_on_planes);
     return text_;
   }
@@ -122,16 +124,8 @@ private:
     return stage;
   }
 
-  /// Only packed chroma is at hand here. Any other waits for its conversion or its walk.
-  void write(const ChromaFunction& /*chroma*/) {
-    if (pass_.chroma().moves && node().input_layout().packs_chroma()) {
-      DeviceStage stage = sample_stage(node(), {});
-      stage.type = instantiate("OnBypassed", stage.type);
-      add(stage);
-    } else {
-      waiting_chroma_.push_back(index_);
-    }
-  }
+  /// It waits for a conversion to join its chroma, or else goes after the first plane's stages.
+  void write(const ChromaFunction& /*chroma*/) { waiting_chroma_.push_back(index_); }
 
   /// Returns the stages' text, and leaves it out of the first plane's.
   std::string write_chroma(void (StageWriter::*write_one)()) {
@@ -151,6 +145,18 @@ private:
     add(stage);
   }
 
+  /// Packed chroma goes with the walk of luma, which must reach as far.
+  void write_lag() {
+    Reach lacking = pass_.reach();
+    for (const Node& one : pass_.nodes) {
+      lacking = {lacking.x - one.access.radius_x, lacking.y - one.access.radius_y};
+    }
+    if (lacking.x > 0 || lacking.y > 0) {
+      text_.stages += ",\n    " + instantiate("Lag", lacking.x, lacking.y);
+      program_.arguments.emplace_back();
+    }
+  }
+
   void write_on_planes() {
     const Layout& layout = node().input_layout();
     const Placement place = place_nodes(pass_, layout.components[1])[index_];
@@ -160,11 +166,14 @@ private:
       arguments.frame = bounds_of(place.frame);
     }
     if (needs_tile(node())) {
-      arguments.shared_offset = chroma_bytes_;
-      chroma_bytes_ += kernels::tile_bytes(
+      // Planes have warps of their own, and so all the shared memory of those.
+      int& used = layout.packs_chroma() ? program_.warp_bytes : chroma_bytes_;
+      arguments.shared_offset = used;
+      used += kernels::tile_bytes(
           node().chroma_access.radius_y,
-          layout.components[1].step * cells_in(moved_chroma_lane_pixels(pass_), layout.type));
-      program_.warp_bytes = std::max(program_.warp_bytes, chroma_bytes_);
+          std::min(layout.components[1].step, 2) *
+              cells_in(chroma_lane_pixels(pass_, tuning_.lane_pixels), layout.type));
+      program_.warp_bytes = std::max(program_.warp_bytes, used);
     }
   }
 
@@ -249,6 +258,13 @@ private:
 
   void write(const ColorMap& map) {
     add({"color_map", instantiate("ColorMap", sample_name()), {}, map.colours});
+  }
+
+  void write(const ColorLookUp& look_up) {
+    add({"color_table",
+         instantiate("ColorLookUp", sample_name(), look_up.is_cube),
+         {},
+         look_up.table});
   }
 
   void write(const ToTensor& tensor) { add({{}, tensor_stage_of(tensor)}); }

@@ -10,7 +10,7 @@ struct StageText {
   std::string user_code;         ///< It goes first in the kernel's text.
   std::set<std::string> headers; ///< Those that define the stages.
   std::string stages;            ///< Each with a comma before it.
-  std::string chroma_stages;     ///< Likewise, for planes of chroma. Their arguments come last.
+  std::string chroma_stages;     ///< Likewise, for chroma. Their arguments come last.
 };
 
 /// Turns nodes into device stages, and gives `program` each one's arguments and shared memory.

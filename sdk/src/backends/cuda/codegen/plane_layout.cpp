@@ -42,6 +42,12 @@ PlaneLayout::PlaneLayout(const Pass& pass, int lane_pixels)
     const int first_luma = main_.origin_x() - (main_.placement.orientation.flip_x ? 1 : 0);
     chroma_shift_ =
         chroma_.origin_x() * pixel_bytes(*input_, 1) - first_luma * pixel_bytes(*input_, 0);
+    if (chroma_reach_ > 0 || pass.chroma_reach().y > 0) {
+      // Its windows read the chroma of luma's lanes, which may lie a pixel further out.
+      const Rect& frame = main_.placement.frame;
+      const int margin = chroma_shift_ != 0 ? 1 : 0;
+      main_.readable = {frame.x - margin, frame.y, frame.width + 2 * margin, frame.height};
+    }
   }
 }
 

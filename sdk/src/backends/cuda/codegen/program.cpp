@@ -20,7 +20,7 @@ Program::Program(const Pass& pass, Feed feed) {
   }
 
   const PlaneLayout planes(pass, lane_pixels);
-  can_align = planes.can_align() && stages_can_align(moved_chroma_lane_pixels(pass));
+  can_align = planes.can_align() && stages_can_align(chroma_lane_pixels(pass, lane_pixels));
   const bool is_skewed = planes.is_skewed();
   const bool is_streamed = feed == Feed::rows;
   std::string includes = is_streamed ? "#include \"rows/serve.cuh\"\n" : "#include \"pass.cuh\"\n";
@@ -38,8 +38,9 @@ Program::Program(const Pass& pass, Feed feed) {
                                    : "1";
     return concat(text.user_code, includes, "using namespace rowflow::kernels;\nusing Main = Walk<",
                   instantiate("Shape", lane_pixels, aligned, tuning.depth(aligned), is_streamed),
-                  ",\n    ", source_of(pass, feed, aligned, is_skewed), ",\n    ", sink_of(pass),
-                  text.stages, ">;\nusing Chroma = ",
+                  ",\n    ", source_of(pass, feed, aligned, is_skewed), ",\n    ",
+                  sink_of(pass, text.chroma_stages, arguments.size() - chroma_stages), text.stages,
+                  ">;\nusing Chroma = ",
                   moved_chroma_of(pass, feed, text.chroma_stages, tuning.depth(aligned)),
                   ";\nextern \"C\" __global__ void __launch_bounds__(",
                   block_warps * kernels::kWarpLanes, ", ", blocks, ")\n", kKernelName,

@@ -26,7 +26,7 @@ struct Program {
   bool can_align = false;
 
   std::vector<kernels::StageArguments> arguments;
-  std::size_t chroma_stages = 0; ///< The last of those are for planes of chroma.
+  std::size_t chroma_stages = 0; ///< The last of those are for chroma.
   /// By the number of their stage, whose arguments do not yet have the address.
   std::vector<std::pair<std::size_t, SharedTable>> tables;
   /// Likewise, for those that need an address in a value's buffer.

@@ -12,9 +12,7 @@ DeviceStage linear_stage(const Linear& line, SampleType type) {
   case Linear::offset_only:
     return {"point", named("Add"), {sample_bits(line.offset, type)}};
   case Linear::negative:
-    return line.offset == static_cast<float>(sample_max(type))
-               ? DeviceStage{"point", named("Invert")}
-               : DeviceStage{"point", named("SubtractFrom"), {sample_bits(line.offset, type)}};
+    return {"point", named("SubtractFrom"), {sample_bits(line.offset, type)}};
   case Linear::shifted_gain:
     return {"point",
             named("ShiftAndGain"),

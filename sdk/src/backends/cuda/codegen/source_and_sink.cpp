@@ -160,7 +160,7 @@ std::string tensor_stage_of(const ToTensor& tensor) {
   return instantiate("Convert", "float", join(channels, ", "));
 }
 
-std::string sink_of(const Pass& pass) {
+std::string sink_of(const Pass& pass, const std::string& chroma_stages, std::size_t first) {
   const Layout& output = output_of(pass);
   if (const auto* tensor = pass.back().as<ToTensor>()) {
     return instantiate("TensorSink", device_name(output.type), tensor->shape.channels,
@@ -170,7 +170,11 @@ std::string sink_of(const Pass& pass) {
     return instantiate("YuvSink", active_packing(output), chroma_packing(output),
                        output.components[1].shift_x, output.components[1].shift_y);
   }
-  return instantiate("PlaneSink", active_packing(output), bypass_rule(pass));
+  const std::string sink = instantiate("PlaneSink", active_packing(output), bypass_rule(pass));
+  return output.packs_chroma() && !chroma_stages.empty()
+             ? instantiate("AfterChromaStages", sink, chroma_packing(output),
+                           concat(first, chroma_stages))
+             : sink;
 }
 
 int moved_chroma_lane_pixels(const Pass& pass) {
@@ -179,6 +183,10 @@ int moved_chroma_lane_pixels(const Pass& pass) {
   return pass.chroma().moves && !output.packs_chroma()
              ? kVectorBytes / (output.components[1].step * sample_size(output.type))
              : 0;
+}
+
+int chroma_lane_pixels(const Pass& pass, int lane_pixels) {
+  return output_of(pass).packs_chroma() ? lane_pixels / 2 : moved_chroma_lane_pixels(pass);
 }
 
 std::string moved_chroma_of(const Pass& pass, Feed feed, const std::string& stages, int depth) {

@@ -11,7 +11,8 @@
 namespace rowflow::detail::cuda {
 
 std::string source_of(const Pass& pass, Feed feed, bool aligned, bool skewed);
-std::string sink_of(const Pass& pass);
+/// `chroma_stages` have a comma before each, and the arguments from `first` on.
+std::string sink_of(const Pass& pass, const std::string& chroma_stages, std::size_t first);
 int sink_pixel_bytes(const Pass& pass);
 /// The traversal that makes the floats for a tensor's sink.
 std::string tensor_stage_of(const ToTensor& tensor);
@@ -20,6 +21,8 @@ std::string luma_of(const ToGray& gray);
 
 /// Pixels in a lane of a plane of chroma that has a walk of its own. 0 if there is no such plane.
 int moved_chroma_lane_pixels(const Pass& pass);
+/// The same, or for packed chroma half of luma's.
+int chroma_lane_pixels(const Pass& pass, int lane_pixels);
 /// That walk. Each of its `stages` has a comma before it, and it loads `depth` rows ahead.
 std::string moved_chroma_of(const Pass& pass, Feed feed, const std::string& stages, int depth);
 

@@ -29,6 +29,7 @@ int cost_of(const Pass& pass) {
                     node.as<ColorMix>() != nullptr
                 ? 20
                 : 0;
+    cost += node.as<ColorLookUp>() != nullptr ? 200 : 0;
   }
   return cost;
 }
@@ -39,7 +40,11 @@ bool is_light(const Pass& pass) {
     return node.input_layout().family == Family::rgb ||
            layout_of(node.output->info.format).family == Family::rgb;
   };
-  return !pass.any(has_colour) && !pass.any(std::mem_fn(&Node::arithmetic<MedianOfReadings>)) &&
+  const auto shares_registers = [](const Node& node) {
+    return node.arithmetic<MedianOfReadings>() != nullptr ||
+           (node.chroma_access.kind == AccessPattern::window && node.input_layout().packs_chroma());
+  };
+  return !pass.any(has_colour) && !pass.any(shares_registers) &&
          sample_type(pass.source().info) != SampleType::f32 && register_rows(pass) <= 8 &&
          !pass.chroma().splits && pass.resampler() == nullptr && !pass.result().shape;
 }
