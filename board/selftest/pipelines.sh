@@ -67,11 +67,15 @@ check_system_pipeline() {
   verdict passed "$frames frames on $backend equal the reference"
 }
 
+# reads_surfaces IS_BLOCK_LINEAR [ELEMENT...]: NVIDIA's surfaces go in, and those elements follow.
+reads_surfaces() {
+  gives_reference nvvidconv "bl-output=$1" ! "$nvmm,format=${label:-$format}" ! \
+    rowflow backend="$backend" "$chain" "${@:2}"
+}
+
 # trades_surfaces IS_BLOCK_LINEAR: first NVIDIA's surfaces in, then the element's own out too.
 trades_surfaces() {
-  local head=(nvvidconv "bl-output=$1" ! "$nvmm,format=$format" ! rowflow backend="$backend" "$chain")
-  gives_reference "${head[@]}" &&
-    gives_reference "${head[@]}" ! "$nvmm" ! nvvidconv ! "video/x-raw,format=$format"
+  reads_surfaces "$1" && reads_surfaces "$1" ! "$nvmm" ! nvvidconv ! "video/x-raw,format=$format"
 }
 
 # check_nvmm_pipeline IS_BLOCK_LINEAR
@@ -143,17 +147,22 @@ offered_formats() {
 check_nvmm_formats() {
   can_play_nvmm || return
   # Not every format has a surface for BT.709, and one that is converted has other bytes.
-  local format width=640 height=480 offered shared tried=0 failed=()
+  local label format width=640 height=480 offered shared in_surfaces tried=0 failed=()
   mapfile -t offered < <(offered_formats)
   ((${#offered[@]} > 0)) || verdict failed "the element offers no NVMM" || return
   shared=$(formats_of nvvidconv video/x-raw)
-  for format in "${offered[@]}"; do
-    if ! gives_reference rowflow backend="$backend" chain=copy ! "$nvmm,format=$format" ! \
+  in_surfaces=$(formats_of nvvidconv "$nvmm")
+  for label in "${offered[@]}"; do
+    format=${label/I420_10LE/P010_10LE} # A surface holds P010 under either name.
+    if ! gives_reference rowflow backend="$backend" chain=copy ! "$nvmm,format=$label" ! \
       rowflow backend="$backend" "$chain"; then
-      failed+=("$format")
-    elif grep -qx "$format" <<<"$shared"; then
+      failed+=("$label")
+    elif grep -qx "$label" <<<"$shared"; then
       ((++tried))
-      trades_surfaces false || failed+=("$format")
+      trades_surfaces false || failed+=("$label")
+    elif grep -qx "$label" <<<"$in_surfaces"; then # It gives no 10 bits in system memory.
+      ((++tried))
+      reads_surfaces false || failed+=("$label")
     fi
     rm -f "$work/$reference"
   done

@@ -105,15 +105,4 @@ void read_mosaic(const GstCaps* caps, ImageInfo& image) {
   }
 }
 
-gsize usual_stride(const ImageInfo& image) {
-  return static_cast<gsize>(GST_ROUND_UP_4(image.width)) * sample_size(image.format);
-}
-
-gsize stride_in(gsize size, const ImageInfo& image) {
-  const gsize stride = size / image.height;
-  const bool is_whole_rows = size % image.height == 0 && stride % sample_size(image.format) == 0 &&
-                             stride >= row_bytes(image);
-  return is_whole_rows ? stride : usual_stride(image);
-}
-
 } // namespace rowflow::gst::bayer

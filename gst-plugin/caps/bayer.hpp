@@ -20,9 +20,4 @@ Owned<GstCaps> held_by(const GstCaps* raw, std::string_view chain_text = {});
 /// Sets the `mosaic` and `bits` that fixed Bayer caps name.
 void read_mosaic(const GstCaps* caps, ImageInfo& image);
 
-/// That of videotestsrc and rgb2bayer, whose rows have a multiple of 4 samples.
-gsize usual_stride(const ImageInfo& image);
-/// That of a buffer of `size` bytes, which is all that v4l2src tells of its driver's stride.
-gsize stride_in(gsize size, const ImageInfo& image);
-
 } // namespace rowflow::gst::bayer

@@ -1,67 +1,51 @@
 #include "caps/caps.hpp"
 
 #include "caps/bayer.hpp"
+#include "caps/fields.hpp"
 #include "caps/formats.hpp"
-#include "caps/pixel_shape.hpp"
+#include "caps/opposites.hpp"
 #include "caps/tensor_caps.hpp"
 
-#include <rowflow/error.hpp>
-
 #include <algorithm>
-#include <map>
-#include <optional>
-#include <tuple>
 #include <vector>
 
 namespace rowflow::gst {
 namespace {
 
-struct FormatPair {
-  Format input;
-  Format output; ///< It may have no caps.
-};
-
-/// Formats that pass unchanged come first, so that a source with a choice sends what is wanted.
-std::vector<FormatPair> format_pairs(const Chain& chain) {
-  std::vector<FormatPair> pairs;
-  for (const Format input : formats_with_caps()) {
-    if (const std::optional<Format> output = chain.output_format(input)) {
-      pairs.push_back({input, *output});
+/// Frames of any size and rate, in those of the formats that pass the test.
+template <class Test> Owned<GstCaps> frames_in(const MemoryKinds& kinds, const Test& passes) {
+  Owned<GstCaps> caps(gst_caps_new_empty());
+  for (const MemoryKind kind : kinds) {
+    std::vector<const char*> names;
+    for (const Format format : formats_with_caps()) {
+      if (may_hold(kind, format) && passes(kind, format)) {
+        names.push_back(caps_name(format));
+      }
+    }
+    if (!names.empty()) {
+      Owned<GstStructure> structure(gst_structure_new_empty(kRawVideo));
+      set_formats(structure.get(), names);
+      gst_structure_set(structure.get(), "framerate", GST_TYPE_FRACTION_RANGE, 0, 1, G_MAXINT, 1,
+                        nullptr);
+      allow_any_size(structure.get());
+      merge(caps, std::move(structure), kind);
     }
   }
-  // Offering nothing would say only "could not link". Planning says what is wrong with the chain.
-  if (pairs.empty()) {
-    for (const Format input : formats_with_caps()) {
-      pairs.push_back({input, input});
-    }
-  }
-  std::stable_partition(pairs.begin(), pairs.end(),
-                        [](const FormatPair& pair) { return pair.input == pair.output; });
-  return pairs;
+  return caps;
 }
 
-bool allows(const GstStructure* structure, Format format) {
-  return has_caps(format) && allows_format(structure, caps_name(format));
+/// The raw video that some chain can take or give in these kinds of memory.
+Owned<GstCaps> video_caps(const MemoryKinds& kinds) {
+  return frames_in(kinds, [](MemoryKind /*kind*/, Format /*format*/) { return true; });
 }
 
-std::vector<const char*> names_in(MemoryKind kind, const std::vector<Format>& formats,
-                                  bool (*holds)(MemoryKind, Format) = can_hold) {
-  std::vector<const char*> names;
-  for (const Format format : formats) {
-    if (holds(kind, format)) {
-      names.push_back(caps_name(format));
-    }
-  }
-  return names;
-}
-
-void allow_any_size(GstStructure* structure) {
-  gst_structure_set(structure, "width", GST_TYPE_INT_RANGE, 1, kMaxSide, "height",
-                    GST_TYPE_INT_RANGE, 1, kMaxSide, nullptr);
-}
-
-void add(Owned<GstCaps>& caps, Owned<GstStructure> structure, MemoryKind kind) {
-  caps.reset(gst_caps_merge_structure_full(caps.release(), structure.release(), features_of(kind)));
+/// A pad's template, without single fields.
+Owned<GstCaps> frame_caps(GstPadDirection pad, const MemoryKinds& kinds) {
+  Owned<GstCaps> caps = video_caps(kinds);
+  gst_caps_append(
+      caps.get(),
+      (pad == GST_PAD_SINK ? bayer::held_by(caps.get()) : tensor_caps::any()).release());
+  return caps;
 }
 
 /// The same caps, with those of each kind of memory together and in the order of `kinds`.
@@ -88,7 +72,7 @@ Owned<GstCaps> with_one_list(MemoryKind kind, Owned<GstCaps> caps) {
   std::vector<Format> formats;
   for (guint i = 0; i < gst_caps_get_size(caps.get()); ++i) {
     for (const Format format : formats_with_caps()) {
-      if (is_listed(i) && allows(gst_caps_get_structure(caps.get(), i), format) &&
+      if (is_listed(i) && allows_format(gst_caps_get_structure(caps.get(), i), format) &&
           std::find(formats.begin(), formats.end(), format) == formats.end()) {
         formats.push_back(format);
       }
@@ -104,7 +88,9 @@ Owned<GstCaps> with_one_list(MemoryKind kind, Owned<GstCaps> caps) {
       set_formats(structure.get(), names_in(kind, formats));
       forget_color(structure.get());
     }
-    add(result, std::move(structure), kind_of(caps.get(), i));
+    result.reset(gst_caps_merge_structure_full(
+        result.release(), structure.release(),
+        gst_caps_features_copy(gst_caps_get_features(caps.get(), i))));
   }
   return result;
 }
@@ -133,146 +119,13 @@ Owned<GstCaps> offer_upstream(std::vector<Owned<GstCaps>> sets, GstCaps* filter,
   return in_order_of(system_will_do ? MemoryKinds{MemoryKind::system} : kinds, offer.get());
 }
 
-/// Collects what may be opposite the structures that it is given.
-class Opposites {
-public:
-  explicit Opposites(const Chain& chain)
-      : chain_(chain), pairs_(format_pairs(chain)), gives_tensors_(chain.has("tensor")) {}
-
-  void add_outputs(const GstStructure* input, MemoryKind kind) {
-    for (const FormatPair pair : pairs_) {
-      if (!allows(input, pair.input)) {
-        continue;
-      }
-      if (gives_tensors_) {
-        add(direct, tensor_caps::made_from(input, pair.output), MemoryKind::system);
-        continue;
-      }
-      Owned<GstStructure> output = opposite_of(input);
-      if (chain_.effect() == Effect::size) {
-        set_output_size(output.get(), pair.input, input);
-      }
-      if (has_caps(pair.output) && can_hold(kind, pair.output)) {
-        add(direct, with_format(output.get(), pair.output, pair), kind);
-      }
-      add_converted(std::move(output), formats_with_caps(), kind);
-    }
-  }
-
-  void add_inputs(const GstStructure* output, MemoryKind kind) {
-    if (gives_tensors_ == (gst_structure_has_name(output, kRawVideo) != FALSE)) {
-      return;
-    }
-    std::vector<Format> convertible;
-    for (const FormatPair pair : pairs_) {
-      convertible.push_back(pair.input);
-      if (!can_hold(kind, pair.input)) {
-        continue;
-      }
-      if (gives_tensors_) {
-        if (const Owned<GstStructure> video = tensor_caps::source_of(output, pair.output)) {
-          add(direct, with_format(opposite_of(video.get()).get(), pair.input, pair), kind);
-        }
-      } else if (allows(output, pair.output)) {
-        add(direct, with_format(opposite_of(output).get(), pair.input, pair), kind);
-      }
-    }
-    if (!gives_tensors_) {
-      add_converted(opposite_of(output), convertible, kind);
-    }
-  }
-
-  Owned<GstCaps> direct{gst_caps_new_empty()};    ///< Through the chain as it is.
-  Owned<GstCaps> converted{gst_caps_new_empty()}; ///< With a `convert` after it.
-
-private:
-  /// All but the format.
-  Owned<GstStructure> opposite_of(const GstStructure* given) const {
-    Owned<GstStructure> opposite(gst_structure_copy(given));
-    if (chain_.effect() == Effect::size) {
-      allow_any_size(opposite.get());
-    }
-    offer_pixel_shape(chain_, opposite.get());
-    forget_surface(opposite.get());
-    return opposite;
-  }
-
-  Owned<GstStructure> with_format(const GstStructure* opposite, Format format, FormatPair pair) {
-    Owned<GstStructure> result(gst_structure_copy(opposite));
-    set_formats(result.get(), {caps_name(format)});
-    if (pair.input != pair.output) {
-      forget_color(result.get());
-    } else if (gst_structure_has_field(opposite, "colorimetry") &&
-               changes_colorimetry(pair.input)) {
-      gst_structure_remove_field(result.get(), "colorimetry");
-    }
-    return result;
-  }
-
-  void add_converted(Owned<GstStructure> opposite, const std::vector<Format>& formats,
-                     MemoryKind kind) {
-    if (const std::vector<const char*> names = names_in(kind, formats); !names.empty()) {
-      set_formats(opposite.get(), names);
-      forget_color(opposite.get());
-      add(converted, std::move(opposite), kind);
-    }
-  }
-
-  /// Unless `input` has several sizes, or one that the chain refuses.
-  void set_output_size(GstStructure* output, Format format, const GstStructure* input) {
-    ImageInfo info{format};
-    if (is_gray(format)) {
-      info.mosaic = Mosaic::rggb; // Any will do for a `debayer` that takes it from caps.
-    }
-    if (gst_structure_get_int(input, "width", &info.width) &&
-        gst_structure_get_int(input, "height", &info.height)) {
-      if (const std::optional<ImageInfo>& result = result_of(info)) {
-        set_size(output, *result);
-      }
-    }
-  }
-
-  bool changes_colorimetry(Format format) {
-    constexpr int kAmpleSide = 32768;
-    const auto changes = [&](ColorMatrix matrix, ColorRange range) {
-      // If the chain refuses this size, planning finds out with the real one.
-      const std::optional<ImageInfo>& output =
-          result_of({format, kAmpleSide, kAmpleSide, matrix, range});
-      return !output || output->matrix != matrix || output->range != range;
-    };
-    return changes(ColorMatrix::bt601, ColorRange::full) ||
-           changes(ColorMatrix::bt709, ColorRange::limited);
-  }
-
-  /// Nothing if the chain refuses it. A camera lists each size many times, and the chain parses
-  /// its calibration at each call.
-  const std::optional<ImageInfo>& result_of(const ImageInfo& input) {
-    const auto [entry, is_new] =
-        results_.try_emplace({input.format, input.width, input.height, input.matrix, input.range});
-    try {
-      if (is_new) {
-        entry->second = chain_.output_info(input);
-      }
-    } catch (const Error&) {
-      entry->second.reset();
-    }
-    return entry->second;
-  }
-
-  const Chain& chain_;
-  std::vector<FormatPair> pairs_;
-  bool gives_tensors_;
-  std::map<std::tuple<Format, int, int, ColorMatrix, ColorRange>, std::optional<ImageInfo>>
-      results_;
-};
-
-/// Sets of caps for the other pad, the best first.
-std::vector<Owned<GstCaps>> choices(const Chain& chain, GstPadDirection direction, GstCaps* caps,
-                                    const MemoryKinds& kinds) {
+/// Sets of caps of whole frames for the other pad, the best first.
+std::vector<Owned<GstCaps>> frame_choices(const Chain& chain, GstPadDirection direction,
+                                          GstCaps* caps, const MemoryKinds& kinds) {
   const bool from_input = direction == GST_PAD_SINK;
   const bool takes_bayer = chain.has("debayer");
   const Owned<GstCaps> known =
-      from_input && !takes_bayer ? video_caps(kinds) : template_caps(direction, kinds);
+      from_input && !takes_bayer ? video_caps(kinds) : frame_caps(direction, kinds);
   const Owned<GstCaps> usable = bayer::as_gray(
       Owned<GstCaps>(gst_caps_intersect_full(caps, known.get(), GST_CAPS_INTERSECT_FIRST)).get());
 
@@ -293,35 +146,51 @@ std::vector<Owned<GstCaps>> choices(const Chain& chain, GstPadDirection directio
   if (!from_input && takes_bayer) {
     // A sensor's depth is not given up to save a conversion.
     Owned<GstCaps> gray(gst_caps_merge(opposites.direct.release(), opposites.converted.release()));
-    sets.push_back(bayer::held_by(gray.get(), chain.to_string()));
-    sets.push_back(std::move(gray));
+    for (Owned<GstCaps>* set : {&gray, &opposites.doubtful}) {
+      sets.push_back(bayer::held_by(set->get(), chain.to_string()));
+      sets.push_back(std::move(*set));
+    }
   } else {
     sets.push_back(std::move(opposites.direct));
     sets.push_back(std::move(opposites.converted));
+    sets.push_back(std::move(opposites.doubtful));
+  }
+  return sets;
+}
+
+/// Those, and then the same for single fields.
+std::vector<Owned<GstCaps>> choices(const Chain& chain, GstPadDirection direction, GstCaps* caps,
+                                    const MemoryKinds& kinds) {
+  std::vector<Owned<GstCaps>> sets = frame_choices(chain, direction, caps, kinds);
+  if (fields::may_be_single(chain)) {
+    for (const Owned<GstCaps>& set : frame_choices(
+             chain, direction, fields::single_as_plain(caps).get(), {MemoryKind::system})) {
+      sets.push_back(fields::as_single(set.get()));
+    }
   }
   return sets;
 }
 
 } // namespace
 
-Owned<GstCaps> video_caps(const MemoryKinds& kinds) {
-  Owned<GstCaps> caps(gst_caps_new_empty());
-  for (const MemoryKind kind : kinds) {
-    Owned<GstStructure> structure(gst_structure_new_empty(kRawVideo));
-    set_formats(structure.get(), names_in(kind, formats_with_caps(), may_hold));
-    gst_structure_set(structure.get(), "framerate", GST_TYPE_FRACTION_RANGE, 0, 1, G_MAXINT, 1,
-                      nullptr);
-    allow_any_size(structure.get());
-    add(caps, std::move(structure), kind);
-  }
+Owned<GstCaps> template_caps(GstPadDirection pad, const MemoryKinds& kinds) {
+  Owned<GstCaps> caps = frame_caps(pad, kinds);
+  gst_caps_append(caps.get(), fields::as_single(caps.get()).release());
   return caps;
 }
 
-Owned<GstCaps> template_caps(GstPadDirection pad, const MemoryKinds& kinds) {
-  Owned<GstCaps> caps = video_caps(kinds);
-  gst_caps_append(
-      caps.get(),
-      (pad == GST_PAD_SINK ? bayer::held_by(caps.get()) : tensor_caps::any()).release());
+Owned<GstCaps> refused_caps(const Chain& chain, const MemoryKinds& kinds) {
+  const std::vector<FormatPair> pairs = format_pairs(chain);
+  Owned<GstCaps> caps = frames_in(all_kinds(), [&](MemoryKind kind, Format format) {
+    return std::count(kinds.begin(), kinds.end(), kind) == 0 || !can_hold(kind, format) ||
+           std::none_of(pairs.begin(), pairs.end(),
+                        [&](FormatPair pair) { return pair.input == format; });
+  });
+  const Owned<GstCaps> all = video_caps({MemoryKind::system});
+  Owned<GstCaps> mosaics = bayer::held_by((chain.has("debayer") ? caps : all).get());
+  Owned<GstCaps> single = fields::as_single((fields::may_be_single(chain) ? caps : all).get());
+  gst_caps_append(caps.get(), mosaics.release());
+  gst_caps_append(caps.get(), single.release());
   return caps;
 }
 

@@ -9,10 +9,10 @@
 
 namespace rowflow::gst {
 
-/// The raw video that some chain can take or give in these kinds of memory.
-Owned<GstCaps> video_caps(const MemoryKinds& kinds);
-/// That, and the Bayer of the sink pad or the tensors of the source pad.
+/// All that some chain can take or give on a pad, in these kinds of memory.
 Owned<GstCaps> template_caps(GstPadDirection pad, const MemoryKinds& kinds);
+/// The part of the sink pad's template that this chain never takes, or that is not in `kinds`.
+Owned<GstCaps> refused_caps(const Chain& chain, const MemoryKinds& kinds);
 
 /// What may be on the other pad when `caps` are on the pad of `direction`, within `filter` unless
 /// that is null. Sizes that the chain refuses stay in, so that planning gets to say what is wrong

@@ -40,9 +40,12 @@ Owned<GstCaps> with_expected_colorimetry(GstCaps* caps, GstPad* sink) {
   return with_colorimetry(caps, video_info(caps).colorimetry);
 }
 
+bool leave_colors_to_surfaces(const GstCaps* caps) {
+  return kind_of(caps) == MemoryKind::nvmm && leaves_colors_open(caps);
+}
+
 std::optional<ImageInfo> surface_colors(const GstCaps* caps, GstBuffer* buffer) {
-  if (kind_of(caps) != MemoryKind::nvmm || !leaves_colors_open(caps) ||
-      gst_buffer_n_memory(buffer) == 0) {
+  if (!leave_colors_to_surfaces(caps) || gst_buffer_n_memory(buffer) == 0) {
     return std::nullopt;
   }
   GstMemory* memory = gst_buffer_peek_memory(buffer, 0);

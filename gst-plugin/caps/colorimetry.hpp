@@ -15,6 +15,9 @@ namespace rowflow::gst {
 /// known before the first. Where there is no NVMM they stay as they are.
 Owned<GstCaps> with_expected_colorimetry(GstCaps* caps, GstPad* sink);
 
+/// Whether these caps leave the colours of their frames to be told by each surface.
+bool leave_colors_to_surfaces(const GstCaps* caps);
+
 /// What the surface in `buffer` says of itself, if `caps` leave its colours open.
 std::optional<ImageInfo> surface_colors(const GstCaps* caps, GstBuffer* buffer);
 

@@ -1,6 +1,7 @@
 #include "caps/conversion.hpp"
 
 #include "caps/formats.hpp"
+#include "common/handles.hpp"
 
 #include <algorithm>
 #include <cstdlib>
@@ -10,15 +11,13 @@
 namespace rowflow::gst {
 namespace {
 
-/// GStreamer takes YUV of more rows than this for BT.709, unless caps say otherwise.
-constexpr int kMostStandardDefinitionRows = 576;
-
 bool has_flag(Format format, GstVideoFormatFlags flag) {
-  return has_caps(format) && (gst_video_format_get_info(video_format(format))->flags & flag) != 0;
+  return has_caps(format) && (format_info(format)->flags & flag) != 0;
 }
 
 bool is_yuv(Format format) { return has_flag(format, GST_VIDEO_FORMAT_FLAG_YUV); }
 bool has_alpha(Format format) { return has_flag(format, GST_VIDEO_FORMAT_FLAG_ALPHA); }
+bool is_deep_yuv(Format format) { return is_yuv(format) && sample_size(format) > 1; }
 
 Chain convert(Format format, const std::string& matrix, const std::string& range) {
   return Chain::parse("convert(" + std::string(to_string(format)) + ", matrix=" + matrix +
@@ -45,10 +44,10 @@ const char* matrix_name(GstVideoColorMatrix matrix) {
 
 std::vector<Format> nearest_formats(Format own) {
   const auto distance = [own](Format format) {
-    return std::tuple(format != own, is_gray(format) && !is_gray(own),
-                      has_alpha(own) && !has_alpha(format),
-                      std::abs(sample_size(format) - sample_size(own)),
-                      is_gray(format) != is_gray(own) || is_yuv(format) != is_yuv(own));
+    return std::tuple(
+        format != own, is_gray(format) && !is_gray(own), has_alpha(own) && !has_alpha(format),
+        is_deep_yuv(format) && !is_deep_yuv(own), std::abs(sample_size(format) - sample_size(own)),
+        is_gray(format) != is_gray(own) || is_yuv(format) != is_yuv(own));
   };
   std::vector<Format> formats = formats_with_caps();
   std::stable_sort(formats.begin(), formats.end(),
@@ -77,6 +76,26 @@ std::optional<Chain> conversion_to(Format format, const char* colorimetry) {
                  color.range == GST_VIDEO_COLOR_RANGE_0_255    ? "full"
                  : color.range == GST_VIDEO_COLOR_RANGE_16_235 ? "limited"
                                                                : "auto");
+}
+
+std::vector<std::string> plainer_colorimetries(const ImageInfo& frame, const GstVideoInfo& source) {
+  std::vector<std::string> names;
+  for (const ColorRange range : {frame.range, ColorRange::limited}) {
+    for (const ColorMatrix matrix : {frame.matrix, ColorMatrix::bt601}) {
+      const GstVideoColorimetry color =
+          colorimetry({frame.format, frame.width, frame.height, matrix, range}, source);
+      names.emplace_back(Owned<gchar>(gst_video_colorimetry_to_string(&color)).get());
+    }
+  }
+  return names;
+}
+
+Chain resiting(const ImageInfo& frame) {
+  const char* matrix = frame.matrix == ColorMatrix::bt709    ? "bt709"
+                       : frame.matrix == ColorMatrix::bt2020 ? "bt2020"
+                                                             : "bt601";
+  return Chain::parse(is_deep_yuv(frame.format) ? "convert(rgb48)" : "convert(y444)")
+      .then(convert(frame.format, matrix, is_limited(frame) ? "limited" : "full"));
 }
 
 } // namespace rowflow::gst

@@ -4,8 +4,6 @@
 
 #include <rowflow/error.hpp>
 
-#include <string>
-
 namespace rowflow::gst {
 namespace {
 
@@ -16,12 +14,13 @@ struct NamedFormat {
 
 // Names rather than enumerators, because RGBA64_LE is newer than the oldest GStreamer we build on.
 constexpr NamedFormat kCapsNames[] = {
-    {Format::i420, "I420"},   {Format::nv12, "NV12"},        {Format::nv21, "NV21"},
-    {Format::yv12, "YV12"},   {Format::yuy2, "YUY2"},        {Format::uyvy, "UYVY"},
-    {Format::y42b, "Y42B"},   {Format::y444, "Y444"},        {Format::bgrx, "BGRx"},
-    {Format::rgbx, "RGBx"},   {Format::bgra, "BGRA"},        {Format::rgba, "RGBA"},
-    {Format::rgb, "RGB"},     {Format::bgr, "BGR"},          {Format::rgba64, "RGBA64_LE"},
-    {Format::gray8, "GRAY8"}, {Format::gray16, "GRAY16_LE"},
+    {Format::i420, "I420"},        {Format::nv12, "NV12"},      {Format::nv21, "NV21"},
+    {Format::yv12, "YV12"},        {Format::yuy2, "YUY2"},      {Format::uyvy, "UYVY"},
+    {Format::y42b, "Y42B"},        {Format::y444, "Y444"},      {Format::bgrx, "BGRx"},
+    {Format::rgbx, "RGBx"},        {Format::bgra, "BGRA"},      {Format::rgba, "RGBA"},
+    {Format::rgb, "RGB"},          {Format::bgr, "BGR"},        {Format::nv16, "NV16"},
+    {Format::nv24, "NV24"},        {Format::p010, "P010_10LE"}, {Format::i420_10le, "I420_10LE"},
+    {Format::rgba64, "RGBA64_LE"}, {Format::gray8, "GRAY8"},    {Format::gray16, "GRAY16_LE"},
 };
 
 ColorMatrix sdk_matrix(GstVideoColorMatrix matrix) {
@@ -91,6 +90,23 @@ bool allows_format(const GstStructure* structure, const char* name) {
   return formats != nullptr && gst_value_intersect(nullptr, formats, &wanted) != FALSE;
 }
 
+bool allows_format(const GstStructure* structure, Format format) {
+  return has_caps(format) && allows_format(structure, caps_name(format));
+}
+
+std::vector<std::string> strings_in(const GstStructure* structure, const char* field) {
+  const GValue* value = gst_structure_get_value(structure, field);
+  const bool is_list = value != nullptr && GST_VALUE_HOLDS_LIST(value);
+  std::vector<std::string> strings;
+  for (guint i = 0; value != nullptr && i < (is_list ? gst_value_list_get_size(value) : 1); ++i) {
+    const GValue* entry = is_list ? gst_value_list_get_value(value, i) : value;
+    if (G_VALUE_HOLDS_STRING(entry) && g_value_get_string(entry) != nullptr) {
+      strings.emplace_back(g_value_get_string(entry));
+    }
+  }
+  return strings;
+}
+
 void set_formats(GstStructure* structure, const std::vector<const char*>& names) {
   if (names.size() == 1) {
     gst_structure_set(structure, "format", G_TYPE_STRING, names.front(), nullptr);
@@ -109,6 +125,11 @@ void set_formats(GstStructure* structure, const std::vector<const char*>& names)
 void set_size(GstStructure* structure, const ImageInfo& info) {
   gst_structure_set(structure, "width", G_TYPE_INT, info.width, "height", G_TYPE_INT, info.height,
                     nullptr);
+}
+
+void allow_any_size(GstStructure* structure) {
+  gst_structure_set(structure, "width", GST_TYPE_INT_RANGE, 1, kMaxSide, "height",
+                    GST_TYPE_INT_RANGE, 1, kMaxSide, nullptr);
 }
 
 void set_colorimetry(GstStructure* structure, const GstVideoColorimetry& color) {
@@ -131,19 +152,25 @@ GstVideoInfo video_info(const GstCaps* caps) {
 }
 
 ImageInfo image_info(const GstVideoInfo& video) {
-  return {parse_format(GST_VIDEO_INFO_NAME(&video)), video.width, video.height,
-          sdk_matrix(video.colorimetry.matrix), sdk_range(video.colorimetry.range)};
+  ImageInfo image{parse_format(GST_VIDEO_INFO_NAME(&video)), video.width, video.height,
+                  sdk_matrix(video.colorimetry.matrix), sdk_range(video.colorimetry.range)};
+  if (video.par_n > 0 && video.par_d > 0) { // Some sources say 0/1 for an aspect that is unknown.
+    image.aspect = {video.par_n, video.par_d};
+  }
+  return image;
+}
+
+bool is_limited(const ImageInfo& frame) {
+  return frame.range == ColorRange::standard
+             ? GST_VIDEO_FORMAT_INFO_IS_YUV(format_info(frame.format))
+             : frame.range == ColorRange::limited;
 }
 
 GstVideoColorimetry colorimetry(const ImageInfo& result, const GstVideoInfo& source) {
-  const GstVideoFormatInfo* format = gst_video_format_get_info(video_format(result.format));
   GstVideoColorimetry color = source.colorimetry;
+  color.range = is_limited(result) ? GST_VIDEO_COLOR_RANGE_16_235 : GST_VIDEO_COLOR_RANGE_0_255;
 
-  const bool limited = result.range == ColorRange::standard ? GST_VIDEO_FORMAT_INFO_IS_YUV(format)
-                                                            : result.range == ColorRange::limited;
-  color.range = limited ? GST_VIDEO_COLOR_RANGE_16_235 : GST_VIDEO_COLOR_RANGE_0_255;
-
-  if (GST_VIDEO_FORMAT_INFO_IS_RGB(format)) {
+  if (GST_VIDEO_FORMAT_INFO_IS_RGB(format_info(result.format))) {
     color.matrix = GST_VIDEO_COLOR_MATRIX_RGB;
   } else if (!GST_VIDEO_INFO_IS_YUV(&source) || result.matrix != sdk_matrix(color.matrix)) {
     color.matrix = video_matrix(result.matrix);

@@ -1,11 +1,15 @@
 #include "caps/frame_layout.hpp"
 
 #include "caps/bayer.hpp"
+#include "caps/chroma_site.hpp"
+#include "caps/fields.hpp"
 #include "caps/formats.hpp"
+#include "caps/raw_rows.hpp"
 
 #include <rowflow/error.hpp>
 
 #include <algorithm>
+#include <cstdlib>
 #include <utility>
 
 namespace rowflow::gst {
@@ -24,7 +28,7 @@ void check_agreement(const GstVideoMeta& meta, const FrameFormat& format) {
   if (meta.format != GST_VIDEO_INFO_FORMAT(&video) ||
       meta.n_planes != GST_VIDEO_INFO_N_PLANES(&video) ||
       meta.width < static_cast<guint>(video.width) ||
-      meta.height < static_cast<guint>(video.height)) {
+      meta.height < static_cast<guint>(format.image.height)) {
     format.refuse("its GstVideoMeta describes " + describe(meta.format, meta.width, meta.height) +
                   " in " + std::to_string(meta.n_planes) + " planes");
   }
@@ -42,9 +46,16 @@ const GstVideoMeta* layout_meta(GstBuffer* buffer, const FrameFormat& format) {
 }
 
 gint stride_without_meta(const FrameFormat& format, int plane, gsize buffer_size) {
-  return format.media == Media::bayer ? static_cast<gint>(std::min<gsize>(
-                                            bayer::stride_in(buffer_size, format.image), G_MAXINT))
-                                      : format.video.stride[plane];
+  const ImageInfo& image = format.image;
+  if (!format.is_raw()) {
+    return format.video.stride[plane];
+  }
+  if (image.packing != Packing::none && raw_rows::is_packed_otherwise(buffer_size, image)) {
+    format.refuse("its " + std::to_string(buffer_size) + " bytes are not " +
+                  std::to_string(image.height) + " rows of " + std::to_string(row_bytes(image)) +
+                  raw_rows::advice_on_packing(buffer_size, image));
+  }
+  return static_cast<gint>(std::min<gsize>(raw_rows::stride_in(buffer_size, image), G_MAXINT));
 }
 
 void set_stride(GstVideoInfo& video, gsize stride, int rows) {
@@ -58,9 +69,20 @@ FrameFormat::FrameFormat(const GstCaps* caps)
     : media(bayer::is_in(caps) ? Media::bayer : Media::video),
       video(video_info(media == Media::bayer ? bayer::as_gray(caps).get() : caps)),
       image(image_info(video)), kind(kind_of(caps)) {
+  image.format = held_as(kind, image.format);
+  image.siting = chroma_site::read(gst_caps_get_structure(caps, 0), image);
+  image.fields = fields::order_in(video);
+  image.height = GST_VIDEO_INFO_FIELD_HEIGHT(&video);
   if (media == Media::bayer) {
     bayer::read_mosaic(caps, image);
-    set_stride(video, bayer::usual_stride(image), image.height);
+    set_stride(video, raw_rows::usual_stride(image), image.height);
+  }
+}
+
+FrameFormat::FrameFormat(const GstCaps* caps, const Chain& chain) : FrameFormat(caps) {
+  image = chain.input_info(image);
+  if (image.packing != Packing::none) {
+    set_stride(video, raw_rows::usual_stride(image), image.height);
   }
 }
 
@@ -76,8 +98,10 @@ void FrameFormat::refuse(const std::string& reason) const {
       media == Media::tensor ? "tensor"
                              : describe(GST_VIDEO_INFO_FORMAT(&video), video.width, video.height) +
                                    (media == Media::bayer ? " Bayer frame" : " frame");
+  const std::string packed =
+      image.packing != Packing::none ? ", packed as " + std::string(to_string(image.packing)) : "";
   throw Error(ErrorCode::invalid_argument,
-              "a buffer does not hold the " + held + " of its caps: " + reason);
+              "a buffer does not hold the " + held + " of its caps" + packed + ": " + reason);
 }
 
 FrameLayout::FrameLayout(GstBuffer* buffer, const FrameFormat& format) : whole(format.image) {
@@ -93,26 +117,43 @@ FrameLayout::FrameLayout(GstBuffer* buffer, const FrameFormat& format) : whole(f
     const gint stride =
         meta != nullptr ? meta->stride[index] : stride_without_meta(format, index, buffer_size);
     const gsize row = row_bytes(whole, index);
-    if (stride < 0 || static_cast<gsize>(stride) < row) {
+    const auto refuse_stride = [&](const std::string& reason) {
       format.refuse("plane " + std::to_string(index) + " has a stride of " +
-                    std::to_string(stride) + " for rows of " + std::to_string(row) + " bytes");
-    }
+                    std::to_string(stride) + reason);
+    };
     Plane& plane = planes.at(index);
-    plane.pitch = stride;
-    const gsize extent = plane.pitch * (plane_height(whole, index) - 1) + row;
-    if (offset > buffer_size || extent > buffer_size - offset ||
-        !gst_buffer_find_memory(buffer, offset, extent, &plane.first_block, &plane.blocks,
+    plane.pitch = std::abs(gint64{stride});
+    plane.is_bottom_up = stride < 0;
+    if (plane.pitch < row) {
+      refuse_stride(" for rows of " + std::to_string(row) + " bytes" +
+                    raw_rows::advice_on_packing(plane.pitch * whole.height, whole));
+    }
+    const gsize to_last_row = plane.pitch * (plane_height(whole, index) - 1);
+    if (plane.is_bottom_up && offset < to_last_row) {
+      refuse_stride(" from offset " + std::to_string(offset) +
+                    ", which leads out of the buffer. The offset must be that of the top row.");
+    }
+    const gsize start = plane.is_bottom_up ? offset - to_last_row : offset;
+    const gsize extent = to_last_row + row;
+    if (start > buffer_size || extent > buffer_size - start ||
+        !gst_buffer_find_memory(buffer, start, extent, &plane.first_block, &plane.blocks,
                                 &plane.skip)) {
       format.refuse("it is too small, at " + std::to_string(buffer_size) + " bytes, for the " +
                     std::to_string(extent) + " bytes of plane " + std::to_string(index) +
-                    " at offset " + std::to_string(offset));
+                    " at offset " + std::to_string(start) +
+                    raw_rows::advice_on_packing(buffer_size, whole));
     }
   }
 }
 
+bool FrameLayout::is_bottom_up() const {
+  return std::any_of(planes.begin(), planes.end(),
+                     [](const Plane& plane) { return plane.is_bottom_up; });
+}
+
 bool takes_any_crop(const FrameFormat& format) {
-  return format.media == Media::video && format.kind == MemoryKind::system &&
-         !packs_chroma(format.image.format);
+  return format.media == Media::video && format.kind == MemoryKind::system && !format.is_raw() &&
+         !fields::are_single(format.video) && !packs_chroma(format.image.format);
 }
 
 ImageView picture_in(ImageView whole, GstBuffer* buffer, const FrameFormat& format) {
@@ -129,6 +170,12 @@ ImageView picture_in(ImageView whole, GstBuffer* buffer, const FrameFormat& form
   if (obstacle != nullptr) {
     format.refuse("its crop meta, at " + std::to_string(crop->x) + "," + std::to_string(crop->y) +
                   ", " + obstacle);
+  }
+  if (format.image.packing != Packing::none) {
+    whole.info.width = held.width;
+    whole.info.height = held.height;
+    return region(whole, {static_cast<int>(crop->x), static_cast<int>(crop->y), format.image.width,
+                          format.image.height});
   }
   // As videocrop has it, a corner between two samples of chroma takes the one that it lies on.
   const ImageInfo one{held.format, 1, 1};

@@ -4,6 +4,7 @@
 
 #include "caps/memory_kind.hpp"
 
+#include <rowflow/chain.hpp>
 #include <rowflow/image.hpp>
 #include <rowflow/tensor.hpp>
 
@@ -20,15 +21,22 @@ enum class Media { video, bayer, tensor };
 struct FrameFormat {
   /// Throws unless `caps` are fixed raw video or Bayer.
   explicit FrameFormat(const GstCaps* caps);
+  /// The same as the chain reads them, which may be packed.
+  FrameFormat(const GstCaps* caps, const Chain& chain);
   /// A tensor's caps do not tell its layout.
   explicit FrameFormat(const TensorInfo& tensor);
 
   /// Throws, saying that a buffer does not hold such a frame.
   [[noreturn]] void refuse(const std::string& reason) const;
 
+  /// Whether only a buffer's size or its meta tells its stride, as for Bayer and packed samples.
+  [[nodiscard]] bool is_raw() const {
+    return media == Media::bayer || image.packing != Packing::none;
+  }
+
   Media media;
   GstVideoInfo video{}; ///< Gray for Bayer. For a tensor, only a stride and a size.
-  ImageInfo image;
+  ImageInfo image;      ///< What a buffer holds, which may be a single field.
   MemoryKind kind;
 };
 
@@ -41,7 +49,10 @@ struct FrameLayout {
     guint blocks = 0;
     gsize skip = 0; ///< Bytes before it in its first block.
     gsize pitch = 0;
+    bool is_bottom_up = false; ///< Its last row comes first, as a negative stride says.
   };
+
+  [[nodiscard]] bool is_bottom_up() const;
 
   ImageInfo whole; ///< Larger than the caps say if the buffer has a crop meta.
   std::array<Plane, kMaxPlanes> planes{};

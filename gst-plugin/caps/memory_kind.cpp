@@ -1,5 +1,6 @@
 #include "caps/memory_kind.hpp"
 
+#include "caps/formats.hpp"
 #include "common/cuda_memory.hpp"
 
 #include <rowflow/surface.hpp>
@@ -41,6 +42,10 @@ GstCapsFeatures* features_of(MemoryKind kind) {
   return gst_caps_features_new(feature_name(kind), nullptr);
 }
 
+void merge(Owned<GstCaps>& caps, Owned<GstStructure> structure, MemoryKind kind) {
+  caps.reset(gst_caps_merge_structure_full(caps.release(), structure.release(), features_of(kind)));
+}
+
 void forget_surface(GstStructure* structure) {
   gst_structure_remove_fields(structure, "block-linear", "nvbuf-memory-type", nullptr);
 }
@@ -64,15 +69,32 @@ bool has_kind(const GstCaps* caps, MemoryKind kind) {
   return false;
 }
 
+Format held_as(MemoryKind kind, Format format) {
+  return kind == MemoryKind::nvmm && format == Format::i420_10le ? Format::p010 : format;
+}
+
 bool may_hold(MemoryKind kind, Format format) {
-  // GStreamer's CUDA allocator aborts the process on any other format.
-  const bool is_8_bit_color = sample_size(format) == 1 && format != Format::gray8;
-  return kind == MemoryKind::cuda ? is_8_bit_color
-                                  : kind == MemoryKind::system || format != Format::rgba64;
+  if (kind == MemoryKind::cuda) {
+    // GStreamer's CUDA allocator aborts the process on these.
+    return !is_gray(format) && format != Format::rgba64 && format != Format::nv16 &&
+           format != Format::nv24;
+  }
+  return kind == MemoryKind::system || format != Format::rgba64;
 }
 
 bool can_hold(MemoryKind kind, Format format) {
-  return may_hold(kind, format) && (kind != MemoryKind::nvmm || NvmmBuffer::can_hold(format));
+  return may_hold(kind, format) &&
+         (kind != MemoryKind::nvmm || NvmmBuffer::can_hold(held_as(kind, format)));
+}
+
+std::vector<const char*> names_in(MemoryKind kind, const std::vector<Format>& formats) {
+  std::vector<const char*> names;
+  for (const Format format : formats) {
+    if (can_hold(kind, format)) {
+      names.push_back(caps_name(format));
+    }
+  }
+  return names;
 }
 
 bool can_label(MemoryKind kind, const ImageInfo& frame) {

@@ -15,6 +15,7 @@ namespace rowflow::gst {
 struct Output {
   std::optional<Chain> conversion; ///< What follows the chain, if downstream needs that.
   Owned<GstCaps> caps;
+  bool is_relabelled = false; ///< The caps have the pixel aspect or the chroma site that it needs.
 };
 
 /// Gives the part of some caps that downstream takes.

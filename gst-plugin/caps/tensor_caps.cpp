@@ -2,7 +2,9 @@
 
 #include "caps/formats.hpp"
 
-#include <string>
+#include <algorithm>
+#include <array>
+#include <charconv>
 #include <string_view>
 
 namespace rowflow::gst::tensor_caps {
@@ -65,6 +67,29 @@ Owned<GstStructure> source_of(const GstStructure* tensors, Format storage) {
   return video;
 }
 
+std::vector<std::string> shapes_in(const GstStructure* tensors) {
+  return strings_in(tensors, kShape);
+}
+
+bool has_shape(const TensorInfo& tensor, const std::string& shape) {
+  return without_filling(shape_of(tensor)) == without_filling(shape);
+}
+
+std::vector<TensorInfo> readings_of(const std::string& shape) {
+  std::array<int, 3> sides{1, 1, 1};
+  std::string_view rest = without_filling(shape);
+  for (std::size_t i = 0; i < sides.size() && !rest.empty(); ++i) {
+    const std::string_view side = rest.substr(0, rest.find(':'));
+    if (std::from_chars(side.data(), side.data() + side.size(), sides.at(i)).ec != std::errc() ||
+        sides.at(i) < 1 || sides.at(i) > kMaxSide) {
+      return {};
+    }
+    rest.remove_prefix(std::min(side.size() + 1, rest.size()));
+  }
+  return {{TensorLayout::chw, TensorType::f32, sides[2], sides[0], sides[1]},
+          {TensorLayout::hwc, TensorType::f32, sides[0], sides[1], sides[2]}};
+}
+
 Owned<GstCaps> of(const TensorInfo& tensor, const GstStructure* video) {
   Owned<GstStructure> structure = stored_as(tensor_view(tensor, nullptr, Memory::host).info.format);
   gst_structure_set(structure.get(), kShape, G_TYPE_STRING, shape_of(tensor).c_str(), "framerate",
@@ -82,11 +107,11 @@ Owned<GstCaps> with_any_shape(const GstCaps* caps) {
 void spell_as(GstCaps* caps, const GstCaps* wanted) {
   GstStructure* ours = gst_caps_get_structure(caps, 0);
   for (guint i = 0; i < gst_caps_get_size(wanted); ++i) {
-    const char* theirs = gst_structure_get_string(gst_caps_get_structure(wanted, i), kShape);
-    if (theirs != nullptr &&
-        without_filling(theirs) == without_filling(gst_structure_get_string(ours, kShape))) {
-      gst_structure_set(ours, kShape, G_TYPE_STRING, theirs, nullptr);
-      return;
+    for (const std::string& theirs : shapes_in(gst_caps_get_structure(wanted, i))) {
+      if (without_filling(theirs) == without_filling(gst_structure_get_string(ours, kShape))) {
+        gst_structure_set(ours, kShape, G_TYPE_STRING, theirs.c_str(), nullptr);
+        return;
+      }
     }
   }
 }

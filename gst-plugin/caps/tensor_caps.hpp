@@ -6,6 +6,9 @@
 
 #include <rowflow/tensor.hpp>
 
+#include <string>
+#include <vector>
+
 namespace rowflow::gst::tensor_caps {
 
 /// Of either type, and any shape and rate.
@@ -15,6 +18,12 @@ Owned<GstCaps> any();
 Owned<GstStructure> made_from(const GstStructure* video, Format storage);
 /// Raw video of any format and size, at the rates of `tensors`. Null if they are of another type.
 Owned<GstStructure> source_of(const GstStructure* tensors, Format storage);
+
+/// The `dimensions` that a structure allows. None if it allows any.
+std::vector<std::string> shapes_in(const GstStructure* tensors);
+bool has_shape(const TensorInfo& tensor, const std::string& shape);
+/// The size of picture that such dimensions mean in each layout. None if they are malformed.
+std::vector<TensorInfo> readings_of(const std::string& shape);
 
 /// Fixed caps for `tensor`, at the rate of `video`.
 Owned<GstCaps> of(const TensorInfo& tensor, const GstStructure* video);

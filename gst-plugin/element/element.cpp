@@ -5,9 +5,9 @@
 #include "element/element.hpp"
 
 #include "caps/caps.hpp"
-#include "caps/output.hpp"
 #include "common/log.hpp"
 #include "element/continuous.hpp"
+#include "element/negotiation.hpp"
 #include "memory/alias.hpp"
 #include "metas/statistics_meta.hpp"
 #include "stream/bus.hpp"
@@ -27,11 +27,19 @@ gboolean start(GstBaseTransform* self) {
     element.refused_event = GST_SEQNUM_INVALID;
     element.latency = 0;
     element.stream.emplace(self, element);
+    negotiation::look_upstream(self);
   });
+}
+
+void note_link(GstPad* /*sink*/, GstPad* /*peer*/, GstBaseTransform* self) {
+  if (state(self).running_on != Backend::automatic) {
+    guarded(&self->element, [&] { negotiation::look_upstream(self); });
+  }
 }
 
 gboolean stop(GstBaseTransform* self) noexcept {
   state(self).stream.reset();
+  state(self).upstream_has_no_choice = false;
   state(self).cuda_context.clear();
   const Owned<GstStructure> stats = state(self).counters.to_structure();
   GST_INFO_OBJECT(self, "%" GST_PTR_FORMAT, static_cast<void*>(stats.get()));
@@ -73,45 +81,6 @@ gboolean post_message(GstElement* element, GstMessage* posted) noexcept {
 
 // Negotiation
 
-MemoryKinds kinds_on_offer(GstBaseTransform* self) {
-  const Backend running = state(self).running_on;
-  return usable_kinds(running != Backend::automatic ? running : state(self).backend.load());
-}
-
-GstCaps* transform_caps(GstBaseTransform* self, GstPadDirection direction, GstCaps* caps,
-                        GstCaps* filter) {
-  auto* result = guarded<GstCaps*>(&self->element, nullptr, [&] {
-    // A chain that does not parse links to anything, so that `start` gets to explain it.
-    const ChainSlot::Setting setting = state(self).chains.current();
-    if (setting->chain) {
-      return opposite_caps(*setting->chain, direction, caps, filter, kinds_on_offer(self))
-          .release();
-    }
-    Owned<GstCaps> any =
-        template_caps(direction == GST_PAD_SINK ? GST_PAD_SRC : GST_PAD_SINK, all_kinds());
-    return filter != nullptr ? gst_caps_intersect_full(filter, any.get(), GST_CAPS_INTERSECT_FIRST)
-                             : any.release();
-  });
-  return result != nullptr ? result : gst_caps_new_empty();
-}
-
-/// Refused caps end as upstream's "not negotiated", which names no cause.
-gboolean accept_caps(GstBaseTransform* self, GstPadDirection direction, GstCaps* caps) {
-  if (parent_class()->accept_caps(self, direction, caps) != FALSE) {
-    return TRUE;
-  }
-  try {
-    const ChainSlot::Setting setting = state(self).chains.current();
-    if (direction == GST_PAD_SINK && setting->chain &&
-        gst_caps_can_intersect(caps, template_caps(GST_PAD_SINK, all_kinds()).get()) != FALSE) {
-      explain_refusal(*setting->chain, caps, kinds_on_offer(self));
-    }
-  } catch (const std::exception& reason) {
-    post_caps_refused(&self->element, reason);
-  }
-  return FALSE;
-}
-
 bool plan_for(GstBaseTransform* self, GstEvent* caps_event) {
   State& element = state(self);
   // A pad sends a refused event again before each query and buffer. One error is enough.
@@ -126,6 +95,9 @@ bool plan_for(GstBaseTransform* self, GstEvent* caps_event) {
   }
   const bool planned = guarded(&self->element, [&] { element.stream->set_input_caps(caps); });
   element.refused_event = planned ? GST_SEQNUM_INVALID : gst_event_get_seqnum(caps_event);
+  if (planned) {
+    element.upstream_has_no_choice = false;
+  }
   return planned;
 }
 
@@ -162,20 +134,6 @@ gboolean src_event(GstBaseTransform* self, GstEvent* sent) {
     return TRUE;
   }
   return parent_class()->src_event(self, event.release());
-}
-
-/// The plan fixes the frame. Downstream may only add fields that the input left out.
-GstCaps* fixate_caps(GstBaseTransform* self, GstPadDirection /*direction*/, GstCaps* /*input*/,
-                     GstCaps* candidates) {
-  const Owned<GstCaps> allowed(candidates);
-  // A conversion lasts only for as long as downstream needs it.
-  if (plan(self)->converts() || !gst_caps_can_intersect(plan(self)->output_caps(), candidates)) {
-    guarded(&self->element, [&] { state(self).stream->follow_downstream(); });
-  }
-  GstCaps* planned = plan(self)->output_caps();
-  return gst_caps_can_intersect(planned, candidates)
-             ? gst_caps_fixate(gst_caps_intersect(planned, candidates))
-             : gst_caps_ref(planned);
 }
 
 gboolean propose_allocation(GstBaseTransform* self, GstQuery* /*decided*/, GstQuery* query) {
@@ -281,6 +239,8 @@ void init_instance(GTypeInstance* instance, gpointer /*type_class*/) noexcept {
   gst_base_transform_set_qos_enabled(&element->base, TRUE);
   // It would offer a source the output's size, which is too small for a crop.
   gst_base_transform_set_prefer_passthrough(&element->base, FALSE);
+  g_signal_connect_object(element->base.sinkpad, "linked", G_CALLBACK(note_link), element,
+                          GConnectFlags{});
 }
 
 void finalize(GObject* object) {
@@ -316,12 +276,12 @@ void init_class(gpointer type_class, gpointer /*data*/) noexcept {
   auto* transform_class = static_cast<GstBaseTransformClass*>(type_class);
   transform_class->start = start;
   transform_class->stop = stop;
-  transform_class->transform_caps = transform_caps;
-  transform_class->accept_caps = accept_caps;
+  transform_class->transform_caps = negotiation::transform_caps;
+  transform_class->accept_caps = negotiation::accept_caps;
   transform_class->sink_event = sink_event;
   transform_class->src_event = src_event;
   transform_class->query = query;
-  transform_class->fixate_caps = fixate_caps;
+  transform_class->fixate_caps = negotiation::fixate_caps;
   transform_class->propose_allocation = propose_allocation;
   transform_class->decide_allocation = decide_allocation;
   transform_class->submit_input_buffer = submit_input_buffer;

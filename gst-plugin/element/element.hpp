@@ -17,6 +17,7 @@ struct State : Controls {
 
   // For threads that do not hold the stream lock.
   std::atomic<GstClockTime> latency = 0;
+  std::atomic<bool> upstream_has_no_choice = false; ///< The chain refuses all that it can send.
   UnreadMessages unread;
 };
 

@@ -8,6 +8,7 @@
 #include <gst/allocators/gstdmabuf.h>
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <string>
 #include <utility>
 
@@ -40,7 +41,9 @@ FrameAccess::FrameAccess(GstBuffer* buffer, const FrameFormat& format, GstMapFla
     return;
   }
   const FrameLayout layout(buffer, format);
-  if (!reach_dmabuf(layout)) {
+  if (layout.is_bottom_up()) {
+    reach_by_copying(layout);
+  } else if (!reach_dmabuf(layout)) {
     reach_by_mapping(layout, format.kind);
   }
   view_ = picture_in(view_, buffer, format);
@@ -90,9 +93,9 @@ void FrameAccess::reach_nvmm(const FrameFormat& format) {
 bool FrameAccess::reach_dmabuf(const FrameLayout& layout) {
   const ImageInfo& info = layout.whole;
   std::array<DmabufPlane, kMaxPlanes> planes{};
-  Imports::Identity identity{static_cast<std::uint64_t>(info.format),
-                             static_cast<std::uint64_t>(info.width),
-                             static_cast<std::uint64_t>(info.height)};
+  Imports::Identity identity{
+      static_cast<std::uint64_t>(info.packing) << 32 | static_cast<std::uint64_t>(info.format),
+      static_cast<std::uint64_t>(info.width), static_cast<std::uint64_t>(info.height)};
   for (int index = 0; index < plane_count(info.format); ++index) {
     const FrameLayout::Plane& plane = layout.planes.at(index);
     GstMemory* memory = gst_buffer_peek_memory(buffer_, plane.first_block);
@@ -121,6 +124,27 @@ void FrameAccess::reach_by_mapping(const FrameLayout& layout, MemoryKind kind) {
     }
     view_.memory = memory == view_.memory ? memory : Memory::host;
   }
+}
+
+void FrameAccess::reach_by_copying(const FrameLayout& layout) {
+  if (access_ != GST_MAP_READ) {
+    throw Error(ErrorCode::invalid_argument, "an output buffer has a negative stride");
+  }
+  view_ = imports_.spare_frame(device_, layout.whole);
+  for (int index = 0; index < plane_count(layout.whole.format); ++index) {
+    const FrameLayout::Plane& plane = layout.planes.at(index);
+    const Mapping mapping(
+        Owned<GstMemory>(gst_buffer_get_memory_range(buffer_, plane.first_block, plane.blocks)),
+        GST_MAP_READ);
+    const BasicPlane<const std::uint8_t> stored{mapping.data() + plane.skip, plane.pitch};
+    const int rows = plane_height(layout.whole, index);
+    const std::size_t bytes = row_bytes(layout.whole, index);
+    for (int y = 0; y < rows; ++y) {
+      std::copy_n(stored.row(plane.is_bottom_up ? rows - 1 - y : y), bytes,
+                  view_.planes.at(index).row(y));
+    }
+  }
+  was_copied_ = true;
 }
 
 Memory FrameAccess::map_plane(const FrameLayout& layout, int index, MemoryKind kind) {

@@ -18,7 +18,7 @@ public:
 
   /// Not to be written unless the access was for that.
   [[nodiscard]] const ImageView& view() const { return view_; }
-  /// Whether GStreamer had to copy the frame to map it.
+  /// Whether the frame had to be copied, to be mapped or to be turned upright.
   [[nodiscard]] bool was_copied() const { return was_copied_; }
   /// Whether it is `host` memory only until it comes round again.
   [[nodiscard]] bool awaits_pinning() const { return awaits_pinning_; }
@@ -43,6 +43,8 @@ private:
   /// False unless each plane lies in one dma-buf.
   bool reach_dmabuf(const FrameLayout& layout);
   void reach_by_mapping(const FrameLayout& layout, MemoryKind kind);
+  /// The SDK has no negative pitches.
+  void reach_by_copying(const FrameLayout& layout);
   Memory map_plane(const FrameLayout& layout, int index, MemoryKind kind);
   void lease(GstMemory* memory, Imports::Tenure tenure, const Imports::Identity& identity,
              const std::function<Surface()>& import);

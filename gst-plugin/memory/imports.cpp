@@ -7,7 +7,7 @@
 
 #include <algorithm>
 #include <list>
-#include <optional>
+#include <tuple>
 #include <utility>
 
 namespace rowflow::gst {
@@ -156,6 +156,19 @@ void Imports::note_input(const std::shared_ptr<Record>& record) {
   };
   inputs_.erase(std::remove_if(inputs_.begin(), inputs_.end(), is_gone_or_same), inputs_.end());
   inputs_.push_back(record);
+}
+
+ImageView Imports::spare_frame(const SharedDevice& device, const ImageInfo& info) {
+  const auto shape = [](const ImageInfo& of) {
+    return std::tuple(of.format, of.width, of.height, of.packing);
+  };
+  if (!spare_ || spare_device_ != device || shape(spare_->info()) != shape(info)) {
+    spare_.reset();
+    spare_device_ = device;
+    // Allocating pinned memory would wait for a resident kernel, and strips are copied anyway.
+    spare_.emplace(device->device, info, controls_.continuous ? Memory::host : Memory::mapped);
+  }
+  return spare_->view();
 }
 
 void Imports::release_inputs() {

@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <functional>
 #include <mutex>
+#include <optional>
 #include <vector>
 
 namespace rowflow::gst {
@@ -74,6 +75,9 @@ public:
   /// Whether memory that was waiting for its second time has been freed instead.
   [[nodiscard]] bool has_waited_in_vain() const { return is_waiting_ && awaited_.expired(); }
 
+  /// For pixels that cannot be used where they lie. It is the same memory at each call.
+  ImageView spare_frame(const SharedDevice& device, const ImageInfo& info);
+
   /// Lets go of upstream's surfaces. A decoder may destroy them before it frees their GstMemory.
   void release_inputs();
 
@@ -85,6 +89,8 @@ private:
   std::vector<std::weak_ptr<Record>> inputs_;
   std::weak_ptr<Record> awaited_;
   bool is_waiting_ = false;
+  SharedDevice spare_device_;
+  std::optional<Image> spare_;
 };
 
 } // namespace rowflow::gst

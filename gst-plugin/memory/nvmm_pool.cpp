@@ -1,6 +1,6 @@
 #include "memory/nvmm_pool.hpp"
 
-#include "caps/formats.hpp"
+#include "caps/frame_layout.hpp"
 #include "common/log.hpp"
 
 #include <rowflow/surface.hpp>
@@ -115,7 +115,7 @@ gboolean set_config(GstBufferPool* base, GstStructure* config) {
     return FALSE;
   }
   try {
-    pool_of(base).frame = image_info(video_info(caps));
+    pool_of(base).frame = FrameFormat(caps).image;
     pool_of(base).most = most != 0 ? most : G_MAXUINT;
     return TRUE;
   } catch (const std::exception& error) {

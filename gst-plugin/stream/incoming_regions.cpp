@@ -86,7 +86,7 @@ void IncomingRegions::move_metas(const Plan& plan, GstBuffer* input, GstBuffer* 
   const bool corrects = !plan.passes_through() && scalers_.misplace_boxes();
   if (cropping.moves_boxes() || corrects || plan.moves_pixels()) {
     // Made here, since an exception must not cross GStreamer's loop over the metas.
-    const RegionMap& map = plan.region_map();
+    const RegionMap& map = plan.region_map(input);
     move_boxes(input, output, [&](const Rect& box) {
       return map.to_output(cropping.in_picture(corrects ? scalers_.corrected(box) : box));
     });

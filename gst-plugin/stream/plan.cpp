@@ -1,5 +1,6 @@
 #include "stream/plan.hpp"
 
+#include "caps/fields.hpp"
 #include "common/trace.hpp"
 #include "metas/boxes.hpp"
 
@@ -21,9 +22,9 @@ FrameFormat output_of(const Recipe& recipe, const ImageInfo& input) {
 
 } // namespace
 
-Plan::Plan(Recipe recipe, Imports& imports)
+Plan::Plan(Recipe recipe, Imports& imports, const Plan* earlier)
     : recipe_(std::move(recipe)), imports_(imports),
-      whole_chain_(followed_by(chain(), recipe_.output.conversion)), input_(input_caps()),
+      whole_chain_(followed_by(chain(), recipe_.output.conversion)), input_(input_caps(), chain()),
       output_(output_of(recipe_, input_.image)) {
   const Trace trace("rowflow plan");
   const std::optional<StreamMode> continuous = recipe_.continuous;
@@ -32,22 +33,39 @@ Plan::Plan(Recipe recipe, Imports& imports)
                                             *continuous);
     return;
   }
-  filter_ = std::make_unique<Filter>(device()->device, whole_chain_, input_.image);
-  filter_->expect(recipe_.expected_input);
+  if (earlier != nullptr && earlier->filters_ &&
+      earlier->filters_->suit(device(), whole_chain_, input_)) {
+    filters_ = earlier->filters_;
+    earlier_compiles_ = filters_->compiles();
+  } else {
+    filters_ = std::make_shared<Filters>(device(), whole_chain_, input_);
+  }
+  filters_->prepare(input_.image.fields).expect(expected().memory);
+  if (expected().interlaced_frames) {
+    filters_->prepare(FieldOrder::top_first).expect(expected().memory);
+  }
   passes_through_ = whole_chain_.effect() == Effect::none && input_.kind == output_.kind;
   does_nothing_ = passes_through_ && whole_chain_.to_string() == "copy";
   takes_regions_ = whole_chain_.hides_regions();
   expects_regions_ = whole_chain_.expects_regions();
 }
 
-const RegionMap& Plan::region_map() const {
-  return region_map_ ? *region_map_ : region_map_.emplace(chain(), input_.image);
+const RegionMap& Plan::region_map(const GstBuffer* input) const {
+  ImageInfo frame = input_.image;
+  frame.fields = fields::order_in(input, input_.video);
+  std::optional<RegionMap>& map = region_maps_.at(frame.fields != FieldOrder::progressive ? 1 : 0);
+  if (!map && fields::are_single(input_.video)) {
+    // No pixel moves, and boxes count the rows of the whole frame.
+    map.emplace(Chain::parse("copy"), ImageInfo{frame.format, frame.width, input_.video.height});
+  }
+  return map ? *map : map.emplace(chain(), frame);
 }
 
 Recipe Plan::recipe_for(SharedDevice other) const {
   return {chain(),
           Owned<GstCaps>(gst_caps_ref(input_caps())),
-          {recipe_.output.conversion, Owned<GstCaps>(gst_caps_ref(output_caps()))},
+          {recipe_.output.conversion, Owned<GstCaps>(gst_caps_ref(output_caps())),
+           recipe_.output.is_relabelled},
           std::move(other),
           std::nullopt};
 }
@@ -84,11 +102,11 @@ bool Plan::preserves(const GstMeta& meta, GstBuffer* input) const {
 
 bool Plan::set_levels(const Chain& chain) {
   Chain changed = recipe_.chain;
-  if (!filter_ || !changed.set_levels(chain)) {
+  if (!filters_ || !changed.set_levels(chain)) {
     return false;
   }
   Chain whole = followed_by(changed, recipe_.output.conversion);
-  if (!filter_->set_levels(whole)) {
+  if (!filters_->set_levels(whole)) {
     return false;
   }
   recipe_.chain = std::move(changed);
@@ -96,7 +114,7 @@ bool Plan::set_levels(const Chain& chain) {
   return true;
 }
 
-void Plan::forget() { strips_ ? strips_->reset() : filter_->reset(); }
+void Plan::forget() { strips_ ? strips_->reset() : filters_->reset(); }
 
 Plan::Outcome Plan::run(GstBuffer* input, GstBuffer* output, const std::vector<Rect>* regions,
                         bool posts_message) {
@@ -104,18 +122,22 @@ Plan::Outcome Plan::run(GstBuffer* input, GstBuffer* output, const std::vector<R
     return {};
   }
   const FrameAccess from(input, input_, GST_MAP_READ, device(), imports_);
-  recipe_.expected_input = from.view().memory;
   const int compiled = compiles();
+  Filter& filter = filters_->for_frame(input, input_.video);
+  const FieldOrder order = filter.input_info().fields;
+  recipe_.expected = {from.view().memory, expected().interlaced_frames ||
+                                              (order != FieldOrder::progressive &&
+                                               input_.image.fields == FieldOrder::progressive)};
   std::optional<FrameAccess> to;
   if (output != nullptr) {
     to.emplace(output, output_, GST_MAP_WRITE, device(), imports_);
+    fields::write(output, input_.video, order, filter.output_info().fields);
   }
   SubmitOptions options;
   if (regions != nullptr) {
     options.with_regions(regions->data(), regions->size());
   }
-  Ticket ticket =
-      to ? filter_->submit(from.view(), to->view(), options) : filter_->submit(from.view());
+  Ticket ticket = to ? filter.submit(from.view(), to->view(), options) : filter.submit(from.view());
   std::optional<BlankMessage> message;
   if (posts_message && !statistics_.empty()) {
     message.emplace(statistics_);

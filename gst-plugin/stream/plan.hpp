@@ -4,15 +4,22 @@
 #include "common/handles.hpp"
 #include "memory/frame_access.hpp"
 #include "metas/statistics_message.hpp"
+#include "stream/filters.hpp"
 #include "stream/strip_filter.hpp"
 
-#include <rowflow/filter.hpp>
 #include <rowflow/region_map.hpp>
 
+#include <array>
 #include <memory>
 #include <optional>
 
 namespace rowflow::gst {
+
+/// What only frames show of a stream, and a plan should be ready for.
+struct Expectations {
+  Memory memory = Memory::host;
+  bool interlaced_frames = false; ///< Under `interlace-mode=mixed`.
+};
 
 /// All that a plan is made from.
 struct Recipe {
@@ -21,7 +28,7 @@ struct Recipe {
   Output output;
   SharedDevice device;
   std::optional<StreamMode> continuous; ///< Empty for whole frames.
-  Memory expected_input = Memory::host;
+  Expectations expected{};
 };
 
 /// One chain, compiled for one set of caps. It knows nothing of the element, so any thread may
@@ -36,22 +43,28 @@ public:
   };
 
   /// `imports` must outlive the plan, and is used only for frames. Throws if the chain does not
-  /// fit.
-  Plan(Recipe recipe, Imports& imports);
+  /// fit. It goes on with the filters of an `earlier` plan if they suit, and so with what they have
+  /// learned. The two must then be used by one thread.
+  Plan(Recipe recipe, Imports& imports, const Plan* earlier);
 
   /// As the user gave it.
   [[nodiscard]] const Chain& chain() const { return recipe_.chain; }
   /// What frames go through: that chain, and the conversion that downstream may need.
   [[nodiscard]] const Chain& whole_chain() const { return whole_chain_; }
-  [[nodiscard]] bool converts() const { return recipe_.output.conversion.has_value(); }
+  /// Whether downstream gets another result than the chain's own, or other caps for it.
+  [[nodiscard]] bool is_adapted() const {
+    return recipe_.output.conversion.has_value() || recipe_.output.is_relabelled;
+  }
   [[nodiscard]] const SharedDevice& device() const { return recipe_.device; }
   [[nodiscard]] GstCaps* input_caps() const { return recipe_.input_caps.get(); }
   [[nodiscard]] GstCaps* output_caps() const { return recipe_.output.caps.get(); }
   [[nodiscard]] const FrameFormat& input() const { return input_; }
   [[nodiscard]] const FrameFormat& output() const { return output_; }
-  /// What the last frame's input was, which the next plan should be ready for.
-  [[nodiscard]] Memory input_memory() const { return recipe_.expected_input; }
-  [[nodiscard]] int compiles() const { return strips_ ? strips_->compiles() : filter_->compiles(); }
+  /// What frames have shown so far.
+  [[nodiscard]] const Expectations& expected() const { return recipe_.expected; }
+  [[nodiscard]] int compiles() const {
+    return strips_ ? strips_->compiles() : filters_->compiles() - earlier_compiles_;
+  }
   /// Whether buffers go through `strips`, and not through `run`.
   [[nodiscard]] bool joins_strips() const { return strips_ != nullptr; }
   /// How many later buffers one waits for.
@@ -63,8 +76,8 @@ public:
   [[nodiscard]] bool moves_pixels() const { return chain().effect() >= Effect::positions; }
   [[nodiscard]] bool takes_regions() const { return takes_regions_; }
   [[nodiscard]] bool expects_regions() const { return expects_regions_; }
-  /// Made when it is first needed, since most streams have no regions.
-  [[nodiscard]] const RegionMap& region_map() const;
+  /// For the boxes of one frame. It is made when first needed, since most streams have none.
+  [[nodiscard]] const RegionMap& region_map(const GstBuffer* input) const;
   /// Whether a meta of `input` is true of the output, or will be once its boxes are moved.
   [[nodiscard]] bool preserves(const GstMeta& meta, GstBuffer* input) const;
 
@@ -98,13 +111,14 @@ private:
   Chain whole_chain_;
   FrameFormat input_;
   FrameFormat output_;
-  std::unique_ptr<Filter> filter_; ///< Either this or `strips_` is null.
+  std::shared_ptr<Filters> filters_; ///< Either this or `strips_` is null.
+  int earlier_compiles_ = 0;
   std::unique_ptr<StripFilter> strips_;
   bool passes_through_ = false;
   bool does_nothing_ = false;
   bool takes_regions_ = false;
   bool expects_regions_ = false;
-  mutable std::optional<RegionMap> region_map_;
+  mutable std::array<std::optional<RegionMap>, 2> region_maps_; ///< Progressive, and interlaced.
   Statistics statistics_;
 };
 

@@ -47,14 +47,7 @@ bool Planner::downstream_takes(GstCaps* caps) const {
 Recipe Planner::recipe(const Chain& set, GstCaps* input_caps) {
   const FrameFormat input(input_caps);
   const Chain chain = controls_.chains.anchored(set, input.image);
-  const Backend backend = device_->device.backend();
-  if (input.kind == MemoryKind::cuda && backend != Backend::cuda) {
-    throw Error(ErrorCode::unavailable,
-                "the " + std::string(to_string(backend)) +
-                    " back end cannot reach CUDAMemory; put cudadownload first");
-  }
-
-  Output output = choose_output(chain, input_caps, usable_kinds(backend),
+  Output output = choose_output(chain, input_caps, usable_kinds(device_->device.backend()),
                                 [this](GstCaps* caps) { return ask_downstream(caps); });
   const bool has_cuda_memory =
       input.kind == MemoryKind::cuda || kind_of(output.caps.get()) == MemoryKind::cuda;
@@ -70,14 +63,15 @@ void Planner::check_downstream_takes(const Recipe& recipe) const {
   }
 }
 
-std::unique_ptr<Plan> Planner::make(Recipe recipe) const {
-  return std::make_unique<Plan>(std::move(recipe), imports_);
+std::unique_ptr<Plan> Planner::make(Recipe recipe, const Plan* running) const {
+  return std::make_unique<Plan>(std::move(recipe), imports_, running);
 }
 
 void Planner::start(ChainSlot::Setting setting, Recipe recipe) {
   // A CPU back end compiles nothing, so its plan can be there for this very frame.
   const std::launch where = recipe.device->is_gpu() ? std::launch::async : std::launch::deferred;
-  making_ = {std::move(setting), std::async(where, &Planner::make, this, std::move(recipe))};
+  making_ = {std::move(setting),
+             std::async(where, &Planner::make, this, std::move(recipe), nullptr)};
   is_wanted_ = true;
 }
 

@@ -37,7 +37,8 @@ public:
   [[nodiscard]] bool downstream_takes(GstCaps* caps) const;
   /// Throws unless downstream takes what the recipe gives.
   void check_downstream_takes(const Recipe& recipe) const;
-  [[nodiscard]] std::unique_ptr<Plan> make(Recipe recipe) const;
+  /// Given the `running` plan of the same chain, it keeps what that has learned if it can.
+  [[nodiscard]] std::unique_ptr<Plan> make(Recipe recipe, const Plan* running = nullptr) const;
 
   /// One plan is in the making at a time, until `take_finished` has seen it done.
   [[nodiscard]] bool is_busy() const { return making_.has_value(); }

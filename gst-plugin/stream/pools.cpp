@@ -22,12 +22,17 @@ struct Request {
   guint max_buffers = 0; ///< 0 for no limit.
 };
 
+/// Whether GStreamer lays such frames out by their caps. It would make a packed one too large.
+bool has_video_layout(const FrameFormat& format) {
+  return format.media == Media::video && !format.is_raw();
+}
+
 std::optional<Request> read_request(GstQuery* query, const FrameFormat& planned) {
   Request request;
   gst_query_parse_allocation(query, &request.caps, &request.needs_pool);
   GstVideoInfo video = planned.video;
   if (request.caps == nullptr ||
-      (planned.media == Media::video && !gst_video_info_from_caps(&video, request.caps))) {
+      (has_video_layout(planned) && !gst_video_info_from_caps(&video, request.caps))) {
     return std::nullopt;
   }
   request.size = video.size;
@@ -110,7 +115,7 @@ bool Pools::propose(const Plan& plan, GstQuery* query) {
     }
     only_we_read_video_meta_ = only_we_read_video_meta_ && !has_video_meta(query);
     only_we_read_crop_meta_ = only_we_read_crop_meta_ && !has_crop_meta(query);
-  } else if (kind != MemoryKind::nvmm && plan.input().media == Media::video) {
+  } else if (kind != MemoryKind::nvmm && has_video_layout(plan.input())) {
     gst_query_add_allocation_meta(query, GST_VIDEO_META_API_TYPE, nullptr);
     if (takes_any_crop(plan.input())) {
       gst_query_add_allocation_meta(query, GST_VIDEO_CROP_META_API_TYPE, nullptr);
@@ -133,8 +138,8 @@ bool Pools::propose(const Plan& plan, GstQuery* query) {
   }
   if (request->needs_pool) {
     // With padded rows, `v4l2src io-mode=userptr` hands its driver too short a buffer.
-    pool = plan.input().media == Media::video ? make_video_pool(allocator_.get(), Rows::standard)
-                                              : make_plain_pool();
+    pool = has_video_layout(plan.input()) ? make_video_pool(allocator_.get(), Rows::standard)
+                                          : make_plain_pool();
   }
   request->min_buffers += kSpareInputBuffers;
   // Turning GstVideoMeta on is left to upstream: that is how it says that it follows strides.

@@ -1,6 +1,7 @@
 #include "stream/stream.hpp"
 
 #include "caps/colorimetry.hpp"
+#include "caps/fields.hpp"
 #include "common/log.hpp"
 #include "common/trace.hpp"
 #include "stream/bus.hpp"
@@ -17,6 +18,11 @@ namespace {
 bool asks_to_reread(const Chain& next, const Plan& running) {
   const std::string text = next.to_string();
   return text == running.chain().to_string() && !Chain::parse(text).files().empty();
+}
+
+bool has_format_and_size(const GstCaps* caps, const ImageInfo& frame) {
+  const ImageInfo named = FrameFormat(caps).image;
+  return named.format == frame.format && named.width == frame.width && named.height == frame.height;
 }
 
 } // namespace
@@ -65,7 +71,12 @@ void Stream::set_input_caps(GstCaps* caps) {
   }
   imports_.release_inputs();
   regions_.follow_upstream();
-  plan_for(with_expected_colorimetry(caps, element_->sinkpad).get());
+  // Until a surface says otherwise, the next will have the colours of the last.
+  const bool keeps_colors =
+      sent_caps_ && leave_colors_to_surfaces(sent_caps_.get()) && leave_colors_to_surfaces(caps);
+  plan_for((keeps_colors ? with_colorimetry(caps, plan_->input().image)
+                         : with_expected_colorimetry(caps, element_->sinkpad))
+               .get());
   sent_caps_.reset(gst_caps_ref(caps));
 }
 
@@ -82,6 +93,10 @@ void Stream::plan_for(GstCaps* caps) {
   // No frame can go on without a new plan, so this thread compiles it. A waiting chain goes first:
   // it may have been set for these very caps.
   std::unique_ptr<Plan> plan;
+  if (const ChainSlot::Setting levels = controls_.chains.waiting();
+      levels && plan_ && has_format_and_size(caps, plan_->input().image)) {
+    try_chain(levels, [&] { take_levels(levels); });
+  }
   const ChainSlot::Setting waiting = controls_.chains.waiting();
   if (waiting && try_chain(waiting, [&] {
         Recipe recipe = planner_.recipe(*waiting->chain, caps);
@@ -93,7 +108,7 @@ void Stream::plan_for(GstCaps* caps) {
   while (!plan) {
     try {
       const ChainSlot::Setting current = controls_.chains.claim();
-      plan = planner_.make(planner_.recipe(*current->chain, caps));
+      plan = planner_.make(planner_.recipe(*current->chain, caps), plan_.get());
       controls_.chains.accept(current, plan->chain());
     } catch (const Error& error) {
       if (!leave_gpu(error, caps)) {
@@ -109,10 +124,10 @@ void Stream::plan_for(GstCaps* caps) {
 
 void Stream::follow_downstream() {
   Recipe recipe = planner_.recipe(plan_->chain(), plan_->input_caps());
-  recipe.expected_input = plan_->input_memory();
+  recipe.expected = plan_->expected();
   // Strips that wait are in the old format and kind of memory.
   if (!gst_caps_is_equal(recipe.output.caps.get(), plan_->output_caps()) && backlog_.empty()) {
-    install(planner_.make(std::move(recipe)));
+    install(planner_.make(std::move(recipe), plan_.get()));
   }
 }
 
@@ -123,20 +138,17 @@ void Stream::update_chain() {
     return;
   }
   try_chain(setting, [&] {
-    const Chain next = controls_.chains.anchored(*setting->chain, plan_->input().image);
-    if (!asks_to_reread(next, *plan_) && plan_->set_levels(next)) {
-      planner_.abandon();
-      controls_.chains.accept(setting, plan_->chain());
-      show_chain();
+    if (take_levels(setting)) {
       return;
     }
+    const Chain& next = *setting->chain;
     // The old chain would show what this one hides, so the stream waits for the compiler.
     const bool hides = next.hides_regions();
     if (planner_.is_busy() && !hides) {
       return;
     }
     Recipe recipe = planner_.recipe(next, plan_->input_caps());
-    recipe.expected_input = plan_->input_memory();
+    recipe.expected = plan_->expected();
     planner_.check_downstream_takes(recipe);
     if (hides) {
       std::unique_ptr<Plan> plan = planner_.make(std::move(recipe));
@@ -147,6 +159,17 @@ void Stream::update_chain() {
     }
   });
   adopt_finished_plan();
+}
+
+bool Stream::take_levels(const ChainSlot::Setting& setting) {
+  const Chain next = controls_.chains.anchored(*setting->chain, plan_->input().image);
+  if (asks_to_reread(next, *plan_) || !plan_->set_levels(next)) {
+    return false;
+  }
+  planner_.abandon();
+  controls_.chains.accept(setting, plan_->chain());
+  show_chain();
+  return true;
 }
 
 void Stream::adopt_finished_plan() {
@@ -189,7 +212,7 @@ void Stream::install(std::unique_ptr<Plan> plan) {
       !gst_caps_is_equal(previous->output_caps(), plan_->output_caps())) {
     gst_base_transform_reconfigure_src(element_);
   }
-  if (mode_changed) {
+  if (mode_changed || previous->input().image.packing != plan_->input().image.packing) {
     gst_base_transform_reconfigure_sink(element_);
   }
 }
@@ -286,6 +309,12 @@ void Stream::feed(GstBuffer* input, Owned<GstBuffer> output) {
   const Trace trace("rowflow strip");
   const auto start = std::chrono::steady_clock::now();
   note_input(input);
+  if (fields::order_in(input, plan_->input().video) != plan_->input().image.fields ||
+      fields::are_single(plan_->input().video)) {
+    throw Error(ErrorCode::invalid_argument,
+                "the strips of one image cannot be single fields, or interlaced only at times. Put "
+                "deinterlace first.");
+  }
   // A strip is copied into the ring, and each that this finishes was copied out.
   const int copies = 1 + plan_->strips().feed(input, std::move(output), backlog_);
   controls_.counters.add_frame(copies, std::chrono::steady_clock::now() - start);

@@ -28,6 +28,7 @@ public:
   [[nodiscard]] bool is_continuous() const { return planner_.is_continuous(); }
 
   /// Plans for new caps, before the base class negotiates them. Throws if the chain does not fit.
+  /// If the frames stay as they are, so does what the chain has learned from them.
   void set_input_caps(GstCaps* caps);
   [[nodiscard]] bool has_input_caps(const GstCaps* caps) const;
   /// Plans again if the caps name no colours, and the surface in `input` has others than planned.
@@ -63,6 +64,8 @@ private:
   /// Returns whether `work` went through. If it throws, the chain is rejected with a warning.
   template <class Work> bool try_chain(const ChainSlot::Setting& setting, const Work& work);
   void plan_for(GstCaps* caps);
+  /// Returns whether the chain differs only in levels from the running one, which then takes them.
+  bool take_levels(const ChainSlot::Setting& setting);
   void adopt_finished_plan();
   /// Tells other threads of the chain that now runs.
   void show_chain();

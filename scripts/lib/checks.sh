@@ -15,7 +15,7 @@ cached_unity=(-DCMAKE_UNITY_BUILD=ON -DCMAKE_CXX_COMPILER_LAUNCHER=ccache)
 # skipped, and those packages. Installs and downloads cannot run side by side, so this comes first.
 configure_checked_build() {
   need_packages ccache clang-format clang-tidy shellcheck python3-pip patchelf xz-utils \
-    gstreamer1.0-plugins-{bad,ugly} libjpeg-turbo-progs exif netpbm locales \
+    gstreamer1.0-{plugins-bad,plugins-ugly,libav} ffmpeg libjpeg-turbo-progs exif netpbm locales \
     gir1.2-gstreamer-1.0 python3-{gi,opencv,pil,scipy} "$@"
   "$source_dir/run" build --npp --configure-only "${cached_unity[@]}" -DROWFLOW_WERROR=ON \
     -DROWFLOW_CUB_ARCHITECTURES=87

@@ -174,7 +174,7 @@ case_real_pipelines_pass_with_the_stand_in_converter() {
   has $report '^  passed +Pipeline, nvvidconv pitch-linear'
   has $report '^  passed +Pipeline, no format named'
   has $report '^  passed +Pipeline, colour'
-  has $report '^  passed +Pipeline, each NVMM format +[0-9]{2} on cpu, ([89]|[0-9]{2}) of them'
+  has $report '^  passed +Pipeline, each NVMM format +19 on cpu, 13 of them'
 }
 
 case_real_pipelines_show_an_element_that_gets_gray_or_assumes_bt709() {

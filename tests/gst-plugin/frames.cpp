@@ -54,6 +54,21 @@ private:
   ImageView view_;
 };
 
+/// With the tags that GStreamer reads in caps, but for the fields.
+ImageInfo info_in(const GstVideoInfo& video) {
+  const GstVideoColorMatrix matrix = video.colorimetry.matrix;
+  ImageInfo info{parse_format(video.finfo->name), video.width, video.height,
+                 matrix == GST_VIDEO_COLOR_MATRIX_BT709    ? ColorMatrix::bt709
+                 : matrix == GST_VIDEO_COLOR_MATRIX_BT2020 ? ColorMatrix::bt2020
+                                                           : ColorMatrix::bt601,
+                 video.colorimetry.range == GST_VIDEO_COLOR_RANGE_16_235 ? ColorRange::limited
+                                                                         : ColorRange::full};
+  info.siting = {(video.chroma_site & GST_VIDEO_CHROMA_SITE_H_COSITED) != 0 ? 0 : 0.5F,
+                 (video.chroma_site & GST_VIDEO_CHROMA_SITE_V_COSITED) != 0 ? 0 : 0.5F};
+  info.aspect = {video.par_n, video.par_d};
+  return info;
+}
+
 Picture read_bayer(GstBuffer* buffer, const GstStructure* caps) {
   const std::string name = gst_structure_get_string(caps, "format");
   ImageInfo info{name.size() > 4 ? Format::gray16 : Format::gray8};
@@ -101,6 +116,11 @@ Picture noise(const ImageInfo& info, unsigned seed) {
   std::mt19937 random(seed);
   for (std::vector<std::uint8_t>& plane : picture.planes) {
     std::generate(plane.begin(), plane.end(), [&] { return random() % 256; });
+    // Ten bits of each sixteen.
+    for (std::size_t i = 0; i + 1 < plane.size(); i += 2) {
+      plane[i] &= info.format == Format::p010 ? 0xC0 : 0xFF;
+      plane[i + 1] &= info.format == Format::i420_10le ? 0x03 : 0xFF;
+    }
   }
   return picture;
 }
@@ -126,7 +146,9 @@ GstVideoFormat video_format(Format format) {
   std::string name(to_string(format));
   std::transform(name.begin(), name.end(), name.begin(),
                  [](char letter) { return letter == 'x' ? letter : g_ascii_toupper(letter); });
-  return gst_video_format_from_string((sample_size(format) == 2 ? name + "_LE" : name).c_str());
+  const bool lacks_byte_order = sample_size(format) == 2 && format != Format::i420_10le;
+  name += format == Format::p010 ? "_10LE" : lacks_byte_order ? "_LE" : "";
+  return gst_video_format_from_string(name.c_str());
 }
 
 std::string caps_text(const ImageInfo& info) {
@@ -172,7 +194,7 @@ Picture read_picture(GstBuffer* buffer, const GstCaps* caps) {
   if (!gst_video_info_from_caps(&video, caps)) {
     throw std::runtime_error("the caps are not video");
   }
-  Picture picture = flat({parse_format(video.finfo->name), video.width, video.height}, 0);
+  Picture picture = flat(info_in(video), 0);
   copy(Device::open(Backend::reference), VideoFrame(buffer, picture.info, GST_MAP_READ).view(),
        view_of(picture));
   return picture;

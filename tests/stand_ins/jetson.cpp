@@ -46,8 +46,9 @@ void load_egl_stand_in() {
 
 int color_format_of(Format format) {
   static const std::map<Format, int> values{
-      {Format::gray8, 1}, {Format::i420, 2},  {Format::nv12, 6},  {Format::uyvy, 10},
-      {Format::yuy2, 14}, {Format::rgba, 19}, {Format::bgrx, 24}, {Format::gray16, 92}};
+      {Format::gray8, 1}, {Format::i420, 2},  {Format::nv12, 6},   {Format::uyvy, 10},
+      {Format::yuy2, 14}, {Format::rgba, 19}, {Format::bgrx, 24},  {Format::p010, 29},
+      {Format::nv16, 50}, {Format::nv24, 52}, {Format::gray16, 92}};
   return values.at(format);
 }
 

@@ -21,23 +21,24 @@ struct PlaneShape {
   int pixel_bytes;
   int shift_x = 0;
   int shift_y = 0;
+  unsigned sample_bytes = 1;
 };
 
 /// None for a value that this release lacks.
 std::vector<PlaneShape> planes_of(int color_format) {
   constexpr int kLastInJetPack5 = 87;
   static const std::pair<std::vector<int>, std::vector<PlaneShape>> layouts[] = {
-      {{1, 88}, {{1}}},                                        // GRAY8
-      {{10, 11, 14, 15, 89, 90, 91, 92}, {{2}}},               // UYVY, YUYV, GRAY16
-      {{27, 28}, {{3}}},                                       // RGB, BGR
-      {{19, 20, 23, 24}, {{4}}},                               // RGBA, BGRA, RGBx, BGRx
-      {{2, 3, 4, 5, 31, 32, 35}, {{1}, {1, 1, 1}, {1, 1, 1}}}, // YUV420, YVU420
-      {{46}, {{1}, {1, 1}, {1, 1}}},                           // YUV422
-      {{18, 71, 72, 73, 74}, {{1}, {1}, {1}}},                 // YUV444
-      {{6, 7, 8, 9, 33, 34, 36}, {{1}, {2, 1, 1}}},            // NV12, NV21
-      {{50, 54, 56, 58, 94}, {{1}, {2, 1}}},                   // NV16
-      {{52, 55, 57, 59, 104}, {{1}, {2}}},                     // NV24
-      {{29, 30, 37, 38, 39, 40}, {{2}, {4, 1, 1}}},            // NV12 of 10 and 12 bits
+      {{1, 88}, {{1}}},                                         // GRAY8
+      {{10, 11, 14, 15, 89, 90, 91, 92}, {{2}}},                // UYVY, YUYV, GRAY16
+      {{27, 28}, {{3}}},                                        // RGB, BGR
+      {{19, 20, 23, 24}, {{4}}},                                // RGBA, BGRA, RGBx, BGRx
+      {{2, 3, 4, 5, 31, 32, 35}, {{1}, {1, 1, 1}, {1, 1, 1}}},  // YUV420, YVU420
+      {{46}, {{1}, {1, 1}, {1, 1}}},                            // YUV422
+      {{18, 71, 72, 73, 74}, {{1}, {1}, {1}}},                  // YUV444
+      {{6, 7, 8, 9, 33, 34, 36}, {{1}, {2, 1, 1}}},             // NV12, NV21
+      {{50, 54, 56, 58, 94}, {{1}, {2, 1}}},                    // NV16
+      {{52, 55, 57, 59, 104}, {{1}, {2}}},                      // NV24
+      {{29, 30, 37, 38, 39, 40}, {{2, 0, 0, 2}, {4, 1, 1, 2}}}, // NV12 of 10 and 12 bits
   };
   for (const auto& [values, planes] : layouts) {
     if (std::count(values.begin(), values.end(), color_format) > 0 &&
@@ -179,9 +180,12 @@ private:
     const PlaneParams& planes = params_.planes;
     for (std::uint32_t i = 0; i < planes.count; ++i) {
       if (shape_.is_block_linear) {
+        const unsigned sample = planes_of(shape_.color_format)[i].sample_bytes;
+        const CUarray_format type =
+            sample == 2 ? CU_AD_FORMAT_UNSIGNED_INT16 : CU_AD_FORMAT_UNSIGNED_INT8;
         const CUDA_ARRAY3D_DESCRIPTOR array{
-            planes.width[i],       planes.height[i],         0, CU_AD_FORMAT_UNSIGNED_INT8,
-            planes.pixel_bytes[i], CUDA_ARRAY3D_SURFACE_LDST};
+            planes.width[i],          planes.height[i], 0, type, planes.pixel_bytes[i] / sample,
+            CUDA_ARRAY3D_SURFACE_LDST};
         REAL(cuArray3DCreate)(&frame_.frame.pArray[i], &array);
       } else {
         frame_.frame.pPitch[i] = pixels_ + planes.offset[i];

@@ -8,12 +8,15 @@
 namespace stand_in {
 namespace {
 
-// NVIDIA's list, less YVYU and the planar formats of over 8 bits.
-#define STAND_IN_CONVERTED "NV12, NV16, NV24, GRAY8, BGRx, RGBA, Y42B, Y444 }"
-constexpr const char* kConverterCaps = GST_VIDEO_CAPS_MAKE_WITH_FEATURES(
-    "memory:NVMM",
-    "{ I420, P010_10LE, UYVY, "
-    "YUY2, " STAND_IN_CONVERTED) ";" GST_VIDEO_CAPS_MAKE("{ I420, UYVY, YUY2, " STAND_IN_CONVERTED);
+// NVIDIA's lists, less YVYU and 12 bits. It takes P010 from system memory, and gives none there.
+#define STAND_IN_8_BITS "I420, UYVY, YUY2, NV12, NV16, NV24, GRAY8, BGRx, RGBA, Y42B, Y444"
+#define STAND_IN_SURFACES                                                                          \
+  GST_VIDEO_CAPS_MAKE_WITH_FEATURES("memory:NVMM", "{ " STAND_IN_8_BITS ", I420_10LE, P010_10LE "  \
+                                                                        "}")
+constexpr const char* kConverterInputs =
+    STAND_IN_SURFACES ";" GST_VIDEO_CAPS_MAKE("{ " STAND_IN_8_BITS ", P010_10LE }");
+constexpr const char* kConverterOutputs =
+    STAND_IN_SURFACES ";" GST_VIDEO_CAPS_MAKE("{ " STAND_IN_8_BITS " }");
 
 struct Conversion {
   struct Side {
@@ -68,9 +71,10 @@ GstCaps* offer_conversions(GstBaseTransform* /*converter*/, GstPadDirection dire
   return gst_caps_is_empty(allowed.get()) ? gst_caps_ref(filter) : allowed.release();
 }
 
-gboolean accept_convertible(GstBaseTransform* /*converter*/, GstPadDirection /*direction*/,
+gboolean accept_convertible(GstBaseTransform* /*converter*/, GstPadDirection direction,
                             GstCaps* caps) {
-  return gst_caps_is_subset(caps, Owned<GstCaps>(gst_caps_from_string(kConverterCaps)).get());
+  const char* known = direction == GST_PAD_SINK ? kConverterInputs : kConverterOutputs;
+  return gst_caps_is_subset(caps, Owned<GstCaps>(gst_caps_from_string(known)).get());
 }
 
 /// The last NVMM structure, or else the first of all, as near to the input as it allows. A field
@@ -167,7 +171,7 @@ GstFlowReturn convert_buffer(GstBaseTransform* converter, GstBuffer* input, GstB
 }
 
 void init_converter_class(gpointer converter_class, gpointer /*data*/) {
-  describe(converter_class, "nvvidconv", kConverterCaps, kConverterCaps);
+  describe(converter_class, "nvvidconv", kConverterInputs, kConverterOutputs);
   add_switch(converter_class, "bl-output", "Block-linear NV12, and passthrough where it can", true);
   GstBaseTransformClass* transform = GST_BASE_TRANSFORM_CLASS(converter_class);
   transform->transform_caps = offer_conversions;

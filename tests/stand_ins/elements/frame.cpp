@@ -70,6 +70,8 @@ std::size_t row_bytes_of(const GstVideoInfo& info, int plane) {
 } // namespace
 
 int plain_color_format(GstVideoFormat format) {
+  // NVIDIA's elements have no planar 10-bit surface.
+  format = format == GST_VIDEO_FORMAT_I420_10LE ? GST_VIDEO_FORMAT_P010_10LE : format;
   for (const ColorFormats& entry : kColorFormats) {
     if (entry.format == format) {
       return entry.values[0];
