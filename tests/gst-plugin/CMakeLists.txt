@@ -19,26 +19,37 @@ rowflow_add_tests(element
     bayer_test.cpp
     caps_test.cpp
     chain_change_test.cpp
+    chroma_site_test.cpp
     continuous_events_test.cpp
     continuous_test.cpp
     conversion_test.cpp
     crop_test.cpp
+    fields_test.cpp
     files_test.cpp
     foreign_memory_test.cpp
     frame_test.cpp
     lateness_test.cpp
     message_test.cpp
     meta_test.cpp
+    packed_test.cpp
     pipeline_test.cpp
     privacy_test.cpp
+    refusal_test.cpp
     regions_test.cpp
     resize_test.cpp
+    ten_bit_test.cpp
     tensor_test.cpp
     unread_test.cpp
   LIBRARIES rowflow-test-rig rowflow-test-files)
+target_compile_definitions(rowflow-test-element
+  PRIVATE ROWFLOW_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 if(TARGET PkgConfig::ROWFLOW_GSTREAMER_CUDA)
   target_sources(rowflow-test-element PRIVATE cuda_memory_test.cpp)
 endif()
+
+rowflow_add_tests(element-tags
+  SOURCES tags_test.cpp viewers.cpp
+  LIBRARIES rowflow-test-frames rowflow-test-rig rowflow-test-files)
 
 rowflow_add_tests(element-alone SOME_ALONE
   SOURCES endurance_test.cpp resident_test.cpp

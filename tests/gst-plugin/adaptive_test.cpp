@@ -88,4 +88,57 @@ TEST_CASE("Custom code that is edited while playing takes over, unless it does n
   CHECK(harness.filter(flat(kScene, 10)) == flat(kScene, 50));
 }
 
+BACKEND_CASE("New caps for the same frames keep the background that motion has learned") {
+  const std::string size = "video/x-raw,format=NV12,width=32,height=16,";
+  const std::string fields = GENERATE(
+      "framerate=5/1", "framerate=0/1,max-framerate=30/1", "framerate=30/1,colorimetry=bt601",
+      "framerate=30/1,colorimetry=(string)2:4:7:1", "framerate=30/1,chroma-site=jpeg",
+      "framerate=30/1,pixel-aspect-ratio=4/3", "framerate=30/1,interlace-mode=progressive",
+      "framerate=30/1,interlace-mode=mixed", "framerate=30/1,multiview-mode=mono,camera=gate");
+  const std::string wanted = GENERATE("video/x-raw", "video/x-raw,format=GRAY8");
+  CAPTURE(fields, wanted);
+  constexpr ImageInfo kColor{Format::nv12, 32, 16};
+  Harness harness(backend, "motion(rate=0)");
+  gst_harness_set_sink_caps_str(harness.get(), wanted.c_str());
+  CHECK(harness.filter(flat(kColor, 100)).planes[0][0] == 0);
+  const int difference = harness.filter(flat(kColor, 130)).planes[0][0];
+  REQUIRE(difference >= 30);
+  const std::uint64_t compiles = harness.stat("compiles");
+
+  harness.send_caps(size + fields);
+  CHECK(harness.filter(flat(kColor, 130)).planes[0][0] == difference);
+  CHECK(harness.stat("compiles") == compiles);
+  GstVideoInfo sent;
+  REQUIRE(gst_video_info_from_caps(
+      &sent, Ref<GstCaps>(gst_caps_from_string((size + fields).c_str())).get()));
+  CHECK(harness.output_video().fps_n == sent.fps_n);
+  CHECK(harness.output_video().par_n == sent.par_n);
+}
+
+BACKEND_CASE("A new rate keeps the levels of autolevel, and a new range does not") {
+  const std::string chain = "autolevel(smoothing=0.9)";
+  const Picture dim = expected("gain(0.2)", noise(kScene));
+  Harness steady(backend, chain);
+  Harness changing(backend, chain);
+  steady.filter(noise(kScene));
+  changing.filter(noise(kScene));
+  const std::string slower = "video/x-raw,format=GRAY8,width=32,height=16,framerate=5/1";
+  changing.send_caps(slower);
+  CHECK(changing.filter(dim) == steady.filter(dim));
+
+  changing.send_caps(slower + ",colorimetry=bt601");
+  Picture limited = dim;
+  limited.info.range = ColorRange::limited;
+  CHECK(changing.filter(dim) == expected(chain, limited));
+}
+
+TEST_CASE("A level that is set along with a new rate keeps the background too") {
+  Harness harness(Backend::reference, "motion(rate=0)");
+  harness.filter(flat(kScene, 100));
+  harness.set_chain("motion(rate=0.5)");
+  harness.send_caps("video/x-raw,format=GRAY8,width=32,height=16,framerate=5/1");
+  CHECK(harness.filter(flat(kScene, 140)) == flat(kScene, 40));
+  CHECK(harness.filter(flat(kScene, 140)) == flat(kScene, 20));
+}
+
 } // namespace rowflow::test

@@ -147,6 +147,39 @@ BACKEND_CASE("The stride of Bayer follows from the size of its buffer") {
   CHECK(harness.read(harness.transform(std::move(from_v4l2))) == result);
 }
 
+TEST_CASE("Bytes after a Bayer frame are not taken for a stride that no driver uses") {
+  const auto [width, height, bits, stride, tail] = GENERATE(table<int, int, int, int, int>({
+      {1280, 1024, 8, 1280, 1024},
+      {1280, 1024, 8, 1280, 4096},
+      {1280, 1024, 8, 1280, 16384},
+      {640, 480, 10, 1280, 960},
+      {1282, 100, 8, 1282, 70},
+      {1300, 100, 8, 1344, 0},        // Rows of whole cache lines,
+      {1300, 100, 8, 1344, 768},      // in whole pages,
+      {1300, 100, 8, 1344, 2 * 1344}, // or with two rows of the sensor's own data.
+      {1300, 100, 10, 2624, 0},
+      {1280, 100, 8, 1408, 0}, // A Jetson's preferred_stride.
+  }));
+  CAPTURE(width, height, bits, stride, tail);
+  const Picture picture = mosaic_of(bits > 8 ? Format::gray16 : Format::gray8, width, height, bits);
+  Harness harness(Backend::cpu, "debayer | crop(0, 90, 64, 8) | convert(rgb)");
+  harness.send_caps(bayer_caps(bits > 8 ? "rggb10le" : "rggb", width, height));
+  CHECK(harness.read(harness.transform(bayer_buffer(picture, stride, tail))) ==
+        expected("crop(0, 0, 128, 100) | debayer(rggb, bits=" + std::to_string(bits) +
+                     ") | crop(0, 90, 64, 8) | convert(rgb)",
+                 picture));
+}
+
+BACKEND_CASE("A sample beyond the bits of its caps is a bus error that names shift") {
+  const Picture at_the_top = flat({Format::gray16, 34, 6}, 0xC0);
+  Harness harness(backend, "debayer");
+  harness.send_caps(bayer_caps("rggb10le", 34, 6));
+  CHECK(harness.push(bayer_buffer(at_the_top, 72)) == GST_FLOW_ERROR);
+  CHECK(gst_harness_buffers_received(harness.get()) == 0);
+  REQUIRE(harness.messages().errors.size() == 1);
+  CHECK_THAT(harness.messages().errors[0], mentions("shift"));
+}
+
 TEST_CASE("A Bayer buffer that is too small is an error") {
   Harness harness(Backend::reference, "debayer");
   harness.send_caps(bayer_caps("rggb12le", 34, 6));

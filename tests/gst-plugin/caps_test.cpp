@@ -83,6 +83,28 @@ TEST_CASE("Gray keeps the range of its input") {
   CHECK(output.colorimetry.range == range);
 }
 
+TEST_CASE("New levels are full range, in the caps too, and keep their bytes") {
+  const std::string chain =
+      GENERATE("blur | sobel | threshold(40)", "sobel", "canny(40, 90)", "otsu", "gray | equalize");
+  const std::string after = GENERATE("fakesink", "video/x-raw,format={NV12,GRAY8} ! fakesink",
+                                     "videoconvert ! video/x-raw,format=RGB ! fakesink",
+                                     "videoconvert ! jpegenc ! fakesink");
+  const int height = GENERATE(48, 600);
+  CAPTURE(chain, after, height);
+  const Run run = Pipeline(test_source({Format::nv12, 64, height}, 1, "smpte") +
+                           element_text(Backend::cpu, chain) + " ! " + after)
+                      .run();
+  check_frames(run, chain, 1);
+  CHECK(run.outputs[0].info.range == ColorRange::full);
+}
+
+TEST_CASE("A downstream that insists on limited range gets new levels converted to it") {
+  Harness harness(Backend::reference, "threshold(128)");
+  gst_harness_set_sink_caps_str(harness.get(), "video/x-raw,format=NV12,colorimetry=bt601");
+  CHECK(harness.filter(flat({Format::nv12, 16, 8}, 200)).planes[0][0] == 235);
+  CHECK(harness.filter(flat({Format::nv12, 16, 8}, 100)).planes[0][0] == 16);
+}
+
 TEST_CASE("A small crop of an HD frame is still BT.709, with the frame's rate and pixel shape") {
   const GstVideoInfo output = negotiate("crop(0, 0, 64, 48)", caps_text({Format::nv12, 1280, 720}) +
                                                                   ",pixel-aspect-ratio=4/3");

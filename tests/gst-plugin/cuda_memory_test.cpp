@@ -60,8 +60,9 @@ std::string filter(const std::string& chain, const std::string& name = "filter")
 
 TEST_CASE("CUDAMemory goes in and out with no copy", "[gpu]") {
   if (const auto gpu = open_gpu()) {
-    const ImageInfo info{
-        GENERATE(Format::nv12, Format::i420, Format::yuy2, Format::rgb, Format::bgra), 322, 50};
+    const ImageInfo info{GENERATE(Format::nv12, Format::i420, Format::yuy2, Format::rgb,
+                                  Format::bgra, Format::p010, Format::i420_10le),
+                         322, 50};
     CHECK(check_pipeline(info, "cudaupload ! " + filter(kEveryByte) + " ! cudadownload",
                          kEveryByte) == "cuda to cuda");
   }

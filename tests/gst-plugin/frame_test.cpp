@@ -3,6 +3,7 @@
 #include "each_backend.hpp"
 #include "rig.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace rowflow::test {
@@ -62,6 +63,32 @@ BACKEND_CASE("Each plane has its own stride and offset") {
   CHECK(harness.filter(picture) == result);
   CHECK(harness.filter(picture, {{2048, 2304}, {0, 2048 * 36 + 4096}}) == result);
   CHECK(harness.filter(picture, {{1921, 1923}, {1923 * 18 + 7, 1}}) == result);
+}
+
+BACKEND_CASE("A frame that is stored bottom-up is read") {
+  const Format format = GENERATE(Format::gray16, Format::rgb, Format::nv12, Format::i420);
+  const std::string chain = GENERATE("blur | flip(horizontal)", "profile(rows)");
+  const bool only_first_plane = GENERATE(false, true);
+  CAPTURE(to_string(format), chain, only_first_plane);
+  Harness harness(backend, chain);
+  harness.send_caps(caps_text({format, 34, 18}));
+  for (const unsigned seed : {1, 2}) {
+    const Picture picture = noise({format, 34, 18}, seed);
+    Picture stored = expected("flip(vertical)", picture);
+    if (only_first_plane) {
+      std::copy(picture.planes.begin() + 1, picture.planes.end(), stored.planes.begin() + 1);
+    }
+    Layout layout{{128, 64, 64}, {0, 128 * 18, 128 * 27}};
+    layout.strides.resize(picture.planes.size());
+    Ref<GstBuffer> buffer = to_buffer(stored, layout);
+    GstVideoMeta* meta = gst_buffer_get_video_meta(buffer.get());
+    for (int plane = 0; plane < (only_first_plane ? 1 : plane_count(format)); ++plane) {
+      meta->offset[plane] += meta->stride[plane] * (plane_height(picture.info, plane) - 1);
+      meta->stride[plane] *= -1;
+    }
+    CHECK(harness.read(harness.transform(std::move(buffer))) == expected(chain, picture));
+  }
+  CHECK(harness.stat("copies") == 2);
 }
 
 BACKEND_CASE("A frame may lie in several memory blocks") {

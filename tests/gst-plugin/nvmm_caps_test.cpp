@@ -58,4 +58,49 @@ JETSON_CASE("A 16-bit result goes into NVMM as it is, or converted where the lib
         expected(stand_in::jetpack() == 5 ? "blur | convert(gray8)" : "blur", picture));
 }
 
+JETSON_CASE("Semi-planar and 10-bit surfaces are filtered, and come out in their format") {
+  const ImageInfo info{GENERATE(Format::nv16, Format::nv24, Format::p010), 66, 48};
+  CAPTURE(to_string(info.format));
+  Harness harness(backend, kEveryByte);
+  harness.send_caps(nvmm_caps(info));
+  const Picture picture = noise(info);
+  const Ref<GstBuffer> output =
+      harness.transform(capture(camera_buffer(info, backend == Backend::cuda), picture));
+  CHECK(read_output(harness, output) == expected(kEveryByte, picture));
+  CHECK(stand_in::shape_of(surface_in(output.get())).color_format == color_format_of(info.format));
+}
+
+JETSON_CASE("NVMM under I420_10LE caps is P010, as NVIDIA's elements have it") {
+  const ImageInfo info{Format::p010, 66, 48};
+  const std::string chain = GENERATE(as<std::string>{}, kEveryByte, "histogram");
+  const std::string wanted = GENERATE(as<std::string>{}, "P010_10LE", "I420_10LE");
+  const bool insists = wanted == "I420_10LE";
+  CAPTURE(chain, wanted);
+  Harness harness(backend, chain);
+  gst_harness_set_sink_caps_str(harness.get(),
+                                (kAnyNvmm + (insists ? ",format=" + wanted : "")).c_str());
+  harness.send_caps(nvmm_caps({Format::i420_10le, 66, 48}));
+  const Picture picture = noise(info);
+  const Ref<GstBuffer> output = harness.transform(capture(camera_buffer(info), picture));
+  CHECK(text_in(gst_caps_get_structure(harness.output_caps().get(), 0), "format") == wanted);
+  CHECK(read_output(harness, output).planes == expected(chain, picture).planes);
+}
+
+JETSON_CASE("Planar 10-bit video goes into NVMM as P010") {
+  const Picture picture = noise({Format::i420_10le, 66, 48});
+  Harness harness(backend, kEveryByte);
+  gst_harness_set_sink_caps_str(harness.get(), kAnyNvmm);
+  harness.send_caps(caps_text(picture.info));
+  CHECK(read_output(harness, harness.transform(to_buffer(picture))) ==
+        expected("blur | convert(p010)", picture));
+}
+
+JETSON_CASE("A network's dimensions reach NVIDIA's scaler") {
+  Pipeline pipeline = board_pipeline(
+      board_source("standincamera", backend, {Format::nv12, 640, 480}, 2) + "standinconverter ! " +
+      element_text(backend, "tensor") + " ! other/tensors,dimensions=32:24:3:1 ! fakesink");
+  play_to_end(pipeline);
+  CHECK(number_in(stats_of(pipeline.filter().get()).get(), "frames") == 2);
+}
+
 } // namespace rowflow::test

@@ -89,7 +89,8 @@ JETSON_CASE("Caps that name a colorimetry rule over a surface's enum") {
 }
 
 JETSON_CASE("An output surface's enum is true of its pixels, in a format with few enums too") {
-  const std::string format = GENERATE(as<std::string>{}, "YUY2", "UYVY", "Y42B", "Y444", "I420");
+  const std::string format = GENERATE(as<std::string>{}, "YUY2", "UYVY", "Y42B", "Y444", "I420",
+                                      "NV16", "NV24", "P010_10LE", "I420_10LE");
   const std::string colorimetry =
       GENERATE(as<std::string>{}, "bt601", "bt709", "1:3:5:1", "bt2020");
   const std::string wanted = GENERATE_COPY(as<std::string>{}, "", ",format=" + format);
@@ -127,6 +128,39 @@ JETSON_CASE("A 1080p camera keeps NV12 and its colours through a converter to an
   CHECK(color_formats == std::vector<int>(kFrames, 6));
   CHECK(green_frames == kFrames);
   CHECK(number_in(stats_of(pipeline.filter().get()).get(), "copies") == 0);
+}
+
+JETSON_CASE("Edges keep their bytes in NVMM, in a surface that says full range") {
+  const std::string chain = "blur | sobel";
+  const auto [format, input, output] = GENERATE(table<Format, int, int>({
+      {Format::nv12, 6, 7},
+      {Format::nv12, 33, 34},
+      {Format::nv12, 36, 7}, // There is no value for BT.2020 in full range, and gray has no matrix.
+      {Format::p010, 38, 39},
+      {Format::nv16, 50, 54},
+  }));
+  CAPTURE(input);
+  const Picture picture = expected("gaussian(9)", noise({format, 64, 48}));
+  Harness harness(backend, chain);
+  gst_harness_set_sink_caps_str(harness.get(), kAnyNvmm);
+  harness.send_caps(nvmm_caps(picture.info));
+  const Ref<GstBuffer> result =
+      harness.transform(capture(camera_buffer(stand_in::SurfaceShape{input, 64, 48}), picture));
+  CHECK(read_output(harness, result) == expected(chain, picture));
+  CHECK(stand_in::shape_of(surface_in(result.get())).color_format == output);
+  CHECK(harness.output_video().colorimetry.range == GST_VIDEO_COLOR_RANGE_0_255);
+}
+
+JETSON_CASE("A new rate keeps what motion has learned from surfaces that tell their own colours") {
+  Harness harness(backend, "motion(rate=0)");
+  const auto motion = [&](int level) {
+    return read_output(harness, harness.transform(surface_with(kShort, 34, {level, 128, 128})))
+        .planes[0][0];
+  };
+  harness.send_caps(nvmm_caps(kShort));
+  CHECK(motion(100) == 0);
+  harness.send_caps(std::string(kAnyNvmm) + ",format=NV12,width=64,height=48,framerate=5/1");
+  CHECK(motion(130) == 30);
 }
 
 } // namespace rowflow::test

@@ -74,6 +74,11 @@ void load_plugin() {
   }();
 }
 
+bool has_element(const char* name) {
+  load_plugin();
+  return Ref<GstElementFactory>(gst_element_factory_find(name)) != nullptr;
+}
+
 void Messages::add(GstMessage* message) {
   GError* error = nullptr;
   if (GST_MESSAGE_TYPE(message) == GST_MESSAGE_ERROR) {

@@ -20,6 +20,9 @@ namespace rowflow::test {
 /// finds anything alive at exit, the program aborts.
 void load_plugin();
 
+/// Whether a plugin that is installed has it.
+bool has_element(const char* name);
+
 /// What was posted on a bus.
 struct Messages {
   std::vector<std::string> errors;

@@ -49,7 +49,7 @@ BACKEND_CASE("A tensor has NNStreamer's caps, and no padding") {
   CAPTURE(chain);
   Harness harness(backend, chain);
   gst_harness_add_propose_allocation_meta(harness.get(), GST_VIDEO_META_API_TYPE, nullptr);
-  harness.send_caps(caps_text(kWideFrame) + ",pixel-aspect-ratio=1/1,interlace-mode=progressive");
+  harness.send_caps(caps_text(kWideFrame) + ",pixel-aspect-ratio=4/3,interlace-mode=progressive");
   const Picture picture = noise(kWideFrame);
   const Ref<GstBuffer> output = harness.transform(to_buffer(picture));
   CHECK(are_caps(harness.output_caps(),
@@ -102,6 +102,42 @@ TEST_CASE("A tensor's shape is spelled as downstream spells it") {
   gst_harness_set_sink_caps_str(harness.get(), ("other/tensors,dimensions=" + shape).c_str());
   harness.send_caps(caps_text(kWideFrame));
   CHECK(text_in(gst_caps_get_structure(harness.output_caps().get(), 0), "dimensions") == shape);
+}
+
+TEST_CASE("A network's dimensions reach the scaler and the converter before the element") {
+  const auto [chain, shape, input] = GENERATE(table<std::string, std::string, ImageInfo>({
+      {"tensor", "24:20:3:1", {Format::nv12, 24, 20}},
+      {"tensor(layout=hwc)", "3:24:20", {Format::nv12, 24, 20}},
+      {"tensor(layout=hwc)", "3:3:20:1", {Format::nv12, 3, 20}},
+      {"blur | tensor(type=f16)", "24:20:3:1:0:0", {Format::nv12, 24, 20}},
+      {"rotate(90) | tensor", "24:20:3:1", {Format::nv12, 20, 24}},
+      {"gray | tensor", "24:20:1:1", {Format::nv12, 24, 20}},
+      {"tensor", "24:20", {Format::gray8, 24, 20}},
+      {"tensor", "{24:20:3:1,48:40:3:1}", {Format::nv12, 24, 20}},
+      {"resize(24, 20) | tensor", "24:20:3:1", kWideFrame},
+      {"crop(2, 2, 24, 20) | tensor", "24:20:3:1", kWideFrame},
+  }));
+  CAPTURE(chain, shape);
+  Pipeline pipeline(test_source(kWideFrame, 1) + "videoconvert ! videoscale ! " +
+                    element_text(Backend::reference, chain) +
+                    " ! other/tensors,dimensions=(string)" + shape + " ! fakesink");
+  ImageInfo sent;
+  const Probe in(pipeline.filter().get(), "sink", [&](GstBuffer* buffer, const GstCaps* caps) {
+    sent = read_picture(buffer, caps).info;
+  });
+  CHECK(pipeline.play().errors.empty());
+  CHECK(plane_count(sent.format) == plane_count(input.format));
+  CHECK(sent.width == input.width);
+  CHECK(sent.height == input.height);
+}
+
+TEST_CASE("A source of another size than a network's still links, and is told the shape") {
+  const Messages messages =
+      Pipeline(test_source(kWideFrame, 1) + element_text(Backend::reference, "tensor") +
+               " ! other/tensors,dimensions=" + GENERATE("24:20:3:1", "0:x", "99999999999:1") +
+               " ! fakesink")
+          .play();
+  CHECK_THAT(messages.warnings.at(0), mentions("downstream") && mentions("64:36:3:1"));
 }
 
 TEST_CASE("A tensor of another shape than downstream's is explained") {

@@ -6,6 +6,8 @@
 
 #include <rowflow/surface.hpp>
 
+#include <algorithm>
+
 namespace rowflow::test {
 namespace {
 
@@ -25,23 +27,27 @@ StandInSurface make(const ImageInfo& info, bool is_block_linear = false,
 /// Puts noise in a surface as a camera would, and returns it.
 Image capture(void* surface, const ImageInfo& info, Random& random) {
   Image pixels = make_image(info, Content::noise, random);
-  const Samples samples = samples_of(pixels);
-  const std::vector<std::uint8_t> bytes(samples.begin(), samples.end());
-  std::size_t start = 0;
   for (int plane = 0; plane < plane_count(info.format); ++plane) {
-    stand_in::write_plane(surface, plane, &bytes[start]);
-    start += row_bytes(info, plane) * plane_height(info, plane);
+    std::vector<std::uint8_t> bytes;
+    for (int y = 0; y < plane_height(info, plane); ++y) {
+      const std::uint8_t* row = pixels.view().planes.at(plane).row(y);
+      bytes.insert(bytes.end(), row, row + row_bytes(info, plane));
+    }
+    stand_in::write_plane(surface, plane, bytes.data());
   }
   return pixels;
 }
 
 Image encode(void* surface, const ImageInfo& info) {
-  Samples samples;
+  Image pixels(reference_device(), info);
   for (int plane = 0; plane < plane_count(info.format); ++plane) {
     const std::vector<std::uint8_t> bytes = stand_in::read_plane(surface, plane);
-    samples.insert(samples.end(), bytes.begin(), bytes.end());
+    const std::size_t row = row_bytes(info, plane);
+    for (int y = 0; y < plane_height(info, plane); ++y) {
+      std::copy_n(&bytes.at(y * row), row, pixels.view().planes.at(plane).row(y));
+    }
   }
-  return make_image(info, samples);
+  return pixels;
 }
 
 void check_frames(const Device& device, void* input, const ImageInfo& info, int copies = 0) {
@@ -62,16 +68,18 @@ void check_frames(const Device& device, void* input, const ImageInfo& info, int 
 } // namespace
 
 JETSON_CASE("Pitch-linear surfaces are filtered where they lie") {
-  const ImageInfo info{
-      GENERATE(Format::gray8, Format::nv12, Format::i420, Format::yuy2, Format::rgba),
-      GENERATE(322, 640), 50};
+  const ImageInfo info{GENERATE(Format::gray8, Format::nv12, Format::i420, Format::yuy2,
+                                Format::rgba, Format::nv16, Format::nv24, Format::p010),
+                       GENERATE(322, 640), 50};
   CAPTURE(to_string(info.format), info.width);
   check_frames(jetson.device(), make(info).get(), info);
   CHECK(board().registrations_made == (backend == Backend::cuda ? 2 : 0));
 }
 
 JETSON_CASE("A block-linear surface is read by the GPU, and refused by the CPU") {
-  const ImageInfo info{GENERATE(Format::nv12, Format::i420, Format::bgrx), GENERATE(322, 640), 50};
+  const ImageInfo info{
+      GENERATE(Format::nv12, Format::i420, Format::bgrx, Format::nv24, Format::p010),
+      GENERATE(322, 640), 50};
   const StandInSurface input = make(info, true);
   if (backend == Backend::cuda) {
     check_frames(jetson.device(), input.get(), info);
@@ -159,6 +167,29 @@ TEST_CASE("Our own surfaces are what a Jetson's encoder takes") {
   CHECK(Surface::from_nvmm(jetson.device(), buffer.get()).info().matrix == matrix);
 }
 
+TEST_CASE("Semi-planar and 10-bit surfaces have NVIDIA's value for each matrix and range") {
+  const Jetson jetson(Backend::cpu);
+  const auto [format, values] = GENERATE(table<Format, std::vector<int>>({
+      {Format::p010, {29, 37, 38, 39, 40}},
+      {Format::nv16, {50, 54, 56, 58, 94}},
+      {Format::nv24, {52, 55, 57, 59, 104}},
+  }));
+  for (int i = 0; i < 5; ++i) {
+    const ImageInfo info{format, 64, 48, static_cast<ColorMatrix>(i / 2),
+                         i % 2 != 0 ? ColorRange::full : ColorRange::standard};
+    CAPTURE(values[i]);
+    const bool has_value = values[i] <= 87 || stand_in::jetpack() == 7;
+    CHECK(NvmmBuffer::can_label(info) == has_value);
+    if (has_value) {
+      const NvmmBuffer buffer(info);
+      CHECK(stand_in::shape_of(buffer.get()).color_format == values[i]);
+      CHECK(NvmmBuffer::info_of(buffer.get())->matrix == info.matrix);
+      CHECK(NvmmBuffer::info_of(buffer.get())->range == info.range);
+    }
+  }
+  CHECK_FALSE(NvmmBuffer::can_hold(Format::i420_10le));
+}
+
 TEST_CASE("With the open driver of JetPack 7, our own surfaces are CUDA memory") {
   const Jetson jetson(Backend::cpu);
   board().has_open_driver = true;
@@ -170,10 +201,10 @@ TEST_CASE("A surface that Rowflow cannot use is refused with the reason") {
   const Jetson jetson(Backend::cpu);
   const auto import = [&](void* surface) { return Surface::from_nvmm(jetson.device(), surface); };
   CHECK_THROWS_WITH(import(nullptr), mentions("holds no frame"));
-  constexpr int kTenBitNv12 = 29;
-  const StandInSurface deep(stand_in::make_surface({kTenBitNv12, 64, 48}),
+  constexpr int kTwelveBitNv12 = 30;
+  const StandInSurface deep(stand_in::make_surface({kTwelveBitNv12, 64, 48}),
                             stand_in::destroy_surface);
-  CHECK_THROWS_WITH(import(deep.get()), mentions("colour format 29"));
+  CHECK_THROWS_WITH(import(deep.get()), mentions("colour format 30"));
   const StandInSurface batch = make(kInfo);
   static_cast<detail::nvmm::Batch*>(batch.get())->filled = 4;
   CHECK_THROWS_WITH(import(batch.get()), mentions("batch of 4"));
