@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <string>
 #include <vector>
 
 namespace rowflow::gst::chroma_site {
@@ -26,12 +27,6 @@ ChromaSiting siting_of(const std::string& name, Format format) {
   return {is_left ? 0 : kBetweenPixels, is_top ? 0 : kBetweenPixels};
 }
 
-ChromaSiting offset_from(const std::string& name, const ImageInfo& frame) {
-  const ChromaSiting named = siting_of(name, frame.format);
-  return {halves_width(frame.format) ? std::abs(frame.siting.x - named.x) : 0,
-          halves_height(frame.format) ? std::abs(frame.siting.y - named.y) : 0};
-}
-
 const char* usual_name(const ImageInfo& frame) {
   return frame.height > kMostStandardDefinitionRows ? "mpeg2" : "jpeg";
 }
@@ -44,8 +39,8 @@ std::string name_in(const GstStructure* structure, const ImageInfo& frame) {
 /// The first of those that are equally near.
 std::string nearest(const std::vector<std::string>& names, const ImageInfo& frame) {
   const auto distance = [&](const std::string& name) {
-    const ChromaSiting offset = offset_from(name, frame);
-    return offset.x + offset.y;
+    const ChromaSiting named = siting_of(name, frame.format);
+    return std::abs(frame.siting.x - named.x) + std::abs(frame.siting.y - named.y);
   };
   return *std::min_element(names.begin(), names.end(),
                            [&](const auto& a, const auto& b) { return distance(a) < distance(b); });
@@ -80,21 +75,22 @@ bool write(GstCaps* caps, const ImageInfo& frame) {
   return name != usual_name(frame);
 }
 
-std::string nearest_of(const GstCaps* wanted, const ImageInfo& frame) {
+void take(GstCaps* caps, const GstCaps* wanted, const ImageInfo& frame) {
+  GstStructure* structure = gst_caps_get_structure(caps, 0);
+  if (gst_structure_has_field(structure, kField) && gst_caps_can_intersect(caps, wanted)) {
+    return;
+  }
   std::vector<std::string> names;
   for (guint i = 0; i < gst_caps_get_size(wanted); ++i) {
     const std::vector<std::string> named = strings_in(gst_caps_get_structure(wanted, i), kField);
     if (named.empty()) {
-      return {};
+      return;
     }
     names.insert(names.end(), named.begin(), named.end());
   }
-  return names.empty() ? std::string() : nearest(names, frame);
-}
-
-float error(const ImageInfo& frame, const std::string& name) {
-  const ChromaSiting offset = offset_from(name, frame);
-  return std::max(offset.x, offset.y);
+  if (!names.empty()) {
+    gst_structure_set(structure, kField, G_TYPE_STRING, nearest(names, frame).c_str(), nullptr);
+  }
 }
 
 } // namespace rowflow::gst::chroma_site

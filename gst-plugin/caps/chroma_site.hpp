@@ -2,11 +2,9 @@
 
 // The `chroma-site` field, which says where subsampled chroma lies.
 
-#include "common/handles.hpp"
-
 #include <rowflow/format.hpp>
 
-#include <string>
+#include <gst/gst.h>
 
 namespace rowflow::gst::chroma_site {
 
@@ -19,10 +17,8 @@ ChromaSiting read(const GstStructure* structure, const ImageInfo& frame);
 /// what GStreamer assumes for the frame's height.
 bool write(GstCaps* caps, const ImageInfo& frame);
 
-/// Of the sites that `wanted` names, the nearest to the frame's. Empty if any will do.
-std::string nearest_of(const GstCaps* wanted, const ImageInfo& frame);
-
-/// How far the frame's chroma lies from the named site, in pixels along the worse axis.
-float error(const ImageInfo& frame, const std::string& name);
+/// If `wanted` insists on certain sites, makes fixed caps say the one that is nearest to the
+/// frame's.
+void take(GstCaps* caps, const GstCaps* wanted, const ImageInfo& frame);
 
 } // namespace rowflow::gst::chroma_site

@@ -90,12 +90,4 @@ std::vector<std::string> plainer_colorimetries(const ImageInfo& frame, const Gst
   return names;
 }
 
-Chain resiting(const ImageInfo& frame) {
-  const char* matrix = frame.matrix == ColorMatrix::bt709    ? "bt709"
-                       : frame.matrix == ColorMatrix::bt2020 ? "bt2020"
-                                                             : "bt601";
-  return Chain::parse(is_deep_yuv(frame.format) ? "convert(rgb48)" : "convert(y444)")
-      .then(convert(frame.format, matrix, is_limited(frame) ? "limited" : "full"));
-}
-
 } // namespace rowflow::gst

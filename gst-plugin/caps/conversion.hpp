@@ -27,7 +27,4 @@ std::optional<Chain> conversion_to(Format format, const char* colorimetry);
 /// Those that keep the frame's range come first, since they keep the bytes of a gray picture.
 std::vector<std::string> plainer_colorimetries(const ImageInfo& frame, const GstVideoInfo& source);
 
-/// Samples the frame's chroma again, at the site where `convert` puts it.
-Chain resiting(const ImageInfo& frame);
-
 } // namespace rowflow::gst

@@ -17,9 +17,6 @@
 namespace rowflow::gst {
 namespace {
 
-/// In pixels. No site that caps can name is farther than this from the middle of its pixels.
-constexpr float kMostChromaError = 0.5F;
-
 /// Throws if the frames are out of reach, or the chain does not fit.
 ImageInfo result_of(const Chain& chain, const FrameFormat& input, const MemoryKinds& kinds) {
   if (std::find(kinds.begin(), kinds.end(), input.kind) == kinds.end()) {
@@ -133,7 +130,7 @@ public:
                               gst_structure_get_value(first_of(output.caps), kPixelShapeField));
       choices = common_to(choices, open);
     }
-    take_chroma_site(output, choices);
+    chroma_site::take(output.caps.get(), choices.get(), frame_of(output));
     output.is_relabelled = !gst_caps_is_equal(before.get(), output.caps.get());
     return true;
   }
@@ -182,25 +179,6 @@ private:
   [[nodiscard]] Output through(Chain conversion, Format named, MemoryKind kind) const {
     Owned<GstCaps> caps = caps_of(conversion.output_info(result_), named, kind);
     return {std::move(conversion), std::move(caps)};
-  }
-
-  /// If downstream insists on a site that is too far from the frame's, chroma is sampled again.
-  void take_chroma_site(Output& output, const Owned<GstCaps>& wanted) const {
-    const ImageInfo frame = frame_of(output);
-    GstStructure* structure = first_of(output.caps);
-    const std::string site = chroma_site::nearest_of(wanted.get(), frame);
-    const bool is_own = gst_structure_has_field(structure, chroma_site::kField) &&
-                        gst_caps_can_intersect(output.caps.get(), wanted.get());
-    if (site.empty() || is_own) {
-      return;
-    }
-    gst_structure_set(structure, chroma_site::kField, G_TYPE_STRING, site.c_str(), nullptr);
-    if (const float error = chroma_site::error(frame, site); error > kMostChromaError) {
-      const Chain again = resiting(frame);
-      if (chroma_site::error(again.output_info(frame), site) < error) {
-        output.conversion = output.conversion ? output.conversion->then(again) : again;
-      }
-    }
   }
 
   /// In the first of the `wanted` colorimetries that a conversion can give, unless the usual one

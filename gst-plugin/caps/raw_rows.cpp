@@ -24,17 +24,20 @@ ImageInfo packed_as(ImageInfo image, Packing packing) {
   return image;
 }
 
-/// The usual stride, and then the row rounded up to each power of two, in bytes and in pixels.
+/// The usual stride, and then the row rounded up to each power of two, in bytes and in pixels. The
+/// commonest come first.
 std::vector<std::size_t> aligned_strides(const ImageInfo& image, std::size_t most_alignment) {
-  constexpr std::size_t kMostPixelAlignment = 64;
   std::vector<std::size_t> strides{usual_stride(image)};
-  for (std::size_t step = 1; step <= most_alignment; step *= 2) {
+  for (const std::size_t bytes : {1, 64, 32, 16, 256, 128, 8, 4, 2, 512, 1024, 2048, 4096}) {
+    if (bytes <= most_alignment) {
+      strides.push_back(round_up(row_bytes(image), bytes));
+    }
+  }
+  for (const std::size_t pixels : {16, 32, 64, 8}) {
     ImageInfo wider = image;
-    wider.width = static_cast<int>(round_up(image.width, std::min(step, kMostPixelAlignment)));
-    strides.push_back(round_up(row_bytes(image), step));
+    wider.width = static_cast<int>(round_up(image.width, pixels));
     strides.push_back(row_bytes(wider));
   }
-  std::sort(strides.begin() + 1, strides.end());
   return strides;
 }
 

@@ -39,7 +39,7 @@ void note_link(GstPad* /*sink*/, GstPad* /*peer*/, GstBaseTransform* self) {
 
 gboolean stop(GstBaseTransform* self) noexcept {
   state(self).stream.reset();
-  state(self).upstream_has_no_choice = false;
+  negotiation::forget_refusals(self);
   state(self).cuda_context.clear();
   const Owned<GstStructure> stats = state(self).counters.to_structure();
   GST_INFO_OBJECT(self, "%" GST_PTR_FORMAT, static_cast<void*>(stats.get()));
@@ -96,7 +96,7 @@ bool plan_for(GstBaseTransform* self, GstEvent* caps_event) {
   const bool planned = guarded(&self->element, [&] { element.stream->set_input_caps(caps); });
   element.refused_event = planned ? GST_SEQNUM_INVALID : gst_event_get_seqnum(caps_event);
   if (planned) {
-    element.upstream_has_no_choice = false;
+    negotiation::forget_refusals(self);
   }
   return planned;
 }
@@ -111,6 +111,9 @@ gboolean sink_event(GstBaseTransform* self, GstEvent* sent) {
   }
   if (type == GST_EVENT_STREAM_START && state(self).stream) {
     guarded(&self->element, [&] { state(self).stream->regions().follow_upstream(); });
+  }
+  if (type == GST_EVENT_EOS) {
+    negotiation::fail_if_all_was_refused(self);
   }
   if (Renegotiations::is_notice_for(self->sinkpad, sent)) {
     return state(self).stream &&

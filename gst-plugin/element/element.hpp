@@ -2,6 +2,7 @@
 
 // The element's type and instance, for the files that implement GstBaseTransform's calls.
 
+#include "element/last_refusal.hpp"
 #include "element/unread_messages.hpp"
 #include "metas/statistics_message.hpp"
 #include "stream/stream.hpp"
@@ -18,6 +19,7 @@ struct State : Controls {
   // For threads that do not hold the stream lock.
   std::atomic<GstClockTime> latency = 0;
   std::atomic<bool> upstream_has_no_choice = false; ///< The chain refuses all that it can send.
+  LastRefusal last_refusal;
   UnreadMessages unread;
 };
 

@@ -64,6 +64,18 @@ void look_upstream(GstBaseTransform* self) {
       gst_caps_is_subset(offered.get(), refused_caps(*setting->chain, kinds_on_offer(self)).get());
 }
 
+void forget_refusals(GstBaseTransform* self) {
+  state(self).upstream_has_no_choice = false;
+  state(self).last_refusal.take();
+}
+
+void fail_if_all_was_refused(GstBaseTransform* self) {
+  if (const std::exception_ptr reason = state(self).last_refusal.take();
+      reason && plan(self) == nullptr) {
+    guarded(&self->element, [&] { std::rethrow_exception(reason); });
+  }
+}
+
 GstCaps* transform_caps(GstBaseTransform* self, GstPadDirection direction, GstCaps* caps,
                         GstCaps* filter) {
   auto* result = guarded<GstCaps*>(&self->element, nullptr,
@@ -82,7 +94,9 @@ gboolean accept_caps(GstBaseTransform* self, GstPadDirection direction, GstCaps*
     }
   } catch (const std::exception& reason) {
     // Upstream may go on to offer other caps. If not, its "not negotiated" names no cause.
-    post_caps_refused(&self->element, reason);
+    if (state(self).last_refusal.note(reason)) {
+      post_caps_refused(&self->element, reason);
+    }
     return FALSE;
   }
   return parent_class()->accept_caps(self, direction, caps);

@@ -12,6 +12,10 @@ namespace rowflow::gst::negotiation {
 
 /// For a started element, at the start or on a new link: finds out if upstream has a choice.
 void look_upstream(GstBaseTransform* self);
+/// Caps have been agreed on, or the element has stopped.
+void forget_refusals(GstBaseTransform* self);
+/// At the end of the stream. A decoder with one picture ends well even if that was refused.
+void fail_if_all_was_refused(GstBaseTransform* self);
 
 // GstBaseTransform's calls.
 

@@ -198,10 +198,10 @@ TEST_CASE("A quarter turn inverts the pixel aspect ratio") {
 }
 
 TEST_CASE("A format that the chain refuses is explained") {
-  Harness harness(Backend::reference, "crop(1, 1, 8, 8)");
-  CHECK_FALSE(harness.try_caps(caps_text({Format::i420, 64, 48})));
+  Harness harness(Backend::reference, "rotate(90)");
+  CHECK_FALSE(harness.try_caps(caps_text({Format::yuy2, 64, 48})));
   REQUIRE(harness.messages().warnings.size() == 1);
-  CHECK_THAT(harness.messages().warnings[0], mentions("chroma sample"));
+  CHECK_THAT(harness.messages().warnings[0], mentions("4:2:2"));
 }
 
 TEST_CASE("Caps that the chain does not fit post one error, however often they are sent") {

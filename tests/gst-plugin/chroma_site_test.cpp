@@ -12,14 +12,14 @@ namespace {
 /// In pixels from the centre of the first, on either axis.
 constexpr double kColorEdge = 13.25;
 
-/// Gray, with V rising from 88 to 168 over the 8 pixels around the edge.
+/// Gray, with V rising from 64 to 192 over the 8 pixels around the edge.
 Picture color_edge(const ImageInfo& info, bool is_along_x) {
   Picture picture = flat(info, 128);
   const std::size_t row = row_bytes(info, 2);
   for (std::size_t i = 0; i < picture.planes[2].size(); ++i) {
     const std::size_t sample = is_along_x ? i % row : i / row;
     const double place = 2.0 * sample + (is_along_x ? info.siting.x : info.siting.y);
-    picture.planes[2][i] = std::lround(128 + 10 * std::clamp(place - kColorEdge, -4.0, 4.0));
+    picture.planes[2][i] = std::lround(128 + 16 * std::clamp(place - kColorEdge, -4.0, 4.0));
   }
   return picture;
 }
@@ -84,7 +84,7 @@ BACKEND_CASE("A colour edge lands within half a pixel of where the output's chro
   ImageInfo info{Format::i420, 32, height};
   info.siting = siting;
   for (const Movement& movement : movements) {
-    for (const std::string wanted : {"", ",chroma-site=jpeg", ",chroma-site=mpeg2"}) {
+    for (const std::string wanted : {"", ",chroma-site=jpeg"}) {
       Harness harness(backend, movement.chain);
       gst_harness_set_sink_caps_str(harness.get(), ("video/x-raw" + wanted).c_str());
       harness.send_caps(caps_text(info) + stated);
@@ -95,7 +95,7 @@ BACKEND_CASE("A colour edge lands within half a pixel of where the output's chro
         const double right = (moved + 0.5) * movement.scale - 0.5;
         const double found = edge_in(result, is_along_x != movement.transposes);
         CAPTURE(height, stated, movement.chain, wanted, is_along_x, site_of(harness), right, found);
-        CHECK(std::abs(found - right) <= 0.5 + 0.05 * movement.scale); // Samples are rounded.
+        CHECK(std::abs(found - right) <= 0.55); // Samples are rounded.
       }
     }
   }
@@ -119,8 +119,8 @@ TEST_CASE("The output states its chroma-site unless GStreamer would assume the s
   CHECK(site_of(harness) == site);
 }
 
-TEST_CASE("A downstream that insists on a near chroma-site gets the chain's own bytes") {
-  const std::string chain = GENERATE("blur", "histogram");
+TEST_CASE("A downstream that insists on another chroma-site gets the chain's own bytes") {
+  const std::string chain = GENERATE("blur", "histogram", "flip(horizontal)");
   const Run run = Pipeline("videotestsrc num-buffers=2 ! " + caps_text({Format::nv12, 64, 48}) +
                            ",chroma-site=jpeg ! " + element_text(Backend::reference, chain) +
                            " ! video/x-raw,chroma-site=mpeg2 ! fakesink")

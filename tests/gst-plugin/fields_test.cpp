@@ -81,7 +81,7 @@ TEST_CASE("A crop from an odd row swaps the fields, in the caps and in each buff
 
 TEST_CASE("A stage that needs whole frames names deinterlace, which cures it") {
   const std::string source =
-      test_source(kInterlaced, 4) + "video/x-raw,interlace-mode=interleaved ! ";
+      "videotestsrc num-buffers=4 ! " + caps_text(kInterlaced) + ",interlace-mode=interleaved ! ";
   const std::string rest = element_text(Backend::reference, "rotate(90)") + " ! fakesink";
   CHECK_THAT(Pipeline(source + rest).play().errors.at(0), mentions("deinterlace"));
   const Run cured = Pipeline(source + "deinterlace ! " + rest).run();

@@ -67,7 +67,7 @@ BACKEND_CASE("Each plane has its own stride and offset") {
 
 BACKEND_CASE("A frame that is stored bottom-up is read") {
   const Format format = GENERATE(Format::gray16, Format::rgb, Format::nv12, Format::i420);
-  const std::string chain = GENERATE("blur | flip(horizontal)", "profile(rows)");
+  const std::string chain = GENERATE("blur | flip(horizontal)", "add(0)");
   const bool only_first_plane = GENERATE(false, true);
   CAPTURE(to_string(format), chain, only_first_plane);
   Harness harness(backend, chain);
@@ -89,6 +89,20 @@ BACKEND_CASE("A frame that is stored bottom-up is read") {
     CHECK(harness.read(harness.transform(std::move(buffer))) == expected(chain, picture));
   }
   CHECK(harness.stat("copies") == 2);
+}
+
+TEST_CASE("A chain that only measures reads a bottom-up frame too, and passes it on") {
+  Harness harness(Backend::reference, "histogram(region=[0 0 4 1])");
+  Picture stored = flat({Format::gray8, 4, 2}, 10);
+  std::fill_n(&stored.planes[0][4], 4, 200);
+  harness.send_caps(caps_text(stored.info));
+  Ref<GstBuffer> buffer = to_buffer(stored, {{4}, {0}});
+  GstVideoMeta* meta = gst_buffer_get_video_meta(buffer.get());
+  meta->offset[0] = 4;
+  meta->stride[0] = -4;
+  const GstBuffer* sent = buffer.get();
+  CHECK(harness.transform(std::move(buffer)).get() == sent);
+  CHECK(histogram_in(harness.messages().statistics.at(0).get())[0][200] == 4);
 }
 
 BACKEND_CASE("A frame may lie in several memory blocks") {

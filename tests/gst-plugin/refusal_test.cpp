@@ -35,6 +35,7 @@ TEST_CASE("A source that is linked while playing gets the reason too") {
                            element_text(Backend::reference, "debayer") + " ! fakesink")
                       .run();
   CHECK_THAT(run.messages.errors.at(0), mentions("on 64x48 i420"));
+  CHECK(run.messages.warnings.size() <= 1);
 }
 
 TEST_CASE("A source with a choice never sends a format that the chain refuses") {

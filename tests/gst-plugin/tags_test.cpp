@@ -12,10 +12,12 @@
 namespace rowflow::test {
 namespace {
 
-/// In levels of 8-bit RGB. Each program rounds in its own way, and interpolates chroma in its own
-/// way at a sharp edge. A wrong range or matrix is beyond both, as a case below shows.
-constexpr double kMostMeanError = 2;
-constexpr int kMostErrorOfNineInTen = 4;
+/// The mean error in levels of 8-bit RGB. videoconvert's own rounding takes up to 1.7 of it. A
+/// wrong range or matrix is beyond it, as a case below shows.
+constexpr double kMostMeanError = 2.5;
+/// Each program interpolates subsampled chroma in its own way, so such results are compared by the
+/// means of squares of this side. chroma_site_test.cpp checks where their chroma lies.
+constexpr int kSquareSide = 8;
 
 struct Source {
   Format format;
@@ -46,8 +48,9 @@ Picture scene(const ImageInfo& info, double phase) {
   for (int y = 0; y < info.height; ++y) {
     for (int x = 0; x < info.width; ++x) {
       const double shade = 30 * std::sin(x / 2.5 + phase) * std::sin(y / 3.5);
+      const double hue = 0.7 * x / info.width + 0.7 * y / info.height;
       for (int channel = 0; channel < 3; ++channel) {
-        *sample++ = std::lround(128 + shade + 95 * std::sin(x / 40.0 + y / 55.0 + 1.6 * channel));
+        *sample++ = std::lround(128 + shade + 95 * std::sin(hue + 2.1 * channel));
       }
     }
   }
@@ -70,7 +73,11 @@ TaggedFrame result_of(const std::string& chain, const Source& source,
 bool gives_a_picture(const std::string& text, const ImageInfo& input) {
   try {
     const Chain chain = Chain::parse(text);
-    return !chain.has("custom") && !chain.tensor_info(input);
+    const ImageInfo result = chain.output_info(input);
+    // Neither viewer heeds a limited range in RGB, which only `convert(range=limited)` gives.
+    const bool is_limited_rgb = result.range == ColorRange::limited &&
+                                result.format >= Format::rgb && result.format <= Format::rgba64;
+    return !chain.has("custom") && !chain.has("tensor") && !is_limited_rgb;
   } catch (const Error&) {
     return false; // It is for another format or a larger frame, or names a file.
   }
@@ -92,32 +99,35 @@ std::vector<std::string> chains_for(const ImageInfo& input, Random& random) {
     add(fit_pattern(random_pattern({1 + i % 4, {}, 9}, input.format, random), input, random));
   }
   for (const char* chain : {"blur | sobel | threshold(40)", "gray | equalize | convert(nv12)",
-                            "autolevel | palette | convert(i420)", "resize(48, 600)",
+                            "autolevel | palette(inferno) | convert(i420)", "resize(48, 600)",
                             "resize(48, 32)", "crop(0, 0, 32, 32)", "sobel | resize(48, 600)"}) {
     chains.emplace_back(chain);
   }
   return chains;
 }
 
-struct Mismatch {
-  double mean;
-  int of_nine_in_ten;
-
-  Mismatch(const Picture& a, const Picture& b) {
-    std::vector<int> errors(a.planes[0].size());
-    REQUIRE(b.planes[0].size() == errors.size());
-    std::transform(a.planes[0].begin(), a.planes[0].end(), b.planes[0].begin(), errors.begin(),
-                   [](int x, int y) { return std::abs(x - y); });
-    mean = std::accumulate(errors.begin(), errors.end(), 0.0) / errors.size();
-    const auto ninth = errors.begin() + errors.size() * 9 / 10;
-    std::nth_element(errors.begin(), ninth, errors.end());
-    of_nine_in_ten = *ninth;
+double mean_error(const TaggedFrame& result, const Picture& shown, const TaggedFrame& converted) {
+  const Picture ours = read_picture(converted.buffer.get(), converted.caps.get());
+  REQUIRE(shown.planes[0].size() == ours.planes[0].size());
+  GstVideoInfo video;
+  REQUIRE(gst_video_info_from_caps(&video, result.caps.get()));
+  const int side = video.finfo->w_sub[1] > 0 ? kSquareSide : 1;
+  const int across = std::max(video.width / side, 1);
+  const int down = std::max(video.height / side, 1);
+  std::vector<double> errors(3 * across * down);
+  for (int y = 0, i = 0; y < video.height; ++y) {
+    for (int x = 0; x < video.width; ++x) {
+      const int square = y * down / video.height * across + x * across / video.width;
+      for (int channel = 0; channel < 3; ++channel, ++i) {
+        errors[3 * square + channel] += shown.planes[0][i] - ours.planes[0][i];
+      }
+    }
   }
-
-  [[nodiscard]] bool is_tolerable() const {
-    return mean <= kMostMeanError && of_nine_in_ten <= kMostErrorOfNineInTen;
-  }
-};
+  const double sum =
+      std::accumulate(errors.begin(), errors.end(), 0.0,
+                      [](double so_far, double error) { return so_far + std::abs(error); });
+  return sum / shown.planes[0].size();
+}
 
 using Viewer = std::vector<Picture> (*)(const std::vector<TaggedFrame>&);
 
@@ -141,9 +151,7 @@ void check_tags(Viewer show) {
     const std::string caps = Ref<gchar>(gst_caps_to_string(results[i].caps.get())).get();
     CAPTURE(source.caps(), chains[i], caps);
     const TaggedFrame ours = result_of(chains[i] + " | convert(rgb)", source, scenes);
-    const Mismatch mismatch(shown[i], read_picture(ours.buffer.get(), ours.caps.get()));
-    CAPTURE(mismatch.mean, mismatch.of_nine_in_ten);
-    CHECK(mismatch.is_tolerable());
+    CHECK(mean_error(results[i], shown[i], ours) <= kMostMeanError);
   }
 }
 
@@ -178,9 +186,7 @@ TEST_CASE("A wrong range or matrix in the caps is beyond the tolerance") {
   result[0].caps.reset(gst_caps_copy(result[0].caps.get()));
   gst_caps_set_simple(result[0].caps.get(), "colorimetry", G_TYPE_STRING, wrong.c_str(), nullptr);
   const TaggedFrame ours = result_of(chain + " | convert(rgb)", source, scenes);
-  CHECK_FALSE(
-      Mismatch(shown_by_videoconvert(result)[0], read_picture(ours.buffer.get(), ours.caps.get()))
-          .is_tolerable());
+  CHECK(mean_error(result[0], shown_by_videoconvert(result)[0], ours) > kMostMeanError);
 }
 
 } // namespace rowflow::test

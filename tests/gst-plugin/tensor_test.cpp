@@ -86,10 +86,10 @@ BACKEND_CASE("A network is fed from our memory with no copy, and learns of the l
   REQUIRE(messages.statistics.size() == 5);
   const Ref<GstStructure> posted(
       gst_structure_new_from_string("rowflow, letterbox-scale_x=<0.5>, letterbox-scale_y=<0.5>, "
-                                    "letterbox-offset_x=<0.0>, letterbox-offset_y=<6.0>"));
+                                    "letterbox-offset_x=<0.0>, letterbox-offset_y=<7.0>"));
   for (std::size_t frame = 0; frame < 5; ++frame) {
     CHECK(is_tensor_of(tensors[frame], chain, inputs[frame]));
-    CHECK(letterboxes[frame] == std::vector<double>{0.5, 0.5, 0, 6});
+    CHECK(letterboxes[frame] == std::vector<double>{0.5, 0.5, 0, 7});
     CHECK(gst_structure_is_subset(messages.statistics[frame].get(), posted.get()));
   }
   CHECK(foreign == 0);

@@ -5,34 +5,57 @@
 
 #include <gst/check/gstharness.h>
 
+#include <algorithm>
 #include <map>
+#include <utility>
 
 namespace rowflow::test {
 namespace {
 
 const char* ffmpeg_name(Format format) {
-  static const std::map<Format, const char*> names{
-      {Format::gray8, "gray"},   {Format::gray16, "gray16le"}, {Format::nv12, "nv12"},
-      {Format::nv21, "nv21"},    {Format::i420, "yuv420p"},    {Format::yv12, "yuv420p"},
-      {Format::y42b, "yuv422p"}, {Format::nv16, "yuv422p"},    {Format::y444, "yuv444p"},
-      {Format::nv24, "nv24"},    {Format::yuy2, "yuyv422"},    {Format::uyvy, "uyvy422"},
-      {Format::p010, "p010le"},  {Format::rgb, "rgb24"},       {Format::bgr, "bgr24"},
-      {Format::rgba, "rgb0"},    {Format::bgra, "bgr0"},       {Format::rgbx, "rgb0"},
-      {Format::bgrx, "bgr0"},    {Format::rgba64, "rgba64le"}, {Format::i420_10le, "yuv420p10le"}};
+  static const std::map<Format, const char*> names{{Format::gray8, "yuv444p"},
+                                                   {Format::gray16, "yuv444p16le"},
+                                                   {Format::nv12, "nv12"},
+                                                   {Format::nv21, "nv21"},
+                                                   {Format::i420, "yuv420p"},
+                                                   {Format::yv12, "yuv420p"},
+                                                   {Format::y42b, "yuv422p"},
+                                                   {Format::nv16, "yuv422p"},
+                                                   {Format::y444, "yuv444p"},
+                                                   {Format::nv24, "nv24"},
+                                                   {Format::yuy2, "yuyv422"},
+                                                   {Format::uyvy, "uyvy422"},
+                                                   {Format::p010, "p010le"},
+                                                   {Format::rgb, "rgb24"},
+                                                   {Format::bgr, "bgr24"},
+                                                   {Format::rgba, "rgb0"},
+                                                   {Format::bgra, "bgr0"},
+                                                   {Format::rgbx, "rgb0"},
+                                                   {Format::bgrx, "bgr0"},
+                                                   {Format::rgba64, "rgba64le"},
+                                                   {Format::i420_10le, "yuv420p10le"}};
   return names.at(format);
 }
 
-/// In the layout of `ffmpeg_name`, since its scaler reads neither YV12 nor NV16.
+/// In the layout of `ffmpeg_name`. Its scaler reads neither YV12 nor NV16, and ignores the range of
+/// gray, which therefore gets neutral chroma.
 std::string ffmpeg_bytes(Picture picture) {
+  const Format format = picture.info.format;
   std::vector<std::vector<std::uint8_t>>& planes = picture.planes;
-  if (picture.info.format == Format::yv12) {
+  if (format == Format::yv12) {
     std::swap(planes[1], planes[2]);
-  } else if (picture.info.format == Format::nv16) {
+  } else if (format == Format::nv16) {
     const std::vector<std::uint8_t> pairs = std::exchange(planes[1], {});
     planes.resize(3);
     for (std::size_t i = 0; i < pairs.size(); ++i) {
       planes[1 + i % 2].push_back(pairs[i]);
     }
+  } else if (format == Format::gray8 || format == Format::gray16) {
+    std::vector<std::uint8_t> neutral(planes[0].size(), 128);
+    for (std::size_t low = 0; format == Format::gray16 && low < neutral.size(); low += 2) {
+      neutral[low] = 0;
+    }
+    planes.resize(3, neutral);
   }
   std::string bytes;
   for (const std::vector<std::uint8_t>& plane : planes) {
@@ -41,7 +64,7 @@ std::string ffmpeg_bytes(Picture picture) {
   return bytes;
 }
 
-/// All but the output's name.
+/// All but the output's name. With `bilinear`, ffmpeg 5 moves chroma half a row on its way to RGB.
 std::string ffmpeg_command(const ImageInfo& info, const std::string& input) {
   const GstVideoFormatInfo& format = *gst_video_format_get_info(video_format(info.format));
   // In 256ths of a pixel.
@@ -54,7 +77,7 @@ std::string ffmpeg_command(const ImageInfo& info, const std::string& input) {
   return std::string("ffmpeg -nostdin -loglevel error -y -f rawvideo -pixel_format ") +
          ffmpeg_name(info.format) + " -video_size " + std::to_string(info.width) + 'x' +
          std::to_string(info.height) + " -i '" + input +
-         "' -vf scale=flags=bilinear+accurate_rnd+full_chroma_int:in_color_matrix=" + matrix +
+         "' -vf scale=flags=bicubic+accurate_rnd+full_chroma_int:in_color_matrix=" + matrix +
          ":in_range=" + (info.range == ColorRange::limited ? "limited" : "full") +
          ":in_h_chr_pos=" + position(format.w_sub[1], info.siting.x) +
          ":in_v_chr_pos=" + position(format.h_sub[1], info.siting.y) +
@@ -69,11 +92,20 @@ std::vector<Picture> shown_by_videoconvert(const std::vector<TaggedFrame>& frame
     const std::unique_ptr<GstHarness, decltype(&gst_harness_teardown)> converter(
         gst_harness_new("videoconvert"), gst_harness_teardown);
     gst_util_set_object_arg(G_OBJECT(converter->element), "dither", "none");
-    gst_harness_set_sink_caps_str(converter.get(), "video/x-raw,format=RGB");
+    // With 8 bits, its arithmetic makes limited range up to 3 levels too dark.
+    gst_harness_set_sink_caps_str(converter.get(), "video/x-raw,format=ARGB64");
     gst_harness_set_src_caps(converter.get(), gst_caps_ref(frame.caps.get()));
     REQUIRE(gst_harness_push(converter.get(), gst_buffer_ref(frame.buffer.get())) == GST_FLOW_OK);
-    shown.push_back(read_picture(Ref<GstBuffer>(gst_harness_pull(converter.get())).get(),
-                                 Ref<GstCaps>(gst_pad_get_current_caps(converter->sinkpad)).get()));
+    const std::vector<std::uint8_t> deep =
+        bytes_in(Ref<GstBuffer>(gst_harness_pull(converter.get())).get());
+    const ImageInfo info = read_picture(frame.buffer.get(), frame.caps.get()).info;
+    std::vector<std::uint8_t>& rgb =
+        shown.emplace_back(flat({Format::rgb, info.width, info.height}, 0)).planes[0];
+    REQUIRE(deep.size() == rgb.size() / 3 * 8);
+    for (std::size_t i = 0; i < rgb.size(); ++i) {
+      const std::uint8_t* sample = &deep[i / 3 * 8 + 2 + i % 3 * 2];
+      rgb[i] = (sample[0] + 256 * sample[1] + 128) / 257;
+    }
   }
   return shown;
 }
