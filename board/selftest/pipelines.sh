@@ -132,12 +132,12 @@ formats_of() {
     END {for (name in count) if (count[name] == lists) print name}' | sort
 }
 
-# The element lists formats that only later JetPacks have, and links with those of this one.
+# The element lists formats that only later JetPacks have, and gives only those of this one.
 offered_formats() {
   local name
   for name in $(formats_of rowflow "$nvmm"); do
-    if launch result.raw fakesrc num-buffers=0 ! "$nvmm,format=$name" ! \
-      rowflow backend="$backend" >/dev/null 2>&1; then
+    if launch result.raw fakesrc num-buffers=0 ! rowflow backend="$backend" ! \
+      "$nvmm,format=$name" ! rowflow backend="$backend" >/dev/null 2>&1; then
       echo "$name"
     fi
   done

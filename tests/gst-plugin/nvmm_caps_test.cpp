@@ -41,7 +41,8 @@ JETSON_CASE("Upstream is offered NVMM as one structure, with a list of formats")
 
 JETSON_CASE("The CPU offers NVMM only to an upstream that has nothing else") {
   Harness harness(backend, kEveryByte);
-  gst_harness_set_sink_caps_str(harness.get(), GENERATE("ANY", kAnyNvmm));
+  const std::string wanted = GENERATE(as<std::string>{}, "ANY", kAnyNvmm);
+  gst_harness_set_sink_caps_str(harness.get(), wanted.c_str());
   GstPad* upstream = harness.get()->srcpad;
   CHECK(offers(upstream, kAnyNvmm, "video/x-raw(memory:NVMM); video/x-raw") ==
         (backend == Backend::cuda));

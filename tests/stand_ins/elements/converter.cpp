@@ -10,9 +10,8 @@ namespace {
 
 // NVIDIA's lists, less YVYU and 12 bits. It takes P010 from system memory, and gives none there.
 #define STAND_IN_8_BITS "I420, UYVY, YUY2, NV12, NV16, NV24, GRAY8, BGRx, RGBA, Y42B, Y444"
-#define STAND_IN_SURFACES                                                                          \
-  GST_VIDEO_CAPS_MAKE_WITH_FEATURES("memory:NVMM", "{ " STAND_IN_8_BITS ", I420_10LE, P010_10LE "  \
-                                                                        "}")
+#define STAND_IN_FORMATS "{ " STAND_IN_8_BITS ", I420_10LE, P010_10LE }"
+#define STAND_IN_SURFACES GST_VIDEO_CAPS_MAKE_WITH_FEATURES("memory:NVMM", STAND_IN_FORMATS)
 constexpr const char* kConverterInputs =
     STAND_IN_SURFACES ";" GST_VIDEO_CAPS_MAKE("{ " STAND_IN_8_BITS ", P010_10LE }");
 constexpr const char* kConverterOutputs =

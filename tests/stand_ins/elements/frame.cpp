@@ -142,6 +142,13 @@ Frame convert(const Frame& frame, const GstVideoInfo& info) {
   if (gst_video_info_is_equal(&frame.info, &info)) {
     return {info, Owned<GstBuffer>(gst_buffer_ref(frame.pixels.get()))};
   }
+  // Between YUV of one matrix, GStreamer would leave the range as it is.
+  if (GST_VIDEO_INFO_IS_YUV(&frame.info) && GST_VIDEO_INFO_IS_YUV(&info) &&
+      frame.info.colorimetry.range != info.colorimetry.range) {
+    GstVideoInfo rgb;
+    gst_video_info_set_format(&rgb, GST_VIDEO_FORMAT_ARGB64, info.width, info.height);
+    return convert(convert(frame, rgb), info);
+  }
   Frame result = new_frame(info);
   MappedFrame from(frame, GST_MAP_READ);
   MappedFrame to(result, GST_MAP_WRITE);
