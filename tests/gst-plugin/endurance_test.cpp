@@ -17,6 +17,10 @@ extern "C" [[gnu::weak]] std::size_t __sanitizer_get_current_allocated_bytes();
 namespace rowflow::test {
 namespace {
 
+/// A level of limited range for each number, and what `invert` makes of it.
+std::uint8_t luma(int number) { return 16 + number % 220; }
+std::uint8_t inverted_luma(int number) { return 235 - number % 220; }
+
 constexpr std::int64_t kMebibyte = 1 << 20;
 
 /// Left to itself, glibc raises this threshold and then keeps freed frames in the arenas of
@@ -101,13 +105,13 @@ void change_size(Backend backend) {
   std::optional<Holdings> early;
   for (int change = 0; change <= 300; ++change) {
     const Picture picture =
-        flat({Format::nv12, 1280 - change % 10 * 34, 720 - change % 10 * 18}, change);
+        flat({Format::nv12, 1280 - change % 10 * 34, 720 - change % 10 * 18}, luma(change));
     harness.send_caps(caps_text(picture.info));
     const Ref<GstBuffer> input = to_buffer(picture);
     for (int again = 0; again < 2; ++again) { // The second time pins it.
       const Picture output =
           harness.read(harness.transform(Ref<GstBuffer>(gst_buffer_ref(input.get()))));
-      REQUIRE((output.planes[0] == flat(picture.info, ~change).planes[0]));
+      REQUIRE((output.planes[0] == flat(picture.info, inverted_luma(change)).planes[0]));
     }
     drop_events(harness);
     if (change == 30) {
@@ -151,7 +155,7 @@ void keep_changing(Backend backend, int stretches) {
   Harness harness(backend, inverting[0]);
   std::optional<Holdings> early;
   for (int stretch = 0; stretch <= stretches; ++stretch) {
-    const Picture picture = flat({Format::nv12, 64 + stretch % 5 * 14, 16}, stretch);
+    const Picture picture = flat({Format::nv12, 64 + stretch % 5 * 14, 16}, luma(stretch));
     g_object_set(harness.get()->element, "post-messages", FALSE, "chain", inverting[stretch % 3],
                  nullptr);
     harness.send_caps(caps_text(picture.info));
@@ -162,7 +166,8 @@ void keep_changing(Backend backend, int stretches) {
     for (int frame = 1; frame < kStretchFrames; ++frame) {
       filter();
     }
-    REQUIRE((harness.read(filter()).planes[0] == flat(picture.info, ~stretch).planes[0]));
+    REQUIRE(
+        (harness.read(filter()).planes[0] == flat(picture.info, inverted_luma(stretch)).planes[0]));
     drop_events(harness);
     if (stretch == 30) { // Each chain has met each size twice.
       early.emplace(backend);
