@@ -36,7 +36,7 @@ struct Flaw {
 std::vector<Flaw> flaws() {
   return {{"undistort", "", "cannot read"},
           {"undistort", "image_width: 64\n", "camera"},
-          {"undistort", calibration(640, 480), "640x480"},
+          {"undistort", calibration(640, 360), "640x360"},
           {"remap", "", "cannot read"},
           {"remap", corner_map().substr(0, 100), "truncated"},
           {"lut", "", "cannot read"},

@@ -125,7 +125,7 @@ private:
          "resize(" + size + ", area)", "resize(" + size + ", fit=letterbox)",
          "crop(" + std::to_string(kept.x) + ", " + std::to_string(kept.y) + ", " +
              std::to_string(kept.width) + ", " + std::to_string(kept.height) + ')',
-         "undistort('" + lens_ + "')", "add(0)", "measure"});
+         "undistort('" + lens_ + "', made_for=frame)", "add(0)", "measure"});
     frame_ = Chain::parse(text).output_info(frame_);
     if (text == "measure") {
       text = "measure(name=m" + std::to_string(++statistics_) + ')';
