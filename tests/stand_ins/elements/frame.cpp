@@ -70,6 +70,8 @@ std::size_t row_bytes_of(const GstVideoInfo& info, int plane) {
 } // namespace
 
 int plain_color_format(GstVideoFormat format) {
+  // NVIDIA's elements have no planar 10-bit surface.
+  format = format == GST_VIDEO_FORMAT_I420_10LE ? GST_VIDEO_FORMAT_P010_10LE : format;
   for (const ColorFormats& entry : kColorFormats) {
     if (entry.format == format) {
       return entry.values[0];
@@ -139,6 +141,13 @@ void write_surface(const Frame& frame, void* surface) {
 Frame convert(const Frame& frame, const GstVideoInfo& info) {
   if (gst_video_info_is_equal(&frame.info, &info)) {
     return {info, Owned<GstBuffer>(gst_buffer_ref(frame.pixels.get()))};
+  }
+  // Between YUV of one matrix, GStreamer would leave the range as it is.
+  if (GST_VIDEO_INFO_IS_YUV(&frame.info) && GST_VIDEO_INFO_IS_YUV(&info) &&
+      frame.info.colorimetry.range != info.colorimetry.range) {
+    GstVideoInfo rgb;
+    gst_video_info_set_format(&rgb, GST_VIDEO_FORMAT_ARGB64, info.width, info.height);
+    return convert(convert(frame, rgb), info);
   }
   Frame result = new_frame(info);
   MappedFrame from(frame, GST_MAP_READ);

@@ -1,0 +1,24 @@
+#pragma once
+
+// The `chroma-site` field, which says where subsampled chroma lies.
+
+#include <rowflow/format.hpp>
+
+#include <gst/gst.h>
+
+namespace rowflow::gst::chroma_site {
+
+inline constexpr const char* kField = "chroma-site";
+
+/// What a structure says for such a frame, or else what GStreamer assumes for its height.
+ChromaSiting read(const GstStructure* structure, const ImageInfo& frame);
+
+/// Makes fixed caps say the site that is nearest to the frame's. Returns whether that differs from
+/// what GStreamer assumes for the frame's height.
+bool write(GstCaps* caps, const ImageInfo& frame);
+
+/// If `wanted` insists on certain sites, makes fixed caps say the one that is nearest to the
+/// frame's.
+void take(GstCaps* caps, const GstCaps* wanted, const ImageInfo& frame);
+
+} // namespace rowflow::gst::chroma_site
