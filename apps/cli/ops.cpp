@@ -15,7 +15,8 @@ constexpr const char* kMarkdownOpening = R"(# Operators
 
 [chains.md](chains.md) describes chain text, and the rules for formats, borders and statistics.
 Parameters are listed in positional order. An *adjustable* one can change between frames with no
-compile (`Filter::set`). Masks are centred and not flipped.
+compile (`Filter::set`). Masks are centred and not flipped. An operator shows the same picture on
+YUV as on RGB, unless its section says how they differ.
 )";
 
 /// Such as `gain(factor, offset=0)`.
@@ -42,6 +43,9 @@ void print_list() {
 
 void print_one(const OperatorInfo& op) {
   std::cout << signature(op) << "\n    " << op.summary << "\n\n";
+  if (!op.on_yuv.empty()) {
+    std::cout << op.on_yuv << "\n\n";
+  }
   for (const ParameterInfo& parameter : op.parameters) {
     std::cout << parameter.name << ": " << parameter.accepts << "; "
               << (parameter.default_value.empty() ? "required"
@@ -62,6 +66,9 @@ std::string table_cell(const std::string& text) {
 
 void print_markdown_section(const OperatorInfo& op) {
   std::cout << "\n## " << op.name << "\n\n" << op.summary << ".\n\n    " << op.example << '\n';
+  if (!op.on_yuv.empty()) {
+    std::cout << '\n' << op.on_yuv << '\n';
+  }
   if (!op.parameters.empty()) {
     std::cout << "\n| Parameter | Accepts | Default | Meaning |\n|---|---|---|---|\n";
   }

@@ -93,4 +93,17 @@ void take(GstCaps* caps, const GstCaps* wanted, const ImageInfo& frame) {
   }
 }
 
+std::optional<Chain> conversion(const GstCaps* caps, const ImageInfo& frame) {
+  const ChromaSiting said = read(gst_caps_get_structure(caps, 0), frame);
+  const bool is_off =
+      (halves_width(frame.format) && std::abs(said.x - frame.siting.x) > kBetweenPixels) ||
+      (halves_height(frame.format) && std::abs(said.y - frame.siting.y) > kBetweenPixels);
+  if (!is_off) {
+    return std::nullopt;
+  }
+  const char* site =
+      said.y == 0 ? (said.x == 0 ? "topleft" : "top") : (said.x == 0 ? "left" : "center");
+  return Chain::parse("convert(" + std::string(to_string(frame.format)) + ", site=" + site + ")");
+}
+
 } // namespace rowflow::gst::chroma_site

@@ -2,9 +2,11 @@
 
 // The `chroma-site` field, which says where subsampled chroma lies.
 
-#include <rowflow/format.hpp>
+#include <rowflow/chain.hpp>
 
 #include <gst/gst.h>
+
+#include <optional>
 
 namespace rowflow::gst::chroma_site {
 
@@ -20,5 +22,9 @@ bool write(GstCaps* caps, const ImageInfo& frame);
 /// If `wanted` insists on certain sites, makes fixed caps say the one that is nearest to the
 /// frame's.
 void take(GstCaps* caps, const GstCaps* wanted, const ImageInfo& frame);
+
+/// What moves the frame's chroma to the site that fixed caps say. Nothing if it is within half a
+/// pixel of there.
+std::optional<Chain> conversion(const GstCaps* caps, const ImageInfo& frame);
 
 } // namespace rowflow::gst::chroma_site

@@ -131,6 +131,10 @@ public:
       choices = common_to(choices, open);
     }
     chroma_site::take(output.caps.get(), choices.get(), frame_of(output));
+    if (const std::optional<Chain> move =
+            chroma_site::conversion(output.caps.get(), frame_of(output))) {
+      output.conversion = output.conversion ? output.conversion->then(*move) : *move;
+    }
     output.is_relabelled = !gst_caps_is_equal(before.get(), output.caps.get());
     return true;
   }

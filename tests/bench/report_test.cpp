@@ -155,7 +155,7 @@ TEST_CASE("a run on the CPU is held to the CPU's targets, case by case") {
     }
     return all;
   };
-  CHECK(outcomes() == "met met met met met met met met ");
+  CHECK(outcomes() == "met met met met met met met met met ");
   CHECK_THAT(to_markdown(rows),
              test::mentions("### Threads and frame size") && !test::mentions("H200"));
 
@@ -165,12 +165,17 @@ TEST_CASE("a run on the CPU is held to the CPU's targets, case by case") {
              : row.peer == "single"   ? 2.1
                                       : 2;
   }
-  CHECK(outcomes() == "met met missed missed missed met met met ");
+  CHECK(outcomes() == "met met missed missed missed met met met met ");
 
   for (Row& row : rows) {
     row.us = row.title == kRawJob ? 8.1 : 2;
   }
-  CHECK(outcomes() == "met met met met met met missed met ");
+  CHECK(outcomes() == "met met met met met met missed met met ");
+
+  for (Row& row : rows) {
+    row.us = row.title == kPackedRaw ? 2.01 : 2;
+  }
+  CHECK(outcomes() == "met met met met met met met met missed ");
 }
 
 TEST_CASE("a camera's job must gain more if it takes its peer three calls, and no row may lose") {

@@ -84,7 +84,8 @@ BACKEND_CASE("A colour edge lands within half a pixel of where the output's chro
   ImageInfo info{Format::i420, 32, height};
   info.siting = siting;
   for (const Movement& movement : movements) {
-    for (const std::string wanted : {"", ",chroma-site=jpeg"}) {
+    for (const std::string wanted :
+         {"", ",chroma-site=jpeg", ",chroma-site=mpeg2", ",chroma-site=dv"}) {
       Harness harness(backend, movement.chain);
       gst_harness_set_sink_caps_str(harness.get(), ("video/x-raw" + wanted).c_str());
       harness.send_caps(caps_text(info) + stated);
@@ -119,7 +120,8 @@ TEST_CASE("The output states its chroma-site unless GStreamer would assume the s
   CHECK(site_of(harness) == site);
 }
 
-TEST_CASE("A downstream that insists on another chroma-site gets the chain's own bytes") {
+TEST_CASE(
+    "A downstream that insists on a chroma-site half a pixel away gets the chain's own bytes") {
   const std::string chain = GENERATE("blur", "histogram", "flip(horizontal)");
   const Run run = Pipeline("videotestsrc num-buffers=2 ! " + caps_text({Format::nv12, 64, 48}) +
                            ",chroma-site=jpeg ! " + element_text(Backend::reference, chain) +

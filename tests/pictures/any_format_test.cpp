@@ -35,11 +35,11 @@ Image gray_scene() {
 }
 
 /// The operator's example, with files that exist.
-std::string example_of(const Operator& op, bool is_deep) {
+std::string example_of(const Operator& op) {
   const std::map<std::string_view, std::string> files{
-      {"undistort", sample_file("camera.yaml")},
+      {"undistort", sample_file("camera.yaml") + ", made_for=frame"},
       {"remap", sample_file("map.npy")},
-      {"lut", sample_file(is_deep ? "curve16.txt" : "curve.txt")},
+      {"lut", sample_file("curve.txt")},
       {"flatfield", '\'' + field_file("line.pgm", kSceneWidth, 1) + '\''}};
   const auto file = files.find(op.name);
   return file != files.end() ? std::string(op.name) + '(' + file->second + ')'
@@ -59,17 +59,33 @@ Samples result_of(const std::string& chain, const Image& input) {
   return elements;
 }
 
+/// RGB whose samples have the scale of that format's, since a chain's numbers are in that scale.
+Image rgb_like(Format format, const Image& scene) {
+  ImageInfo info = scene.info();
+  const double white = detail::greatest_sample({format});
+  info.format = white > 255 ? Format::rgb48 : Format::rgb;
+  info.bits = white == 1023 ? 10 : 0;
+  Samples samples = samples_of(scene);
+  for (double& sample : samples) {
+    sample = std::round(sample * white / 255);
+  }
+  return make_image(info, samples);
+}
+
 /// Where the chain refuses RGB, full-range 4:4:4 stands in for it.
 void compare_formats(const std::string& chain, const Image& scene, int tolerance,
                      bool tries_limited) {
   const bool takes_rgb = Chain::parse(chain).output_format(Format::rgb).has_value();
-  const Samples right =
-      result_of(chain, run_reference(takes_rgb ? "copy" : "convert(y444, range=full)", scene));
   for (const Format format :
        {Format::nv12, Format::y444, Format::yuy2, Format::p010, Format::i420_10le}) {
-    for (const char* range : {"full", "limited"}) {
-      const bool is_like_rgb = range == std::string_view("full") && sample_size(format) == 1;
-      if (Chain::parse(chain).output_format(format) && (tries_limited || is_like_rgb)) {
+    if (!Chain::parse(chain).output_format(format) || (!tries_limited && sample_size(format) > 1)) {
+      continue;
+    }
+    const Samples right =
+        result_of(chain, takes_rgb ? rgb_like(format, scene)
+                                   : run_reference("convert(y444, range=full)", scene));
+    for (const std::string range : {"full", "limited"}) {
+      if (tries_limited || range == "full") {
         const std::string stored =
             detail::concat("convert(", to_string(format), ", bt709, ", range, ')');
         CAPTURE(chain, stored);
@@ -83,7 +99,7 @@ void compare_formats(const std::string& chain, const Image& scene, int tolerance
 
 TEST_CASE("each operator shows on YUV what it shows on RGB, or its table says why not") {
   for (const Operator& op : detail::operator_table()) {
-    const std::string chain = example_of(op, false);
+    const std::string chain = example_of(op);
     if (op.name == "custom" || !Chain::parse(chain).output_format(Format::y444)) {
       continue;
     }

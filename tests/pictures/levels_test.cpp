@@ -126,7 +126,8 @@ TEST_CASE("smoothing blurs an edge of colour as far as one of brightness") {
     const Image stored = run_reference(detail::concat("convert(", format, ')'), edge);
     for (const char* chain : {"gaussian(31)", "box(31)"}) {
       CAPTURE(format, chain);
-      CHECK(distance(shown(run_reference(chain, stored)), shown(run_reference(chain, edge))) <= 8);
+      // Two pixels share their chroma on a slope of 13 levels a pixel, and YUV rounds by 3.
+      CHECK(distance(shown(run_reference(chain, stored)), shown(run_reference(chain, edge))) <= 10);
     }
   }
   const Image nv12 = run_reference("convert(nv12)", edge);

@@ -195,7 +195,8 @@ TEST_CASE("each operator keeps the fields of an interlaced frame apart, or names
                                     "convert(yuy2)",
                                     "gaussian(31, border=reflect)",
                                     "pixelate(16, all)",
-                                    "undistort(" + sample_file("camera.yaml") + ')'};
+                                    "undistort(" + sample_file("camera.yaml") +
+                                        ", made_for=frame)"};
     for (const detail::Operator& op : detail::operator_table()) {
       if (op.example.find('.') == std::string_view::npos && op.name != "crop" &&
           op.name != "resize" && op.name != "pixelate") {
@@ -218,8 +219,10 @@ TEST_CASE("each operator keeps the fields of an interlaced frame apart, or names
           plane.pitch *= 2;
         }
         top.info.height /= 2;
-        if (!Chain::parse(chain).has("crop") && !Chain::parse(chain).has("equalize") &&
-            !Chain::parse(chain).has("otsu")) {
+        const Chain parsed = Chain::parse(chain);
+        // Both fields share one histogram.
+        if (!parsed.has("crop") && !parsed.has("equalize") && !parsed.has("otsu") &&
+            !parsed.has("clahe")) {
           CHECK(samples_of(result).front() == samples_of(run_reference(chain, top)).front());
         }
       } catch (const Error& error) {

@@ -198,7 +198,7 @@ TEST_CASE("medians, resizes and maps invent no depth from holes") {
                 [&] { return random.one_in(4) ? 0 : random.between(2000, 2400); });
   for (const std::string& chain :
        {std::string("resize(23, 17)"), std::string("resize(100, 70)"), std::string("median(5)"),
-        "undistort(" + sample_file("camera.yaml") + ')'}) {
+        "undistort(" + sample_file("camera.yaml") + ", made_for=frame)"}) {
     const Samples result = of(chain, 64, depths);
     CHECK(std::all_of(result.begin(), result.end(),
                       [](double depth) { return depth == 0 || (depth >= 2000 && depth <= 2400); }));

@@ -2,6 +2,7 @@
 // side by side, so each case keeps to about ten kernels.
 
 #include "common/text.hpp"
+#include "image/levels.hpp"
 #include "support/comparison_case.hpp"
 #include "support/random_chain.hpp"
 

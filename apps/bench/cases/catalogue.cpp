@@ -279,10 +279,10 @@ private:
         add_from_camera(concat("resize(", size.width, ", ", size.height, method, ')'), format);
       }
     };
-    add_resize("", Format::gray8, {half, square});
-    add_resize("", Format::rgb, {half, third, square});
-    add_resize("", Format::rgba, {third});
-    add_resize("", Format::nv12, {half, third});
+    add_resize(", linear", Format::gray8, {half, square});
+    add_resize(", linear", Format::rgb, {half, third, square});
+    add_resize(", linear", Format::rgba, {third});
+    add_resize(", linear", Format::nv12, {half, third});
     add_resize(", nearest", Format::gray8, {half});
     add_resize(", nearest", Format::rgb, {square});
     add_resize(", nearest", Format::rgba, {third});
@@ -313,6 +313,8 @@ private:
     add_from_camera("lut(curve.txt)", Format::gray8);
     add_from_camera("debayer(rggb)", Format::gray8);
     add_from_camera("debayer(rggb)", Format::gray16);
+    add_from_camera(kUnpackedRaw, Format::gray16).input.bits = 10;
+    add_from_camera(kPackedRaw, Format::gray16).input.packing = Packing::mipi10;
     add_from_camera("debayer(rggb, method=malvar)", Format::gray8);
     add_from_camera(kGivenGains, Format::rgb);
     add_from_camera("white_balance(auto)", Format::rgb);

@@ -14,6 +14,8 @@ inline constexpr const char* kEdgesWithHistogram = "blur | sobel | histogram | t
 inline constexpr const char* kNetworkJob = "feed a network";
 inline constexpr const char* kRawJob = "raw camera to nv12";
 inline constexpr const char* kUndistort = "undistort(camera.yaml)";
+inline constexpr const char* kUnpackedRaw = "debayer(rggb, bits=10)";
+inline constexpr const char* kPackedRaw = "unpack(mipi10) | debayer(rggb)";
 inline constexpr const char* kGivenGains = "white_balance([1.8 1 1.5])";
 inline constexpr const char* kInspectionJob = "line-scan inspection";
 inline constexpr const char* kCanny = "canny(50, 150)";

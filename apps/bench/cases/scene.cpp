@@ -42,6 +42,7 @@ template <class Sample> Sample to_sample(std::uint32_t level) {
 /// `level(x, y, channel)` is from 0 to kWhite. Its `y` counts rows of the frame, not of the plane.
 template <class Level> void paint(const ImageView& frame, const Level& level) {
   const detail::Layout& layout = detail::layout_of(frame.info.format);
+  const int unused_bits = frame.info.bits > 0 ? 16 - frame.info.bits : 0;
   for (int channel = 0; channel < layout.channels(); ++channel) {
     const detail::Component part = layout.components[channel];
     const int width = detail::subsampled(frame.info.width, part.shift_x);
@@ -51,8 +52,8 @@ template <class Level> void paint(const ImageView& frame, const Level& level) {
         Sample* row = reinterpret_cast<Sample*>(frame.planes[part.plane].row(y)) + part.offset;
         for (int x = 0; x < width; ++x) {
           const bool alpha = channel == 3;
-          row[x * part.step] =
-              to_sample<Sample>(alpha ? kWhite : level(x, y << part.shift_y, channel));
+          row[x * part.step] = to_sample<Sample>(
+              alpha ? kWhite : level(x, y << part.shift_y, channel) >> unused_bits);
         }
       });
     });
@@ -72,6 +73,12 @@ template <class Level> void paint_colour(const ImageView& frame, const Level& le
 }
 
 void paint(const ImageView& frame, Scene scene, const std::optional<Image>& photo) {
+  if (frame.info.packing != Packing::none) {
+    // Any bytes are samples, and the time does not depend on which.
+    ImageView bytes = frame;
+    bytes.info = {Format::gray8, static_cast<int>(row_bytes(frame.info, 0)), frame.info.height};
+    return paint(bytes, scene, photo);
+  }
   switch (scene) {
   case Scene::patches:
     return paint_colour(frame, [](int x, int y, int channel) { return patches(x, y, channel); });
@@ -109,8 +116,8 @@ Scenes::Scenes(const std::string& photo_path) {
 }
 
 ConstImageView Scenes::of(Scene scene, const ImageInfo& info) {
-  const auto key =
-      std::tuple(scene, info.format, info.matrix, info.mosaic, info.width, info.height);
+  const auto key = std::tuple(scene, info.format, info.matrix, info.mosaic, info.width, info.height,
+                              info.bits, info.packing);
   if (frames_.count(key) == 0) {
     Image frame(Device::open(Backend::reference), info, Memory::host);
     paint(frame, scene, photo_);

@@ -29,7 +29,7 @@ public:
 
 private:
   std::optional<Image> photo_;
-  std::map<std::tuple<Scene, Format, ColorMatrix, Mosaic, int, int>, Image> frames_;
+  std::map<std::tuple<Scene, Format, ColorMatrix, Mosaic, int, int, int, Packing>, Image> frames_;
 };
 
 } // namespace rowflow::bench

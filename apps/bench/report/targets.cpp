@@ -201,6 +201,19 @@ Verdict judge_jobs(const char* rival, const Bound& bound, const std::vector<Row>
       concat("Camera jobs that take ", rival, ' ', kFewestPeerCalls, " calls or more"));
 }
 
+Verdict judge_packing(const std::vector<Row>& rows) {
+  const auto of = [&](const char* title) {
+    return first_row(rows, [&](const Row& row) { return row.title == title && row.us; });
+  };
+  Verdict verdict{"Packed RAW10 to RGB", "at most 1x the time of unpacked", "", "not run"};
+  if (const Row* packed = of(kPackedRaw), *unpacked = of(kUnpackedRaw); packed && unpacked) {
+    const double ratio = *packed->us / *unpacked->us;
+    verdict.measured = decimal(ratio) + 'x';
+    verdict.outcome = ratio <= 1 ? "met" : "missed";
+  }
+  return verdict;
+}
+
 } // namespace
 
 std::vector<Verdict> judge_camera(const std::vector<Row>& rows) {
@@ -211,7 +224,8 @@ std::vector<Verdict> judge_camera(const std::vector<Row>& rows) {
   };
   return {judge_jobs(rival, at_least(is_of_cpu(rows) ? 2 : 3, rival, peer), rows),
           judge_rows(concat("Every camera operator and job that ", rival, " has"),
-                     at_least(1, rival, peer), rows, title_and_format, is_of_camera)};
+                     at_least(1, rival, peer), rows, title_and_format, is_of_camera),
+          judge_packing(rows)};
 }
 
 std::vector<Verdict> judge(const std::vector<Row>& rows) {

@@ -82,6 +82,11 @@ struct GrayInput {
   }
 };
 
+inline constexpr OnYuv kStrengthOfLuma{
+    OnYuv::full_range_grays,
+    "On YUV it goes by stored luma alone, whose steps are 14% smaller in limited range. The result "
+    "is a gray picture in full range."};
+
 inline Parameter size_parameter(int least = 1, int most = kMaxMaskSide) {
   return Parameter::odd_integer("size", least, most, "The side of the window");
 }

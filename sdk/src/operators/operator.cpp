@@ -29,7 +29,11 @@ std::vector<std::string_view> names_of(const std::vector<Parameter>& parameters)
 }
 
 OperatorInfo info_of(const Operator& op) {
-  OperatorInfo info{std::string(op.name), std::string(op.summary), std::string(op.example), {}};
+  OperatorInfo info{std::string(op.name),
+                    std::string(op.summary),
+                    std::string(op.example),
+                    {},
+                    std::string(op.on_yuv.why_not)};
   for (const Parameter& parameter : op.parameters) {
     info.parameters.push_back({std::string(parameter.name), parameter.accepts(),
                                parameter.default_value ? to_text(*parameter.default_value) : "",

@@ -2,6 +2,8 @@
 
 #include "operators/authoring.hpp"
 
+#include <numeric>
+
 namespace rowflow::detail {
 namespace {
 
@@ -31,6 +33,19 @@ SampleFunction blank_chroma(const SampleFunction& luma, const Value& input) {
   return function;
 }
 
+/// The smallest whole weights that interpolate between two samples, to an eighth of their distance.
+std::vector<double> interpolation(double samples_away) {
+  constexpr int kSteps = 8;
+  const auto steps = static_cast<int>(std::lround(samples_away * kSteps));
+  const int radius = divide_up(std::abs(steps), kSteps);
+  std::vector<double> weights;
+  for (int i = -radius; i <= radius; ++i) {
+    const int weight = std::max(kSteps - std::abs(i * kSteps - steps), 0) / std::gcd(steps, kSteps);
+    weights.push_back(weight);
+  }
+  return weights;
+}
+
 const Value& add_functions(Graph& graph, const SampleFilter& filter, const Value& input) {
   const Value* value = &input;
   for (const SampleFunction& function : filter.main) {
@@ -55,6 +70,23 @@ const Value& within_bits(Graph& graph, const Value& image, bool in_chroma) {
   const SampleFunction limit = at_most(greatest_sample(image.info), sample_type(image.info));
   const Value& limited = graph.add(limit, image);
   return in_chroma && is_yuv(image.info) ? graph.add(ChromaFunction{limit}, limited) : limited;
+}
+
+const Value& chroma_from(Graph& graph, const Value& input, double right, double down) {
+  const std::vector<double> row = interpolation(right / 2);
+  const std::vector<double> column = interpolation(down / 2);
+  Mask mask{static_cast<int>(row.size()), static_cast<int>(column.size()), {}, 0};
+  for (const double factor : column) {
+    for (const double weight : row) {
+      mask.divisor += mask.weights.emplace_back(factor * weight);
+    }
+  }
+  if (mask.weights.size() == 1) {
+    return input;
+  }
+  return add_to_picture(
+      graph, SampleFilter{{}, {convolution(mask, sample_type(input.info), Border::replicate)}},
+      input);
 }
 
 const Value& add_to_picture(Graph& graph, SampleFilter filter, const Value& input) {

@@ -20,6 +20,10 @@ const Value& add_to_picture(Graph& graph, SampleFilter filter, const Value& inpu
 /// A `Resample` gets black, or the hole, for what lies outside the picture.
 const Value& add_to_picture(Graph& graph, NodeKind kind, const Value& input);
 
+/// Gives each sample of subsampled chroma the colour that lies so many pixels to its right and
+/// below it. The tags stay as they are.
+const Value& chroma_from(Graph& graph, const Value& input, double right, double down);
+
 /// Saturates what a node may have made of an image whose high bits are unused.
 const Value& within_bits(Graph& graph, const Value& image, bool in_chroma = false);
 

@@ -21,16 +21,18 @@ const Value& lower_canny(Graph& graph, const Stage& stage, const Value& input) {
 
 std::vector<Operator> canny_operators() {
   constexpr double kLargest = 1e6;
-  return {{"canny",
-           "Draws thin, joined edges of 8-bit gray or luma; chroma becomes neutral",
-           "canny(50, 150)",
-           Effect::samples,
-           {Parameter::number("low", 0, kLargest,
-                              "An edge goes on while abs(gx) + abs(gy) exceeds this")
-                .adjustable(),
-            Parameter::number("high", 0, kLargest, "It must exceed this somewhere").adjustable()},
-           lower_canny,
-           [](const Stage& /*stage*/, Format input) { return kBytesOfGray.format(input); }}};
+  return {Operator{
+      "canny",
+      "Draws thin, joined edges of 8-bit gray or luma; chroma becomes neutral",
+      "canny(50, 150)",
+      Effect::samples,
+      {Parameter::number("low", 0, kLargest, "An edge goes on while abs(gx) + abs(gy) exceeds this")
+           .adjustable(),
+       Parameter::number("high", 0, kLargest, "It must exceed this somewhere").adjustable()},
+      lower_canny,
+      [](const Stage& /*stage*/, Format input) {
+        return kBytesOfGray.format(input);
+      }}.with(kStrengthOfLuma)};
 }
 
 } // namespace rowflow::detail

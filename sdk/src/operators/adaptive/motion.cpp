@@ -19,6 +19,7 @@ std::vector<Operator> motion_operators() {
       }),
       [](const Stage& /*stage*/, Format input) { return kAnyGray.format(input); }};
   motion.remembers = [](const Stage& /*stage*/) { return true; };
+  motion.on_yuv = kStrengthOfLuma;
   return {motion};
 }
 

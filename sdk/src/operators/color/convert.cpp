@@ -63,8 +63,23 @@ std::optional<Format> converted_format(const Stage& stage, Format /*input*/) {
   return parse_format(stage.word("format"));
 }
 
+const Value& with_chroma_at(Graph& graph, const Value& image, const std::string& site) {
+  const Component& chroma = layout_of(image.info.format).components.back();
+  const ChromaSiting from = image.info.siting;
+  ChromaSiting to = from;
+  if (site != "auto" && chroma.shift_x > 0) {
+    to.x = site == "left" || site == "topleft" ? 0 : 0.5F;
+  }
+  if (site != "auto" && chroma.shift_y > 0) {
+    to.y = site == "top" || site == "topleft" ? 0 : 0.5F;
+  }
+  Value& result = graph.amend(chroma_from(graph, image, to.x - from.x, to.y - from.y));
+  result.info.siting = to;
+  return result;
+}
+
 const Value& lower_convert(Graph& graph, const Stage& stage, const Value& input) {
-  return converted(graph, input, [&stage](ImageInfo& info) {
+  const Value& image = converted(graph, input, [&stage](ImageInfo& info) {
     const bool was_yuv = is_yuv(info);
     info.format = parse_format(stage.word("format"));
     if (const std::string& range = stage.word("range"); range != "auto") {
@@ -78,6 +93,7 @@ const Value& lower_convert(Graph& graph, const Stage& stage, const Value& input)
                                         : ColorMatrix::bt2020;
     }
   });
+  return with_chroma_at(graph, image, stage.word("site"));
 }
 
 } // namespace
@@ -112,6 +128,10 @@ std::vector<Operator> convert_operators() {
             Parameter::choice("range", {"auto", "full", "limited"},
                               "Of the result; auto is full for gray and RGB, and for YUV the "
                               "input's if that is YUV, or else limited")
+                .or_default("auto"),
+            Parameter::choice(
+                "site", {"auto", "center", "left", "top", "topleft"},
+                "Where subsampled chroma lies among its pixels; auto leaves it where it is")
                 .or_default("auto")},
            lower_convert,
            converted_format}};

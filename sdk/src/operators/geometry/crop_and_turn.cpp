@@ -3,33 +3,14 @@
 namespace rowflow::detail {
 namespace {
 
-/// Chroma for the pixels one further right, or one further down, or both.
-SampleFunction next_chroma(bool across, bool down, SampleType type) {
-  const auto halves = [](bool moves) {
-    return moves ? std::vector<double>{0, 1, 1} : std::vector<double>{2};
-  };
-  Mask mask{across ? 3 : 1, down ? 3 : 1, {}, 4};
-  for (const double row : halves(down)) {
-    for (const double column : halves(across)) {
-      mask.weights.push_back(row * column);
-    }
-  }
-  return convolution(mask, type, Border::replicate);
-}
-
 /// Where it starts between two samples of chroma, it takes their mean, and so keeps their siting.
 const Value& lower_crop(Graph& graph, const Stage& stage, const Value& input) {
   const Rect rect{stage.integer("x"), stage.integer("y"), stage.integer("width"),
                   stage.integer("height")};
   require_inside(rect, input.info, "the crop", ErrorCode::invalid_chain);
   const Component& chroma = layout_of(input.info.format).components.back();
-  const bool across = (rect.x & chroma.shift_x) != 0;
-  const bool down = (rect.y & chroma.shift_y) != 0;
-  SampleFilter shift;
-  if (across || down) {
-    shift.chroma.push_back(next_chroma(across, down, sample_type(input.info)));
-  }
-  return graph.add(Crop{rect, {}}, add_to_picture(graph, shift, input));
+  return graph.add(Crop{rect, {}},
+                   chroma_from(graph, input, rect.x & chroma.shift_x, rect.y & chroma.shift_y));
 }
 
 const Value& flipped(Graph& graph, const Value& input, Orientation way) {

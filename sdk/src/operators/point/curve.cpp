@@ -27,12 +27,15 @@ SampleFilter bind_gamma(const Stage& stage, const ImageInfo& input) {
 
 std::vector<Operator> curve_operators() {
   return {
-      {"gamma",
-       "Raises each sample, as a share of the way from black to white, to the power of 1 / value",
-       "gamma(2.2)",
-       Effect::samples,
-       {Parameter::number("value", 0.01, 100, "Above 1 brightens").adjustable()},
-       one_node(bind_gamma)},
+      Operator{"gamma",
+               "Raises each sample, as a share of the way from black to white, to the power of 1 / "
+               "value",
+               "gamma(2.2)",
+               Effect::samples,
+               {Parameter::number("value", 0.01, 100, "Above 1 brightens").adjustable()},
+               one_node(bind_gamma)}
+          .with(OnYuv{OnYuv::grays, "On YUV it bends luma and keeps chroma, so the strength of "
+                                    "colours differs a little from what RGB gives."}),
   };
 }
 

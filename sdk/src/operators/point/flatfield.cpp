@@ -158,7 +158,9 @@ std::vector<Operator> flatfield_operators() {
       {Parameter::file("flat", "A picture of a blank scene, of the frame's size or one row of it"),
        Parameter::file("dark", "One taken with no light, likewise").or_default("none")},
       lower_flatfield}
-              .with(SizeUse::depends)};
+              .with(SizeUse::depends)
+              .with(OnYuv{OnYuv::grays, "On YUV it evens out luma and keeps chroma, so a corner "
+                                        "that it brightens has paler colours than on RGB."})};
 }
 
 } // namespace rowflow::detail

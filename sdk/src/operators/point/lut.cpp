@@ -84,15 +84,20 @@ const Value& lower_lut(Graph& graph, const Stage& stage, const Value& input) {
 
 std::vector<Operator> lut_operators() {
   return {
-      {"lut",
-       "Replaces each sample, or each colour, with its entry in a table; not for floats",
-       "lut(curve.txt)",
-       Effect::samples,
-       {Parameter::table("table", "An entry for each stored value, any number from 0 to 1, lines "
-                                  "of index and value, or a .cube file")
-            .adjustable()},
-       lower_lut,
-       integer_format},
+      Operator{"lut",
+               "Replaces each sample, or each colour, with its entry in a table; not for floats",
+               "lut(curve.txt)",
+               Effect::samples,
+               {Parameter::table("table",
+                                 "An entry for each stored value, any number from 0 to 1, lines "
+                                 "of index and value, or a .cube file")
+                    .adjustable()},
+               lower_lut,
+               integer_format}
+          .with(OnYuv{OnYuv::full_range_grays,
+                      "On YUV a single curve works on luma alone. Whole numbers name stored "
+                      "values, while a curve from 0 to 1 runs from black to white. A table of "
+                      "colours goes through RGB."}),
   };
 }
 

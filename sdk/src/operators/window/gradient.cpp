@@ -31,15 +31,16 @@ NodeKind bind_sobel(const Stage& stage, const ImageInfo& input) {
 } // namespace
 
 std::vector<Operator> gradient_operators() {
-  return {{"sobel",
-           "Gives the strength of edges in any direction; chroma becomes neutral",
-           "sobel",
-           Effect::samples,
-           {Parameter::choice("norm", {"l2", "l1"},
-                              "l2 is floor(sqrt(gx^2 + gy^2)), and l1 is abs(gx) + abs(gy)")
-                .or_default("l2"),
-            border_parameter()},
-           one_node(bind_sobel)}};
+  return {Operator{"sobel",
+                   "Gives the strength of edges in any direction; chroma becomes neutral",
+                   "sobel",
+                   Effect::samples,
+                   {Parameter::choice("norm", {"l2", "l1"},
+                                      "l2 is floor(sqrt(gx^2 + gy^2)), and l1 is abs(gx) + abs(gy)")
+                        .or_default("l2"),
+                    border_parameter()},
+                   one_node(bind_sobel)}
+              .with(kStrengthOfLuma)};
 }
 
 } // namespace rowflow::detail

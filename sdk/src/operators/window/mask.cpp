@@ -9,6 +9,10 @@ constexpr double kMaxOffset = 1e6;
 constexpr double kMaxDivisor = 1e9;
 constexpr double kMaxSigma = 1000;
 
+/// The mask multiplies the rounding of limited luma.
+constexpr OnYuv kEdgesOfLuma{OnYuv::grays,
+                             "On YUV it works on luma, and leaves the colours as they are.", 5};
+
 Operator named_mask(std::string_view name, std::string_view summary, std::vector<double> weights,
                     double divisor = 1) {
   const Mask mask{3, 3, std::move(weights), divisor};
@@ -82,23 +86,29 @@ std::vector<Operator> mask_operators() {
       named_mask("blur", "Smooths with [1 2 1; 2 4 2; 1 2 1] / 16", {1, 2, 1, 2, 4, 2, 1, 2, 1},
                  16),
       named_mask("sharpen", "Sharpens with [0 -1 0; -1 5 -1; 0 -1 0]",
-                 {0, -1, 0, -1, 5, -1, 0, -1, 0}),
-      named_mask("emboss", "Embosses with [-2 -1 0; -1 1 1; 0 1 2]",
-                 {-2, -1, 0, -1, 1, 1, 0, 1, 2}),
+                 {0, -1, 0, -1, 5, -1, 0, -1, 0})
+          .with(kEdgesOfLuma),
+      named_mask("emboss", "Embosses with [-2 -1 0; -1 1 1; 0 1 2]", {-2, -1, 0, -1, 1, 1, 0, 1, 2})
+          .with(kEdgesOfLuma),
       named_mask("outline", "Outlines with [-1 -1 -1; -1 8 -1; -1 -1 -1]; chroma becomes neutral",
-                 {-1, -1, -1, -1, 8, -1, -1, -1, -1}),
+                 {-1, -1, -1, -1, 8, -1, -1, -1, -1})
+          .with(kStrengthOfLuma),
       named_mask("sobel_left",
                  "Edges brighter on the left, [1 0 -1; 2 0 -2; 1 0 -1]; chroma becomes neutral",
-                 {1, 0, -1, 2, 0, -2, 1, 0, -1}),
+                 {1, 0, -1, 2, 0, -2, 1, 0, -1})
+          .with(kStrengthOfLuma),
       named_mask("sobel_right",
                  "Edges brighter on the right, [-1 0 1; -2 0 2; -1 0 1]; chroma becomes neutral",
-                 {-1, 0, 1, -2, 0, 2, -1, 0, 1}),
+                 {-1, 0, 1, -2, 0, 2, -1, 0, 1})
+          .with(kStrengthOfLuma),
       named_mask("sobel_top",
                  "Edges brighter above, [1 2 1; 0 0 0; -1 -2 -1]; chroma becomes neutral",
-                 {1, 2, 1, 0, 0, 0, -1, -2, -1}),
+                 {1, 2, 1, 0, 0, 0, -1, -2, -1})
+          .with(kStrengthOfLuma),
       named_mask("sobel_bottom",
                  "Edges brighter below, [-1 -2 -1; 0 0 0; 1 2 1]; chroma becomes neutral",
-                 {-1, -2, -1, 0, 0, 0, 1, 2, 1}),
+                 {-1, -2, -1, 0, 0, 0, 1, 2, 1})
+          .with(kStrengthOfLuma),
       {"convolve",
        "Applies a mask of your own, centred and not flipped; if its sum is 0, chroma becomes "
        "neutral",

@@ -79,22 +79,31 @@ std::string one_then_other(const Stage& stage, std::string_view first, std::stri
 } // namespace
 
 std::vector<Operator> rank_operators() {
+  constexpr OnYuv kPicksLuma{
+      OnYuv::grays, "On YUV it picks among samples of luma, and leaves the colours as they are."};
   return {
-      {"median",
-       "Gives the middle value of a square window, which removes specks and keeps edges",
-       "median(5)",
-       Effect::samples,
-       {size_parameter(3, kMaxMedianSide).or_default("3"), border_parameter()},
-       lower_median},
-      {"erode", "Gives the least value of a square window", "erode(5)", Effect::samples,
-       square_parameters(), one_node(bind_extreme<false>)},
-      {"dilate", "Gives the greatest value of a square window", "dilate(5)", Effect::samples,
-       square_parameters(), one_node(bind_extreme<true>)},
+      Operator{"median",
+               "Gives the middle value of a square window, which removes specks and keeps edges",
+               "median(5)",
+               Effect::samples,
+               {size_parameter(3, kMaxMedianSide).or_default("3"), border_parameter()},
+               lower_median}
+          .with(OnYuv{
+              OnYuv::grays,
+              "On YUV it works on luma, and on chroma only in 4:4:4, so specks of colour stay."}),
+      Operator{"erode", "Gives the least value of a square window", "erode(5)", Effect::samples,
+               square_parameters(), one_node(bind_extreme<false>)}
+          .with(kPicksLuma),
+      Operator{"dilate", "Gives the greatest value of a square window", "dilate(5)",
+               Effect::samples, square_parameters(), one_node(bind_extreme<true>)}
+          .with(kPicksLuma),
       Operator{"open", "Erodes and then dilates, which removes small bright spots", "open(5)",
                Effect::samples, square_parameters()}
+          .with(kPicksLuma)
           .composed_of([](const Stage& stage) { return one_then_other(stage, "erode", "dilate"); }),
       Operator{"close", "Dilates and then erodes, which fills small dark holes", "close(5)",
                Effect::samples, square_parameters()}
+          .with(kPicksLuma)
           .composed_of([](const Stage& stage) { return one_then_other(stage, "dilate", "erode"); }),
   };
 }
