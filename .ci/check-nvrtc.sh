@@ -40,11 +40,16 @@ chains=(
   'gray16 47x63 transpose | motion | clahe | autolevel | palette(jet) | pixelate(4)'
   'nv12 47x63 transpose | flatfield(line.pgm) | custom(unsharp.cu) | custom(bilateral.cu) |
     equalize | otsu | canny(1, 2)'
+  'gray16 47x63 unpack(mipi10) | holes | histogram | measure | median | transpose | resize(31, 9) |
+    undistort(camera.yaml, made_for=frame)'
+  'gray16 47x63 transpose | flip(vertical) | debayer(rggb, bits=10) | lut(lift.cube) | convert(i420_10le)'
+  'p010 47x63 transpose | gain(2) | gaussian(7) | invert | convert(yuy2) | gain(2) | box(7)'
 )
 
 # The files that the chains name.
 write_inputs() {
   seq 255 -1 0 >curve.txt
+  { echo LUT_3D_SIZE 2 && printf '%s\n' {0,1}' '{0,1}' '{0,1}; } >lift.cube
   grep -v '^image_' "$source_dir/docs/recipes/camera.yaml" >camera.yaml
   # Its one pixel comes from far away, so it is stored in another way than the lens's map.
   printf '\x93NUMPY\x01\x00\x76\x00%-117s\n' \

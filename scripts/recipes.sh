@@ -10,7 +10,7 @@ rm -rf "$work"
 mkdir "$work"
 cd "$work"
 cp "$source_dir"/docs/recipes/*.{yaml,chain} .
-for picture in {ideal,visitor,lens,raw,shade,thermal,web}-before web-flat; do
+for picture in {ideal,visitor,lens,raw,shade,thermal,depth,web}-before web-flat; do
   awk -v camera="${picture%-before}" -f "$source_dir/scripts/recipes/scene.awk" >scene.pnm
   "$build_dir/bin/rowflow" run copy scene.pnm -o "$picture.png"
 done

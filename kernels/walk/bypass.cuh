@@ -22,10 +22,17 @@ template <class Value, int kRows> struct Delay {
   Value held[kRows + 1]{};
 };
 
+/// A lane's place among pairs of pixels, which is where packed chroma lies.
+__forceinline__ Place halved(Place place) {
+  place.x >>= 1;
+  place.warp_x >>= 1;
+  return place;
+}
+
 /// Unchanged, they only wait for the `kRows` by which the stages lag.
 template <class SinkKind, class Shape, class Bypassed, int kRows> class Bypass {
 public:
-  __forceinline__ Bypass(const Place& /*place*/, const StageArguments* /*arguments*/) {}
+  __forceinline__ Bypass(const Place& /*of_pairs*/, const StageArguments* /*arguments*/) {}
 
   __forceinline__ Bypassed exchange(const Bypassed& newest, int /*y*/, int /*age*/) {
     return delay_.exchange(newest);
@@ -47,8 +54,8 @@ class Bypass<AfterChromaStages<SinkKind, ChromaPacking, kFirst, Stages...>, Luma
                          typename Pairs::Active, Stages...>;
 
 public:
-  __forceinline__ Bypass(const Place& place, const StageArguments* arguments)
-      : place_(halved(place)), chain_(place_, arguments + kFirst) {}
+  __forceinline__ Bypass(const Place& of_pairs, const StageArguments* arguments)
+      : chain_(of_pairs, arguments + kFirst) {}
 
   __forceinline__ Bypassed exchange(const Bypassed& newest, int y, int age) {
     Pairs pairs = regrouped<Pairs>(newest);
@@ -59,12 +66,6 @@ public:
   }
 
 private:
-  static __forceinline__ Place halved(Place place) {
-    place.x >>= 1;
-    place.warp_x >>= 1;
-    return place;
-  }
-
   /// The same samples, as pixels of two or as pairs of four.
   template <class To, class From> static __forceinline__ To regrouped(const From& from) {
     To to;
@@ -75,7 +76,6 @@ private:
     return to;
   }
 
-  Place place_;
   Chain chain_;
   Delay<typename Pairs::Active, kRows - Chain::kReachY> delay_;
 };

@@ -30,7 +30,9 @@ public:
   static __forceinline__ void run(const Launch& launch, const PlaneArguments& plane, u32 block,
                                   int blocks, const StageArguments* arguments) {
     const Place place = locate(launch, plane, block, blocks);
-    Walk walk(plane, place, arguments);
+    // Not a member, since a walk that pointed into itself would go to local memory.
+    const Place of_pairs = halved(place);
+    Walk walk(plane, place, of_pairs, arguments);
     if constexpr (Chain::kCounts) {
       clear_counters(place.counters, launch.counter_bytes);
     }
@@ -80,10 +82,10 @@ private:
             owned.bottom + Chain::kReachY};
   }
 
-  __forceinline__ Walk(const PlaneArguments& plane, const Place& place,
+  __forceinline__ Walk(const PlaneArguments& plane, const Place& place, const Place& of_pairs,
                        const StageArguments* arguments)
       : rows_(needed(place.owned)), y_(rows_.top), source_(plane, place, place.x, rows_),
-        chain_(place, arguments), sink_(plane, place), bypassed_(place, arguments) {
+        chain_(place, arguments), sink_(plane, place), bypassed_(of_pairs, arguments) {
     if constexpr (Source::kLoadsAhead) {
 #pragma unroll
       for (Fetched& fetched : in_flight_) {

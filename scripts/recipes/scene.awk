@@ -4,6 +4,7 @@
 #   raw             the chart on an RGGB sensor in warm light, whose colours leak into each other
 #   shade           the chart in gray, with light from the right
 #   thermal         warm discs in few of 16 bits, with dead pixels
+#   depth           millimetres to a ball before a wall, with no reading in its shadow
 #   web, web-flat   material with two flaws under an uneven lamp, and one blank row of it
 
 function shade(x, y, channel,    column, row) {
@@ -37,6 +38,13 @@ function heat(x, y) {
     + int(40 / (1 + squared_distance(x, y, 480, 120) / 1200)) * 12
 }
 
+function depth(x, y,    from_centre) {
+  from_centre = squared_distance(x, y, 260, 180)
+  if ((x * 7919 + y * 104729) % 61 == 0) return 0
+  if (from_centre < 10000) return 2100 - 2 * int(sqrt(10000 - from_centre))
+  return squared_distance(x, y, 225, 180) < 10000 ? 0 : 2100 + int(x / 2)
+}
+
 function on_web(x, y,    is_flaw) {
   is_flaw = camera == "web" && (squared_distance(x, y, 470, 250) < 150 || \
     (y > 60 && y < 240 && (x - 150 - y / 6) ^ 2 < 4))
@@ -51,13 +59,14 @@ function in_colour(x, y, channel) {
 function in_gray(x, y) {
   if (camera == "raw") return on_sensor(x, y)
   if (camera == "shade") return int(shade(x, y, 1) * (0.04 + (x / 640) ^ 3))
+  if (camera == "depth") return depth(x, y)
   return camera == "thermal" ? heat(x, y) : on_web(x, y)
 }
 
 BEGIN {
   is_colour = camera ~ /^(ideal|visitor|lens)$/
   height = camera == "web-flat" ? 1 : 360
-  print (is_colour ? "P3" : "P2"), 640, height, (camera == "thermal" ? 65535 : 255)
+  print (is_colour ? "P3" : "P2"), 640, height, (camera ~ /^(thermal|depth)$/ ? 65535 : 255)
   for (y = 0; y < height; y++)
     for (x = 0; x < 640; x++)
       if (is_colour)

@@ -119,7 +119,7 @@ TEST_CASE("OpenCV has a way to the reference's result for each operator") {
   }
 }
 
-TEST_CASE("the camera's cases are right, and OpenCV has a way to each but malvar") {
+TEST_CASE("the camera's cases are right, and OpenCV has a way to each but malvar and packed raw") {
   const Device cpu = open_device(Backend::cpu);
   const std::vector<Result> results = require_all_timed(cpu, "camera:");
   if (!make_rig(cpu)->absent_peers().empty()) {
@@ -127,7 +127,8 @@ TEST_CASE("the camera's cases are right, and OpenCV has a way to each but malvar
   }
   for (const Result& result : results) {
     INFO(label(result.spec));
-    REQUIRE(result.peers.empty() == (result.spec.name.find("malvar") != std::string::npos));
+    REQUIRE(result.peers.empty() == (result.spec.name.find("malvar") != std::string::npos ||
+                                     result.spec.name == kPackedRaw));
     for (const PeerResult& peer : result.peers) {
       CHECK_THAT(peer.problem, Catch::Matchers::Equals(""));
       CHECK(peer.passed_over.empty());

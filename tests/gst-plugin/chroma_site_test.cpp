@@ -96,7 +96,8 @@ BACKEND_CASE("A colour edge lands within half a pixel of where the output's chro
         const double right = (moved + 0.5) * movement.scale - 0.5;
         const double found = edge_in(result, is_along_x != movement.transposes);
         CAPTURE(height, stated, movement.chain, wanted, is_along_x, site_of(harness), right, found);
-        CHECK(std::abs(found - right) <= 0.55); // Samples are rounded.
+        // Rounding 16 enlarged samples by half a level can move the measure by an eighth.
+        CHECK(std::abs(found - right) <= 0.5 + 0.125);
       }
     }
   }

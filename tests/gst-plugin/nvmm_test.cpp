@@ -189,6 +189,10 @@ JETSON_CASE("Surfaces are reused, and stay bounded, whoever copies or measures t
       "fakesink",
       "tee name=split ! queue ! " + measure + " ! queue ! fakesink split. ! queue ! fakesink");
   CAPTURE(downstream);
+  // The SDK makes a small surface, once, to learn whether the library has a newer format.
+  for (const Format format : all_formats()) {
+    NvmmBuffer::can_hold(format);
+  }
   const int made_before = board().surfaces_made;
   Pipeline pipeline(test_source(kInfo, 100, "black") + element_text(backend, "invert") + " ! " +
                     kAnyNvmm + " ! " + downstream);

@@ -59,6 +59,32 @@ Samples result_of(const std::string& chain, const Image& input) {
   return elements;
 }
 
+/// Leaves out the pixels beside the black around a warped or boxed picture. They share chroma
+/// with it, and 4:2:0 cannot hold so sharp an edge.
+Samples without_rim(Samples samples, const Samples& right, const std::string& chain) {
+  constexpr int kRim = 2;
+  const Image of_white =
+      run_reference(chain, make_image({Format::gray8, kSceneWidth, kSceneHeight}, {255}));
+  const Samples covered = samples_of(of_white);
+  const ImageInfo& info = of_white.info();
+  const auto first_of = [&](int x, int y) {
+    return 3 * (std::size_t{1} * std::clamp(y, 0, info.height - 1) * info.width +
+                std::clamp(x, 0, info.width - 1));
+  };
+  for (int i = 0; i < info.width * info.height; ++i) {
+    if (covered[i] == 255) {
+      continue;
+    }
+    for (int dy = -kRim; dy <= kRim; ++dy) {
+      for (int dx = -kRim; dx <= kRim; ++dx) {
+        const std::size_t at = first_of(i % info.width + dx, i / info.width + dy);
+        std::copy_n(&right[at], 3, &samples[at]);
+      }
+    }
+  }
+  return samples;
+}
+
 /// RGB whose samples have the scale of that format's, since a chain's numbers are in that scale.
 Image rgb_like(Format format, const Image& scene) {
   ImageInfo info = scene.info();
@@ -74,22 +100,29 @@ Image rgb_like(Format format, const Image& scene) {
 
 /// Where the chain refuses RGB, full-range 4:4:4 stands in for it.
 void compare_formats(const std::string& chain, const Image& scene, int tolerance,
-                     bool tries_limited) {
-  const bool takes_rgb = Chain::parse(chain).output_format(Format::rgb).has_value();
+                     bool tries_limited, bool tries_deep) {
+  const Chain parsed = Chain::parse(chain);
+  const bool takes_rgb = parsed.output_format(Format::rgb).has_value();
+  const bool has_rim = chain.find("letterbox") != std::string::npos || parsed.has("remap") ||
+                       parsed.has("undistort");
   for (const Format format :
        {Format::nv12, Format::y444, Format::yuy2, Format::p010, Format::i420_10le}) {
-    if (!Chain::parse(chain).output_format(format) || (!tries_limited && sample_size(format) > 1)) {
+    if (!parsed.output_format(format) || (!tries_deep && sample_size(format) > 1)) {
       continue;
     }
     const Samples right =
         result_of(chain, takes_rgb ? rgb_like(format, scene)
-                                   : run_reference("convert(y444, range=full)", scene));
+                                   : run_reference("convert(y444, bt709, full)", scene));
     for (const std::string range : {"full", "limited"}) {
       if (tries_limited || range == "full") {
         const std::string stored =
             detail::concat("convert(", to_string(format), ", bt709, ", range, ')');
         CAPTURE(chain, stored);
-        CHECK(distance(result_of(chain, run_reference(stored, scene)), right) <= tolerance);
+        Samples result = result_of(chain, run_reference(stored, scene));
+        if (has_rim) {
+          result = without_rim(std::move(result), right, chain);
+        }
+        CHECK(distance(result, right) <= tolerance);
       }
     }
   }
@@ -105,10 +138,10 @@ TEST_CASE("each operator shows on YUV what it shows on RGB, or its table says wh
     }
     const OnYuv& promise = op.on_yuv;
     CHECK(promise.why_not.empty() == (promise.scope == OnYuv::any_picture));
-    compare_formats(chain, gray_scene(), promise.tolerance,
-                    promise.scope != OnYuv::full_range_grays);
+    const bool heeds_levels = promise.scope != OnYuv::full_range_grays;
+    compare_formats(chain, gray_scene(), promise.tolerance, heeds_levels, heeds_levels);
     if (promise.scope == OnYuv::any_picture) {
-      compare_formats(chain, colour_scene(), promise.tolerance, true);
+      compare_formats(chain, colour_scene(), promise.tolerance, true, true);
     }
   }
 }
@@ -120,11 +153,14 @@ TEST_CASE("other arguments and whole chains show on YUV what they show on RGB") 
         "convolve([-1 -2 -1], divisor=4, offset=220)", "convolve([-1 -2 -1], divisor=4, abs=true)",
         "crop(15, 7, 201, 133) | flip(horizontal)", "resize(151, 67) | invert | gain(0.8)",
         "rotate(180) | resize(700, 500)"}) {
-    compare_formats(chain, colour_scene(), 5, true);
+    // In more bits, such an offset would not bring a negative picture back above black.
+    const bool has_8_bit_offset =
+        std::string_view(chain).find("offset=2") != std::string_view::npos;
+    compare_formats(chain, colour_scene(), 5, true, !has_8_bit_offset);
   }
   for (const char* chain : {"blur(border=blank)", "resize(416, 415, fit=letterbox, fill=114)",
                             "gray | convert(gray8)", "gray | gamma(0.5) | invert"}) {
-    compare_formats(chain, gray_scene(), 4, true);
+    compare_formats(chain, gray_scene(), 4, true, true);
   }
 }
 

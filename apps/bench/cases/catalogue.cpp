@@ -94,15 +94,17 @@ private:
     section_ = "examples";
     for (const OperatorInfo& op : all_operators()) {
       const auto times_it = [&](const Case& spec) {
-        return spec.chain.substr(0, spec.chain.find('(')) == op.name;
+        return spec.chain.substr(0, spec.chain.find('(')) == op.name &&
+               spec.chain.find('|') == std::string::npos;
       };
       if (std::none_of(cases_.begin(), cases_.end(), times_it) &&
           (on_gpu_ || op.name != "custom")) {
         const Chain chain = Chain::parse(op.example);
         const auto formats = all_formats();
-        add(op.example, kUltraHd, *std::find_if(formats.begin(), formats.end(), [&](Format format) {
-              return chain.output_format(format);
-            }));
+        const Format format = *std::find_if(formats.begin(), formats.end(),
+                                            [&](Format one) { return chain.output_format(one); });
+        ImageInfo& input = add(op.example, kUltraHd, format).input;
+        input = chain.input_info(input);
       }
     }
   }

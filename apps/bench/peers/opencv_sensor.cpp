@@ -66,6 +66,17 @@ Contender debayer(const Case& spec) {
   return one_call(demosaic, {1, 2.0 / spec.input.width + 2.0 / spec.input.height});
 }
 
+/// The same, after a call that scales 10 bits to white.
+Contender debayer_10_bits(const Case& spec) {
+  const auto scaled = std::make_shared<Mat>();
+  return sequence({[=](From from, To) { as_mat(from).convertTo(*scaled, -1, 65535.0 / 1023); },
+                   [=](From, To to) {
+                     Mat out = as_mat(to);
+                     demosaic(*scaled, out);
+                   }},
+                  debayer(spec).tolerance, Launch::blocking);
+}
+
 Contender color_matrix(const Case& spec) {
   return one_call(by_transform(spec, std::make_shared<Channels>(Channels{1, 1, 1})),
                   kSensorRounding);
@@ -129,6 +140,9 @@ std::vector<Peer> opencv_sensor_peers(const Case& spec) {
   }
   if (spec.name == "debayer(rggb)") {
     return {opencv_peer("cvtColor", debayer, spec)};
+  }
+  if (spec.name == kUnpackedRaw) {
+    return {opencv_peer("convertTo, cvtColor", debayer_10_bits, spec)};
   }
   const std::string name = spec.name.substr(0, spec.name.find('('));
   if (name == "gamma" || name == "lut") {

@@ -131,50 +131,63 @@ Parameter percentile(std::string_view name, std::string_view typed, std::string_
 } // namespace
 
 std::vector<Operator> tone_operators() {
+  // A curve that stretches the levels stretches the rounding of YUV too.
   std::vector<Operator> operators{
-      {"equalize",
-       "Spreads the levels of gray or luma so that each is as common",
-       "equalize",
-       Effect::samples,
-       {},
-       by_histogram(equalize_curve),
-       countable_format},
-      {"otsu",
-       "Thresholds gray or luma at the level that parts it best; chroma becomes neutral",
-       "otsu",
-       Effect::samples,
-       {},
-       by_histogram(otsu_curve),
-       countable_format},
-      {"clahe",
-       "Equalizes gray or luma in tiles, with a limit on the contrast that it adds",
-       "clahe(clip=3)",
-       Effect::samples,
-       {Parameter::number("clip", 0, 65536,
-                          "The most that a level counts for, in mean counts; 0 is no limit")
-            .or_default("2")
-            .adjustable(),
-        Parameter::integer("tiles", 1, kMostTiles, "Across and down; 16 at most for 16 bits")
-            .or_default("8")},
-       by_histogram(clahe_curve),
-       tiled_format},
-      {"autolevel",
-       "Stretches gray or luma between two percentiles; gray16 becomes gray8, and its zeros are "
-       "not counted",
-       "autolevel(smoothing=0.9)",
-       Effect::samples,
-       {percentile("low", "1", "The percentile that becomes black"),
-        percentile("high", "99", "The percentile that becomes white"),
-        Parameter::number("smoothing", 0, 1, "The share of the last frame's two levels that stays")
-            .or_default("0")
-            .adjustable(),
-        Parameter::number("max_gain", 0.01, 255,
-                          "The most 8-bit levels that one level of the input may become, so that a "
-                          "flat scene does not turn into noise")
-            .or_default("8")
-            .adjustable()},
-       by_histogram(autolevel_curve),
-       stretched_format},
+      Operator{"equalize",
+               "Spreads the levels of gray or luma so that each is as common",
+               "equalize",
+               Effect::samples,
+               {},
+               by_histogram(equalize_curve),
+               countable_format}
+          .with(OnYuv{OnYuv::any_picture, {}, 10}),
+      Operator{"otsu",
+               "Thresholds gray or luma at the level that parts it best; chroma becomes neutral",
+               "otsu",
+               Effect::samples,
+               {},
+               by_histogram(otsu_curve),
+               countable_format}
+          .with(OnYuv{OnYuv::full_range_grays,
+                      "Pixels that lie at its level may fall on the other side in another range or "
+                      "depth. The result is a gray picture in full range."}),
+      Operator{
+          "clahe",
+          "Equalizes gray or luma in tiles, with a limit on the contrast that it adds",
+          "clahe(clip=3)",
+          Effect::samples,
+          {Parameter::number("clip", 0, 65536,
+                             "The most that a level counts for, in mean counts; 0 is no limit")
+               .or_default("2")
+               .adjustable(),
+           Parameter::integer("tiles", 1, kMostTiles, "Across and down; 16 at most for 16 bits")
+               .or_default("8")},
+          by_histogram(clahe_curve),
+          tiled_format}
+          .with(OnYuv{OnYuv::full_range_grays,
+                      "Its limit counts for each stored level, so it adds less contrast to 8-bit "
+                      "video that was widened to 10 bits."}),
+      Operator{
+          "autolevel",
+          "Stretches gray or luma between two percentiles; gray16 becomes gray8, and its zeros are "
+          "not counted",
+          "autolevel(smoothing=0.9)",
+          Effect::samples,
+          {percentile("low", "1", "The percentile that becomes black"),
+           percentile("high", "99", "The percentile that becomes white"),
+           Parameter::number("smoothing", 0, 1,
+                             "The share of the last frame's two levels that stays")
+               .or_default("0")
+               .adjustable(),
+           Parameter::number(
+               "max_gain", 0.01, 255,
+               "The most 8-bit levels that one level of the input may become, so that a "
+               "flat scene does not turn into noise")
+               .or_default("8")
+               .adjustable()},
+          by_histogram(autolevel_curve),
+          stretched_format}
+          .with(OnYuv{OnYuv::any_picture, {}, 7}),
   };
   operators.back().remembers = [](const Stage& stage) { return stage.number("smoothing") > 0; };
   return operators;
