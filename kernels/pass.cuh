@@ -21,10 +21,6 @@ struct NoChroma {
   static constexpr int kStages = 0;
 };
 
-__forceinline__ PlaneArguments chroma_plane(const Launch& launch, u32 block) {
-  return block >= launch.planes[2].first_block ? launch.planes[2] : launch.planes[1];
-}
-
 /// Moves planes of chroma, in blocks of the same launch. Both of its walks are so small that one
 /// kernel has them, and an odd chroma pitch does not slow the luma.
 template <int kPixels, class Source, class Sink> struct ChromaPlanes {
@@ -32,7 +28,9 @@ template <int kPixels, class Source, class Sink> struct ChromaPlanes {
 
   template <class Main>
   static __forceinline__ void run(const Launch& launch, u32 block, const StageArguments* /*none*/) {
-    const PlaneArguments plane = chroma_plane(launch, block);
+    // Picked in place: from a function, the plane leaves the uniform registers.
+    const bool second = block >= launch.planes[2].first_block;
+    const PlaneArguments plane = second ? launch.planes[2] : launch.planes[1];
     if (plane.aligned) {
       Walk<Shape<kPixels, true, 4, Main::kStreamed>, Source, Sink>::run(launch, plane, block, 0,
                                                                         nullptr);
@@ -51,7 +49,8 @@ struct FilteredChroma {
   template <class Main>
   static __forceinline__ void run(const Launch& launch, u32 block,
                                   const StageArguments* arguments) {
-    const PlaneArguments plane = chroma_plane(launch, block);
+    const bool second = block >= launch.planes[2].first_block;
+    const PlaneArguments plane = second ? launch.planes[2] : launch.planes[1];
     Walk<Shape<kPixels, Main::kAligned, kDepth, Main::kStreamed>, Source, Sink, Stages...>::run(
         launch, plane, block, 0, arguments);
   }

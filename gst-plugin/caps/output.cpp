@@ -69,12 +69,12 @@ public:
     set_pixel_shape(chain, input.image, result, first_of(shaped_));
   }
 
-  /// Nothing if the chain's format cannot be in such memory.
+  /// Nothing if the chain's format cannot be in such memory, or has `bits`, which caps cannot say.
   [[nodiscard]] std::optional<Output> own(MemoryKind kind) const {
     const Format format = result_.format;
     const bool passes_through = chain_.effect() == Effect::none && kind == input_.kind;
-    if (!has_caps(format) || !can_hold(kind, format) || held_as(kind, format) != format ||
-        !(passes_through || can_label(kind, result_))) {
+    if (!has_caps(format) || result_.bits != 0 || !can_hold(kind, format) ||
+        held_as(kind, format) != format || !(passes_through || can_label(kind, result_))) {
       return std::nullopt;
     }
     return Output{std::nullopt, passes_through ? unchanged() : caps_of(result_, format, kind)};

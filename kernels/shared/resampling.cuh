@@ -23,20 +23,26 @@ constexpr int kPositionBits = 5;
 
 // A GPU works these two out sooner than it could load them. `at` counts from the picture's start.
 
-/// From the input's first edge, with `kStepBits` after the point.
-constexpr i64 position_of(const Scale& axis, u32 at) {
-  return static_cast<i64>((2 * at + 1) * axis.half_step) + axis.start;
+/// From the input's first edge, with `kStepBits` after the point. Only chroma has a `start`.
+template <bool kChroma> constexpr auto position_of(const Scale& axis, u32 at) {
+  const u64 position = (2 * at + 1) * axis.half_step;
+  if constexpr (kChroma) {
+    return static_cast<i64>(position) + axis.start;
+  } else {
+    return position;
+  }
 }
 
-constexpr AxisTap nearest_tap(const Scale& axis, u32 at, int side) {
-  const int index = static_cast<int>(position_of(axis, at) >> kStepBits);
-  return {index < 0 ? 0 : index < side ? index : side - 1, {}};
+template <bool kChroma> constexpr AxisTap nearest_tap(const Scale& axis, u32 at, int side) {
+  const int index = static_cast<int>(position_of<kChroma>(axis, at) >> kStepBits);
+  return {!kChroma ? index : index < 0 ? 0 : index < side ? index : side - 1, {}};
 }
 
 /// For 8-bit samples. It takes the last of `side` pixels as the one after `first`, if there are
 /// two.
-constexpr AxisTap linear_byte_tap(const Scale& axis, u32 at, int side) {
-  const int halves = static_cast<int>(position_of(axis, at) >> (kStepBits - kWeightBits - 1));
+template <bool kChroma> constexpr AxisTap linear_byte_tap(const Scale& axis, u32 at, int side) {
+  const int halves =
+      static_cast<int>(position_of<kChroma>(axis, at) >> (kStepBits - kWeightBits - 1));
   const int centred = (halves + 1 - (1 << kWeightBits)) >> 1;
   const int last = (side - 1) << kWeightBits;
   const int place = centred < 0 ? 0 : centred < last ? centred : last;

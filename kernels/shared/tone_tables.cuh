@@ -76,7 +76,10 @@ struct Running {
 
 /// One tile's counts without the hole's, and its table.
 template <class Entry> struct TileCounts {
-  u32 count(u32 level) const { return level != hole ? counts[level] : 0; }
+  u32 count(u32 level) const {
+    const u32 all = counts[level]; // Loads that do not depend on a test go out together.
+    return level != hole ? all : 0;
+  }
   void put(u32 level, u32 entry) const { table[level] = level != hole ? entry : 0; }
 
   const u32* counts;

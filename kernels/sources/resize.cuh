@@ -9,7 +9,7 @@
 namespace rowflow::kernels {
 
 /// What the three ways to resize share: a letterbox's padding.
-template <class Method, bool kLetterbox> struct Resized {
+template <class Method, bool kLetterbox, bool kChroma> struct Resized {
   static constexpr int kBatch = Method::kBatch;
 
   template <int kCount, class Reader, class Column>
@@ -23,12 +23,13 @@ template <class Method, bool kLetterbox> struct Resized {
     const auto places =
         line_of<kCount>([&](int i) { return in_picture(gather.across, column(i)); });
     const auto taps = line_of<kCount>([&](int i) {
-      return Method::template tap<Sample>(gather.across, gather.columns, places.at[i],
-                                          gather.width);
+      return Method::template tap<Sample, kChroma>(gather.across, gather.columns, places.at[i],
+                                                   gather.width);
     });
     const u32 place = in_picture(gather.down, y);
     const auto pixels = Method::run(
-        texels, taps, Method::template tap<Sample>(gather.down, gather.rows, place, gather.height),
+        texels, taps,
+        Method::template tap<Sample, kChroma>(gather.down, gather.rows, place, gather.height),
         places, place);
     return line_of<kCount>([&](int i) {
       return line_of<Reader::kCount>([&](int k) {
@@ -56,9 +57,9 @@ __forceinline__ AxisTap load_tap(const Scale& axis, const AxisTap* taps, u32 at)
 struct Nearest {
   static constexpr int kBatch = 8;
 
-  template <class Sample>
+  template <class Sample, bool kChroma>
   static __forceinline__ AxisTap tap(const Scale& axis, const AxisTap* /*taps*/, u32 at, int side) {
-    return nearest_tap(axis, at, side);
+    return nearest_tap<kChroma>(axis, at, side);
   }
 
   template <class Reader, class Taps, class Places>
@@ -71,9 +72,9 @@ struct Nearest {
 struct Bilinear {
   static constexpr int kBatch = 8;
 
-  template <class Sample>
+  template <class Sample, bool kChroma>
   static __forceinline__ AxisTap tap(const Scale& axis, const AxisTap* taps, u32 at, int side) {
-    return kSame<Sample, u8> ? linear_byte_tap(axis, at, side) : load_tap(axis, taps, at);
+    return kSame<Sample, u8> ? linear_byte_tap<kChroma>(axis, at, side) : load_tap(axis, taps, at);
   }
 
   template <class Reader, class Taps, class Places>
@@ -108,7 +109,7 @@ struct Bilinear {
 struct Area {
   static constexpr int kBatch = 4;
 
-  template <class Sample>
+  template <class Sample, bool kChroma>
   static __forceinline__ AxisTap tap(const Scale& axis, const AxisTap* taps, u32 at, int /*side*/) {
     return load_tap(axis, taps, at);
   }

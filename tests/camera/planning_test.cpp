@@ -42,11 +42,12 @@ TEST_CASE("the taps that a GPU works out are those of the definition, at any siz
     };
     int wrong = 0;
     for (int x = 0; x < output; ++x) {
-      const kernels::AxisTap tap = kernels::linear_byte_tap(linear.scale, x, input);
-      wrong += kernels::nearest_tap(nearest.scale, x, input).first != nearest.taps[x].first ||
-                       place(tap) != place(linear.taps[x]) || tap.first > std::max(input - 2, 0)
-                   ? 1
-                   : 0;
+      const kernels::AxisTap tap = kernels::linear_byte_tap<false>(linear.scale, x, input);
+      wrong +=
+          kernels::nearest_tap<false>(nearest.scale, x, input).first != nearest.taps[x].first ||
+                  place(tap) != place(linear.taps[x]) || tap.first > std::max(input - 2, 0)
+              ? 1
+              : 0;
     }
     CAPTURE(input, output);
     CHECK(wrong == 0);

@@ -66,7 +66,8 @@ Ref<GstBuffer> packed_buffer(const Picture& picture, const std::string& packing,
 
 } // namespace
 
-BACKEND_CASE("Packed gray is unpacked, with the stride that its buffer's size implies") {
+BACKEND_CASE("Packed gray is unpacked and scaled to 16 bits, with the stride that its buffer's "
+             "size implies") {
   const std::string packing = GENERATE(from_range(kPackings));
   const Picture picture = raw_samples(GENERATE(644, 1280), bits_of(packing));
   Harness harness(backend, "unpack(" + packing + ")");
@@ -74,7 +75,7 @@ BACKEND_CASE("Packed gray is unpacked, with the stride that its buffer's size im
   for (const auto& [alignment, tail] : {std::pair(1, 0), {4, 0}, {32, 0}, {256, 0}, {4, 50}}) {
     CAPTURE(packing, picture.info.width, alignment, tail);
     CHECK(harness.read(harness.transform(packed_buffer(picture, packing, alignment, tail))) ==
-          picture);
+          expected("convert(gray16)", picture));
   }
 }
 
@@ -98,7 +99,7 @@ BACKEND_CASE("A meta tells the stride of packed rows") {
   gst_buffer_add_video_meta_full(buffer.get(), GST_VIDEO_FRAME_FLAG_NONE,
                                  GST_VIDEO_FORMAT_GRAY16_LE, 64, kPackedHeight, 1, offsets,
                                  strides);
-  CHECK(harness.read(harness.transform(std::move(buffer))) == picture);
+  CHECK(harness.read(harness.transform(std::move(buffer))) == expected("convert(gray16)", picture));
 }
 
 BACKEND_CASE("The pool that is proposed for packed frames has their size, and spares their copy") {
@@ -118,7 +119,8 @@ BACKEND_CASE("The pool that is proposed for packed frames has their size, and sp
   REQUIRE(gst_buffer_pool_acquire_buffer(proposed, &buffer, nullptr) == GST_FLOW_OK);
   const std::vector<std::uint8_t> bytes = bytes_in(packed_buffer(picture, "mipi10", 4).get());
   gst_buffer_fill(buffer, 0, bytes.data(), bytes.size());
-  CHECK(harness.read(harness.transform(Ref<GstBuffer>(buffer))) == picture);
+  CHECK(harness.read(harness.transform(Ref<GstBuffer>(buffer))) ==
+        expected("convert(gray16)", picture));
   CHECK(harness.stat("copies") == 0);
   gst_buffer_pool_set_active(proposed, FALSE);
 }
@@ -131,7 +133,7 @@ BACKEND_CASE("The packed strips of a line-scan camera are one image") {
     REQUIRE(harness.push(packed_buffer(strip, "gige12")) == GST_FLOW_OK);
   }
   push_event(harness, gst_event_new_eos());
-  CHECK(join(pull_strips(harness)) == expected("blur", image));
+  CHECK(join(pull_strips(harness)) == expected("blur | convert(gray16)", image));
 }
 
 TEST_CASE("A buffer that is not packed as the chain says is an error that names the cure") {

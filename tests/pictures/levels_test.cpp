@@ -3,6 +3,8 @@
 #include "pictures/scenes.hpp"
 #include "support/resources.hpp"
 
+#include <numeric>
+
 namespace rowflow::test {
 namespace {
 
@@ -58,6 +60,10 @@ TEST_CASE("flatfield puts the black level back, whichever way its dark picture w
 TEST_CASE("a sensor's 10 bits are read as they were saved") {
   const Image scene = make_image({Format::gray16, 16, 16}, {364});
   CHECK(with_flat_files("flatfield(1023_800, dark=1023_64)", scene).front() == 300);
+  // PNG has no 10 bits, so `save` stretches them to 16.
+  CHECK(with_flat_files("flatfield(65535_51249, dark=65535_4100)",
+                        tagged(scene, [](ImageInfo& info) { info.bits = 10; }))
+            .front() == 300);
   const Image raw = make_image({Format::gray16, 4, 4}, {300});
   const ConstImageView ten_bits = tagged(raw, [](ImageInfo& info) { info.bits = 10; });
   CHECK(samples_of(run_reference("debayer(rggb, bits=10)", ten_bits)).front() == 19218);
@@ -194,6 +200,32 @@ TEST_CASE("autolevel leaves 0 out of 16-bit frames, and does not make noise of a
                  {1999, 2000, 2001}) == Samples{0, 128, 255});
   CHECK(shown_at(run_reference("autolevel", flat_nv12(kBlack)), 0, 0) == kBlack);
   CHECK(shown_at(run_reference("autolevel", flat_nv12(kWhite)), 0, 0) == kWhite);
+}
+
+TEST_CASE("10-bit luma gains as much contrast as 8-bit luma, also after gray") {
+  const Image wall = drawn(96, 64, [](int x, int y) {
+    const double gray = 119 + (x + y) % 3;
+    return Rgb{gray, gray, gray};
+  });
+  for (const std::string chain : {"autolevel", "gray | autolevel"}) {
+    const Samples right = shown(run_reference("convert(nv12) | " + chain, wall));
+    for (const std::string format : {"p010", "i420_10le"}) {
+      CAPTURE(chain, format);
+      CHECK(distance(shown(run_reference(
+                         detail::concat("convert(nv12) | convert(", format, ") | ", chain), wall)),
+                     right) <= 2);
+    }
+  }
+}
+
+TEST_CASE("gray keeps the scale of 10 bits, and a table may have an entry for each") {
+  const Image frame = make_image({Format::i420_10le, 2, 2}, {300});
+  CHECK(samples_of(run_reference("gray | threshold(512)", frame)).front() == 0);
+  CHECK(samples_of(run_reference("gray | threshold(299)", frame)).front() == 1023);
+  std::vector<int> reversed(1024);
+  std::iota(reversed.rbegin(), reversed.rend(), 0);
+  CHECK(samples_of(run_reference("lut([" + detail::join(reversed, " ") + "])", frame)).front() ==
+        723);
 }
 
 TEST_CASE("tables of colours are interpolated, in RGB and in YUV") {

@@ -131,6 +131,21 @@ TEST_CASE("chroma lies where the result's tag says") {
   }
 }
 
+TEST_CASE("chroma is moved to a site that is named, and to its own pixels before it is repeated") {
+  const Image moved =
+      run_reference("flip(horizontal) | convert(p010, site=left)", chroma_slope(64, {0, 0.5F}));
+  CHECK(moved.info().siting.x == 0);
+  CHECK(misplacement(
+            moved, [](double x) { return 63 - x; }, 1) < 0.01);
+
+  const Image full = run_reference("flip(horizontal) | convert(y444)", chroma_slope(63, {}));
+  const Samples samples = samples_of(full);
+  for (int x = 4; x < 58; x += 2) {
+    // Two pixels share a value, which is that of their middle, rounded.
+    CHECK(std::abs(samples[63 * 8 + x] - (40 + 62 - (x + 0.5))) <= 0.5);
+  }
+}
+
 TEST_CASE("a conversion says where the chroma that it makes lies") {
   ImageInfo info{Format::yuy2, 8, 8};
   info.siting = {0, 0};

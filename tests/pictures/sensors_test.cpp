@@ -125,6 +125,13 @@ COMPARISON_CASE("a sample beyond its bits is an error that names shift") {
               .front() == 19218);
     CHECK(filtered(device, "gain(4) | debayer(rggb, bits=10)", {Format::gray16, 4, 4}, {300})
               .front() == 65535);
+    CHECK(filtered(device, "gain(0.25) | debayer(rggb, bits=10)", {Format::gray16, 4, 4}, {4092})
+              .front() == 65535);
+    for (const std::string first : {"gain(1.1)", "add(-64) | measure | flip(vertical)"}) {
+      CHECK_THROWS_WITH(
+          filtered(device, first + " | debayer(rggb, bits=10)", {Format::gray16, 4, 4}, {300 << 6}),
+          mentions("shift=6"));
+    }
     CHECK_THROWS_WITH(
         filtered(device, "debayer(rggb, bits=6)", {Format::gray8, 2, 2}, {1, 1, 1, 64}),
         mentions("shift=2"));
@@ -132,7 +139,8 @@ COMPARISON_CASE("a sample beyond its bits is an error that names shift") {
 }
 
 TEST_CASE("what mixes a mosaic's colours is refused before debayer") {
-  for (const std::string first : {"median", "blur | gain(2)", "resize(8, 8)", "close"}) {
+  for (const std::string first :
+       {"median", "blur | gain(2)", "resize(8, 8)", "close", "pixelate(4, all)"}) {
     CHECK_THROWS_WITH(Chain::parse(first + " | debayer(rggb)").output_info({Format::gray8, 16, 16}),
                       mentions("Put debayer first"));
   }
@@ -228,6 +236,19 @@ COMPARISON_CASE("a hole follows the parameter of a stage that moves it") {
     filter.run(make_image(info, {0, 100, 0, 0}), output, statistics);
     CHECK(samples_of(output) == Samples{170, 70});
     CHECK(statistics.at("histogram").values() == Samples{1});
+  }
+}
+
+COMPARISON_CASE("a curve turns no reading into a hole") {
+  Devices all = devices;
+  all.emplace_back(reference_device());
+  for (const Device& device : all) {
+    CHECK(filtered(device, "holes | add(-2100)", {Format::gray16, 4, 1}, {0, 2000, 2100, 2400}) ==
+          Samples{0, 1, 1, 300});
+    CHECK(filtered(device, "holes | gamma(0.4)", {Format::gray8, 3, 1}, {0, 9, 255}) ==
+          Samples{0, 1, 255});
+    CHECK(filtered(device, "holes(255) | gain(2)", {Format::gray8, 3, 1}, {255, 200, 9}) ==
+          Samples{255, 254, 18});
   }
 }
 

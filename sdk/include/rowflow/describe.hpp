@@ -23,7 +23,7 @@ struct OperatorInfo {
   std::string summary;
   std::string example;
   std::vector<ParameterInfo> parameters; ///< In positional order.
-  /// How and why its picture of YUV differs from its picture of RGB. Empty if it does not.
+  /// Where its picture of YUV differs from its picture of RGB. Empty if it does not.
   std::string on_yuv;
 };
 

@@ -47,6 +47,12 @@ const Value& Graph::add(NodeKind kind, const Value& input, const Value* operand)
   return output;
 }
 
+void Graph::insert(NodeKind kind, std::size_t index) {
+  const Value& result = add(std::move(kind), *nodes[index].input);
+  nodes[index].input = &result;
+  std::rotate(nodes.begin() + index, nodes.end() - 1, nodes.end());
+}
+
 void Graph::refuse_with(const std::string& message) {
   alarm_ += (alarm_.empty() ? "" : " Or: ") + message;
 }

@@ -17,6 +17,8 @@ public:
 
   /// Appends a node, and returns its result.
   const Value& add(NodeKind kind, const Value& input, const Value* operand = nullptr);
+  /// Puts a node that changes nothing before node number `index`, which then reads its result.
+  void insert(NodeKind kind, std::size_t index);
   /// For an operator that knows more of its result than the nodes declare.
   [[nodiscard]] Value& amend(const Value& value) { return *values_[value.id]; }
   /// What the caller is told of a frame for which a node raises the alarm.

@@ -168,7 +168,8 @@ inline Declaration declare(const ToGray& /*gray*/, const ImageInfo& input) {
   if (is_yuv(input) && input.range == ColorRange::standard) {
     output.range = ColorRange::limited;
   }
-  output.bits = is_yuv(input) ? 0 : input.bits;
+  const Layout& layout = layout_of(input.format);
+  output.bits = !is_yuv(input) ? input.bits : layout.shift == 0 ? layout.bits : 0;
   return {image_of(output), {}, kKeepsLevels};
 }
 

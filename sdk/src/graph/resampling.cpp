@@ -116,10 +116,10 @@ AxisTap plain_tap(Resize::Method method, SampleType type, std::int64_t at, int i
 AxisTap shifted_tap(Resize::Method method, SampleType type, int at, const PlaneSide& side,
                     const kernels::Scale& scale) {
   if (method == Resize::nearest) {
-    return kernels::nearest_tap(scale, at, side.input);
+    return kernels::nearest_tap<true>(scale, at, side.input);
   }
   if (type == SampleType::u8) {
-    return kernels::linear_byte_tap(scale, at, side.input);
+    return kernels::linear_byte_tap<true>(scale, at, side.input);
   }
   const double position = std::clamp<double>(side.first + at * side.step, 0, side.input - 1);
   AxisTap tap{static_cast<int>(position), {}};

@@ -22,7 +22,8 @@ Value::Origin origin_after(const Node& node) {
   if (node.has(kNeedsParity)) {
     return Origin::changed;
   }
-  if (node.access.kind == AccessPattern::window || node.as<Resample>() != nullptr) {
+  if (node.access.kind == AccessPattern::window || node.as<Resample>() != nullptr ||
+      node.as<BlockMeans>() != nullptr) {
     return Origin::blended;
   }
   return std::max(node.input->origin, node.has(kKeepsLevels) ? Origin::as_read : Origin::changed);

@@ -107,12 +107,6 @@ inline Border border_of(const Stage& stage) {
 /// The node that converts between two formats of one size, by each side's matrix and range.
 NodeKind conversion(const ImageInfo& input, ImageInfo output);
 
-/// Gray or RGB with black at 0, as `convert` makes it of the input.
-const Value& in_full_range(Graph& graph, const Value& input);
-
-/// What lies outside a picture: a gray from 0 to 1 as the frame stores it, or else its hole.
-std::array<float, 4> fill_of(const Value& image, double gray, bool is_opaque);
-
 /// sample * factor + offset, rounded.
 SampleFunction gain_function(double factor, double offset, SampleType type);
 /// sample + value.

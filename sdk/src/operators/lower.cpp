@@ -15,17 +15,21 @@ std::string abridged(const std::string& stage) {
 }
 
 const Value& add_stage(Graph& graph, const Stage& stage, const Value& input) {
-  const std::size_t first = graph.nodes.size();
+  const auto is_new = [first = static_cast<int>(graph.value_count())](const Node& node) {
+    return node.output->id >= first;
+  };
   const Value* result = stage.parts.empty() ? &stage.op->lower(graph, stage, input) : &input;
   for (const Stage& part : stage.parts) {
     result = &add_stage(graph, part, *result);
   }
   const std::string text = stage.to_string();
-  for (std::size_t i = first; i < graph.nodes.size(); ++i) {
-    graph.nodes[i].stage = text;
+  for (Node& node : graph.nodes) {
+    if (is_new(node)) {
+      node.stage = text;
+    }
   }
   // `explain` shows a composed operator as its parts, since those may fall in different passes.
-  if (graph.nodes.size() > first && graph.nodes.back().label.empty()) {
+  if (!graph.nodes.empty() && is_new(graph.nodes.back()) && graph.nodes.back().label.empty()) {
     graph.nodes.back().label = text;
   }
   return *result;

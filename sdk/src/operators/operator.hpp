@@ -33,7 +33,7 @@ struct OnYuv {
   };
 
   Scope scope = any_picture;
-  std::string_view why_not{}; ///< A sentence for the manual, unless any picture will do.
+  std::string_view why_not{}; ///< A sentence for the manual, on where the two differ.
   /// In 8-bit levels of R, G and B, where none is clipped and colours change slowly. Going to YUV
   /// and back takes up 3.
   int tolerance = 4;

@@ -46,10 +46,31 @@ std::vector<double> interpolation(double samples_away) {
   return weights;
 }
 
+/// A curve may take a reading to where it takes the hole. Such a one stops a level short.
+SampleFunction apart_from_holes(const SampleFunction& function, const Value& input) {
+  const SampleType type = sample_type(input.info);
+  if (!input.hole || type == SampleType::f32 || !function.is_point() || !function.define ||
+      function.makes_new_levels || std::holds_alternative<AtMost>(function.arithmetic)) {
+    return function;
+  }
+  const auto hole = static_cast<float>(*input.hole);
+  const float taken = function.of_flat(hole);
+  const float beside =
+      taken < static_cast<float>(greatest_sample(input.info)) ? taken + 1 : taken - 1;
+  const auto define = [=, curve = function.define](Window in, float* out, int count) {
+    for (int x = 0; x < count; ++x, in.move_right()) {
+      const bool is_reading = in() != hole;
+      curve(in, out + x, 1);
+      out[x] = is_reading && out[x] == taken ? beside : out[x];
+    }
+  };
+  return {define, Curve{}};
+}
+
 const Value& add_functions(Graph& graph, const SampleFilter& filter, const Value& input) {
   const Value* value = &input;
   for (const SampleFunction& function : filter.main) {
-    value = &graph.add(function, *value);
+    value = &graph.add(apart_from_holes(function, *value), *value);
   }
   const bool has_chroma = !filter.chroma.empty() && is_yuv(input.info) && !value->is_colourless;
   for (std::size_t i = 0; has_chroma && i < filter.chroma.size(); ++i) {

@@ -2,6 +2,7 @@
 
 #include "graph/graph.hpp"
 
+#include <array>
 #include <functional>
 #include <vector>
 
@@ -19,6 +20,12 @@ struct SampleFilter {
 const Value& add_to_picture(Graph& graph, SampleFilter filter, const Value& input);
 /// A `Resample` gets black, or the hole, for what lies outside the picture.
 const Value& add_to_picture(Graph& graph, NodeKind kind, const Value& input);
+
+/// Gray or RGB with black at 0, as `convert` makes it of the input.
+const Value& in_full_range(Graph& graph, const Value& input);
+
+/// What lies outside a picture: a gray from 0 to 1 as the frame stores it, or else its hole.
+std::array<float, 4> fill_of(const Value& image, double gray, bool is_opaque);
 
 /// Gives each sample of subsampled chroma the colour that lies so many pixels to its right and
 /// below it. The tags stay as they are.

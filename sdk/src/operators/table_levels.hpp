@@ -9,7 +9,7 @@ namespace rowflow::detail {
 inline TableLevels table_levels(const ImageInfo& info) {
   const Levels levels(info);
   return {static_cast<int>(levels.black), static_cast<int>(levels.white),
-          sample_max(sample_type(info))};
+          sample_max(sample_type(info)), greatest_sample(info)};
 }
 
 /// The file that a parameter names, which is parsed once.

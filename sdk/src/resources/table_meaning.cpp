@@ -110,8 +110,7 @@ std::optional<TableColumns> color_rows(const Table& table) {
 
 /// A frame that uses only some of its bits needs entries only for those.
 bool is_one_for_each_sample(std::size_t count, const TableLevels& levels) {
-  return count == levels.max + std::size_t{1} ||
-         (levels.black == 0 && count == levels.white + std::size_t{1});
+  return count == levels.max + std::size_t{1} || count == levels.greatest + std::size_t{1};
 }
 
 /// Entries may be laid out in rows of any length, so 128 pairs are as many numbers as 256 entries.
@@ -227,7 +226,7 @@ void require_stored_values(const TableColumns& table, const TableLevels& levels)
   for (const TableColumn& values : table.values) {
     if (table.index.empty() && !is_one_for_each_sample(values.size(), levels)) {
       fail(ErrorCode::invalid_chain, "the table has ", values.size(), " entries, and ",
-           levels.max > 255 ? 16 : 8, "-bit samples need ", levels.max + 1,
+           std::log2(levels.greatest + 1), "-bit samples need ", levels.greatest + 1,
            ". Only a table from 0 to 1, or one with an index, may have any number.");
     }
     const auto wrong = std::find_if(values.begin(), values.end(), [&](double entry) {
@@ -317,8 +316,8 @@ std::variant<std::vector<double>, ColorTable> look_up_table(const TableFile& fil
     return results_of({columns.index, {columns.values[0]}}, levels).front();
   }
   // Its values are those of RGB, which has the full range whatever the frame's is.
-  const int white = levels.black > 0 ? levels.max : levels.white;
-  const std::vector<TableColumn> results = results_of(columns, {0, white, levels.max});
+  const int white = levels.greatest;
+  const std::vector<TableColumn> results = results_of(columns, {0, white, levels.max, white});
   ColorTable colors{false, white + 1};
   for (int i = 0; i <= white; ++i) {
     const auto part = [&](int channel) { return static_cast<float>(results[channel][i] / white); };

@@ -36,6 +36,9 @@ struct ToneCurve {
   int shift = 0; ///< Samples are first shifted right by this.
 };
 
+/// Luma spans its whole range at any depth, while a sensor's gray may use few of its 16 bits.
+bool is_video(const ImageInfo& input) { return is_yuv(input) || is_limited(input); }
+
 kernels::LevelRange range_between(double first, double last) {
   return {static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(last - first + 1)};
 }
@@ -76,8 +79,7 @@ ToneCurve autolevel_curve(const Stage& stage, const Value& input) {
   rule.input = range_between(levels.black, levels.white);
   rule.low_percent = stage.number("low");
   rule.high_percent = stage.number("high");
-  rule.least_span =
-      (255 << layout_of(input.info.format).shift) * levels.scale() / stage.number("max_gain");
+  rule.least_span = (is_video(input.info) ? levels.span() : 255) / stage.number("max_gain");
   rule.uptake = 1 - stage.number("smoothing");
   if (input.info.format == Format::gray16) {
     // Depth and thermal cameras give 0 where they have no reading.
@@ -100,7 +102,9 @@ ToneCurve clahe_curve(const Stage& stage, const Value& image) {
   curve.grid = {tiles, input.width / tiles + growth, input.height / tiles + growth};
   const double pixels = curve.rule.pixels = curve.grid.width * curve.grid.height;
   // With unused low bits most levels would have no count, and the others far too high a one.
-  curve.shift = layout_of(input.format).shift;
+  const bool is_ten_bit_luma =
+      is_video(input) && greatest_sample(input) == sample_max(SampleType::u16);
+  curve.shift = is_ten_bit_luma ? layout_of(Format::p010).shift : 0;
   kernels::LevelRange& levels = curve.rule.input;
   levels = range_between(levels.first >> curve.shift, levels.last() >> curve.shift);
   const double clip = stage.number("clip") * pixels / levels.count;
@@ -181,8 +185,9 @@ std::vector<Operator> tone_operators() {
                .adjustable(),
            Parameter::number(
                "max_gain", 0.01, 255,
-               "The most 8-bit levels that one level of the input may become, so that a "
-               "flat scene does not turn into noise")
+               "The most by which it raises contrast, so that a flat scene does not turn into "
+               "noise. "
+               "For a sensor's gray16, it is the 8-bit levels that one level may become")
                .or_default("8")
                .adjustable()},
           by_histogram(autolevel_curve),

@@ -20,6 +20,26 @@ bool can_exceed(const NodeKind& kind, const ImageInfo& input, int greatest) {
          });
 }
 
+const Value& with_chroma_at(Graph& graph, const Value& image, ChromaSiting to) {
+  const ChromaSiting from = image.info.siting;
+  Value& result = graph.amend(chroma_from(graph, image, to.x - from.x, to.y - from.y));
+  result.info.siting = to;
+  return result;
+}
+
+/// A conversion repeats each sample of chroma for its own pixels, so it must lie among them. The
+/// flip of an odd side takes it elsewhere.
+const Value& with_chroma_near(Graph& graph, const Value& input, const NodeKind& kind) {
+  const auto* convert = std::get_if<Convert>(&kind);
+  const Component& chroma = layout_of(input.info.format).components.back();
+  const auto [x, y] = input.info.siting;
+  const bool strays_x = chroma.shift_x > 0 && (x < 0 || x > 1);
+  const bool strays_y = chroma.shift_y > 0 && (y < 0 || y > 1);
+  return convert != nullptr && convert->inputs() > 1 && (strays_x || strays_y)
+             ? with_chroma_at(graph, input, {strays_x ? 0.5F : x, strays_y ? 0.5F : y})
+             : input;
+}
+
 /// `retag` turns the input's format and tags into the result's.
 const Value& converted(Graph& graph, const Value& input,
                        const std::function<void(ImageInfo&)>& retag) {
@@ -36,25 +56,19 @@ const Value& converted(Graph& graph, const Value& input,
                ? within_bits(graph, result, true)
                : result;
   };
-  const NodeKind kind = kind_for(input.info);
+  const Value& source = with_chroma_near(graph, input, kind_for(input.info));
+  const NodeKind kind = kind_for(source.info);
   const auto* convert = std::get_if<Convert>(&kind);
   const auto pairs_rows = [](const ImageInfo& info) {
     return layout_of(info.format).components.back().shift_y > 0;
   };
   return convert != nullptr && convert->inputs() > 1 &&
                  (pairs_rows(input.info) || pairs_rows(convert->output))
-             ? field_by_field(graph, input, 0, Border::replicate, add)
-             : add(input);
+             ? field_by_field(graph, source, 0, Border::replicate, add)
+             : add(source);
 }
 
 const Value& lower_gray(Graph& graph, const Stage& /*stage*/, const Value& input) {
-  // Luma at the bottom of 16 bits would look black as gray.
-  if (is_yuv(input.info) && greatest_sample(input.info) < sample_max(sample_type(input.info))) {
-    return converted(graph, input, [](ImageInfo& info) {
-      info.range = is_limited(info) ? ColorRange::limited : ColorRange::full;
-      info.format = Format::gray16;
-    });
-  }
   // 0.299, 0.587 and 0.114 in 15 bits, as OpenCV has them.
   return graph.add(ToGray{{9798, 19235, 3735}}, input);
 }
@@ -63,19 +77,16 @@ std::optional<Format> converted_format(const Stage& stage, Format /*input*/) {
   return parse_format(stage.word("format"));
 }
 
-const Value& with_chroma_at(Graph& graph, const Value& image, const std::string& site) {
-  const Component& chroma = layout_of(image.info.format).components.back();
-  const ChromaSiting from = image.info.siting;
-  ChromaSiting to = from;
+ChromaSiting siting_named(const std::string& site, const ImageInfo& image) {
+  const Component& chroma = layout_of(image.format).components.back();
+  ChromaSiting siting = image.siting;
   if (site != "auto" && chroma.shift_x > 0) {
-    to.x = site == "left" || site == "topleft" ? 0 : 0.5F;
+    siting.x = site == "left" || site == "topleft" ? 0 : 0.5F;
   }
   if (site != "auto" && chroma.shift_y > 0) {
-    to.y = site == "top" || site == "topleft" ? 0 : 0.5F;
+    siting.y = site == "top" || site == "topleft" ? 0 : 0.5F;
   }
-  Value& result = graph.amend(chroma_from(graph, image, to.x - from.x, to.y - from.y));
-  result.info.siting = to;
-  return result;
+  return siting;
 }
 
 const Value& lower_convert(Graph& graph, const Stage& stage, const Value& input) {
@@ -93,7 +104,7 @@ const Value& lower_convert(Graph& graph, const Stage& stage, const Value& input)
                                         : ColorMatrix::bt2020;
     }
   });
-  return with_chroma_at(graph, image, stage.word("site"));
+  return with_chroma_at(graph, image, siting_named(stage.word("site"), image.info));
 }
 
 } // namespace

@@ -65,20 +65,58 @@ std::vector<Parameter> debayer_parameters() {
           .or_default("bilinear")};
 }
 
-/// Samples that an operator has changed may overshoot, and only saturate.
+using NodeIterator = std::vector<Node>::const_iterator;
+
+/// Whether it is known what the node makes of a sample that is too large.
+bool is_traceable(const Node& node) {
+  const auto* function = node.as<SampleFunction>();
+  return function != nullptr ? function->define != nullptr
+                             : node.as<GainMap>() != nullptr || node.reduces() ||
+                                   (node.has(kKeepsLevels) && node.as<ToGray>() == nullptr);
+}
+
+/// The bits that samples may have before these nodes, if they are to have about `used` after them.
+/// A gain of a quarter makes room for two more.
+int bits_before(NodeIterator first, NodeIterator last, int used, int room) {
+  const auto reaches_white = [&](int bits) {
+    auto sample = static_cast<float>(1 << bits);
+    std::for_each(first, last, [&](const Node& node) {
+      const auto* function = node.as<SampleFunction>();
+      sample = function != nullptr ? function->of_flat(sample) : sample;
+    });
+    return sample >= 0.9 * (1 << used);
+  };
+  int bits = used;
+  while (bits < room && !reaches_white(bits)) {
+    ++bits;
+  }
+  return bits;
+}
+
+/// Samples that an operator has changed may overshoot, so they are checked before it.
 const Value& checked_bits(Graph& graph, const Stage& stage, const Value& input) {
   const int bits = bits_in(stage, input.info);
   const int room = 8 * sample_size(sample_type(input.info));
   const int used = bits + stage.integer("shift");
-  const bool was_packed = graph.input().info.packing != Packing::none && input.info.bits <= used;
-  if (used == room || was_packed || input.origin != Value::Origin::as_read) {
+  const Packing packing = graph.input().info.packing;
+  const std::vector<Node>& nodes = graph.nodes;
+  const auto first = std::find_if(nodes.begin(), nodes.end(), [](const Node& node) {
+    return node.output->kind == ValueType::image && node.output->origin != Value::Origin::as_read;
+  });
+  if (used == room || (packing != Packing::none && packed_layout(packing).bits <= used) ||
+      !std::all_of(first, nodes.end(), is_traceable)) {
     return input;
   }
   graph.refuse_with(concat(stage.to_string(), " met a sample with more than ", used,
                            " bits. If the sensor's ", bits, " lie at the top of ", room,
                            ", as on a Jetson, give shift=", room - bits,
                            ". Or else correct bits."));
-  return graph.add(RefuseBits{(1U << room) - (1U << used)}, input);
+  const RefuseBits check{(1U << room) - (1U << bits_before(first, nodes.end(), used, room))};
+  if (first == nodes.end()) {
+    return graph.add(check, input);
+  }
+  graph.insert(check, first - nodes.begin());
+  return input;
 }
 
 const Value& lower_debayer(Graph& graph, const Stage& stage, const Value& input) {
@@ -86,8 +124,9 @@ const Value& lower_debayer(Graph& graph, const Stage& stage, const Value& input)
     fail(ErrorCode::invalid_chain, "a Bayer mosaic is gray8 or gray16");
   }
   if (input.origin == Value::Origin::blended) {
-    fail(ErrorCode::invalid_chain, "a window or a resize before it has mixed the colours of the "
-                                   "mosaic. Put debayer first.");
+    fail(ErrorCode::invalid_chain,
+         "a window, a resize or pixelate before it has mixed the colours of the "
+         "mosaic. Put debayer first.");
   }
   const bool reaches_white =
       bits_in(stage, input.info) == 8 * sample_size(sample_type(input.info)) &&

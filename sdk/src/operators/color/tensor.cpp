@@ -14,14 +14,14 @@ std::optional<Format> storage_format(const Stage& stage, Format input) {
 /// Numbers that were meant as stored values would give a flat tensor.
 void require_shares_of_white(const Stage& stage, const ImageInfo& input) {
   constexpr double kLargestShare = 2;
-  const double white = Levels(input).peak;
+
   for (const char* parameter : {"mean", "std"}) {
     for (const double number : stage.numbers(parameter)) {
       if (sample_type(input) != SampleType::f32 && std::abs(number) > kLargestShare) {
         fail(ErrorCode::invalid_chain, "mean and std are shares of white, and a ", parameter,
              " of ", format_number(number),
              " is far more than all of it. If they are stored values, divide both by ",
-             format_number(white), '.');
+             std::abs(number) <= 255 ? 255 : Levels(input).peak, '.');
       }
     }
   }

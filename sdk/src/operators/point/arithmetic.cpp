@@ -57,13 +57,16 @@ NodeKind bind_threshold(const Stage& stage, const ImageInfo& input) {
 } // namespace
 
 std::vector<Operator> arithmetic_operators() {
+  constexpr std::string_view kClipsLuma =
+      "YUV clips luma where RGB clips each channel, so what passes white or black keeps a tint.";
   return {
-      {"add",
-       "Brightens or darkens by adding a value",
-       "add(20)",
-       Effect::samples,
-       {adjustable_number("value", "What is added, as in full range; negative darkens")},
-       one_node(bind_add)},
+      Operator{"add",
+               "Brightens or darkens by adding a value",
+               "add(20)",
+               Effect::samples,
+               {adjustable_number("value", "What is added, as in full range; negative darkens")},
+               one_node(bind_add)}
+          .with(OnYuv{OnYuv::any_picture, kClipsLuma}),
       // A gain multiplies the rounding of YUV too.
       Operator{"gain",
                "Multiplies brightness and colour, from black up, then adds an offset",
@@ -72,7 +75,7 @@ std::vector<Operator> arithmetic_operators() {
                {adjustable_number("factor", "The multiplier"),
                 adjustable_number("offset", "Added afterwards, as in full range").or_default("0")},
                one_node(bind_gain)}
-          .with(OnYuv{OnYuv::any_picture, {}, 6}),
+          .with(OnYuv{OnYuv::any_picture, kClipsLuma, 6}),
       {"invert",
        "Gives the negative: black and white change places, and each colour becomes its opposite",
        "invert",

@@ -34,8 +34,9 @@ std::vector<Operator> curve_operators() {
                Effect::samples,
                {Parameter::number("value", 0.01, 100, "Above 1 brightens").adjustable()},
                one_node(bind_gamma)}
-          .with(OnYuv{OnYuv::grays, "On YUV it bends luma and keeps chroma, so a picture that it "
-                                    "brightens has stronger colours than on RGB."}),
+          .with(OnYuv{OnYuv::grays, "On YUV it bends luma and keeps chroma. When it brightens, "
+                                    "pure colours come out lighter than on RGB, and pale ones "
+                                    "stronger. For RGB's colours, put convert(rgb) first."}),
   };
 }
 

@@ -7,11 +7,12 @@ namespace rowflow::detail {
 namespace {
 
 /// What a picture's stored value of 1 comes to in a frame's, with 8-bit frames counted in 16 bits.
-/// A sensor's 10 or 12 bits are saved as they are, whether or not the file says how many.
-double unit_of(const ImageInfo& picture, const ImageInfo& frame) {
+/// A sensor's 10 or 12 bits are saved as they are, whether or not the file says how many, unless
+/// they were `stretched` to 16.
+double unit_of(const ImageInfo& picture, const ImageInfo& frame, bool stretched) {
   const bool is_deep = sample_type(frame) == SampleType::u16;
   const bool is_at_top = layout_of(frame.format).shift > 0;
-  if (is_deep && sample_type(picture) == SampleType::u16 && !is_at_top) {
+  if (is_deep && sample_type(picture) == SampleType::u16 && !is_at_top && !stretched) {
     return 1;
   }
   return 1.0 * (is_deep ? greatest_sample(frame) : sample_max(SampleType::u16)) /
@@ -21,7 +22,8 @@ double unit_of(const ImageInfo& picture, const ImageInfo& frame) {
 /// A flat or a dark picture, in the frame's channels and in 16 bits.
 class Shades {
 public:
-  Shades(Resource& file, const ImageInfo& frame)
+  /// A dark picture is too dark to show its scale, and so has that of its `flat`.
+  Shades(Resource& file, const ImageInfo& frame, const Shades* flat = nullptr)
       : picture_(file.picture()), layout_(layout_of(picture_->info.format)),
         is_colour_(layout_.family == Family::rgb && layout_of(frame.format).family == Family::rgb) {
     const ImageInfo& info = picture_->info;
@@ -30,7 +32,9 @@ public:
            ", and must be ", frame.width, 'x', frame.height, " as the frame is, or ", frame.width,
            "x1 to serve every row");
     }
-    scale_ = unit_of(info, frame);
+    is_stretched_ =
+        flat != nullptr ? flat->is_stretched_ : middle_row_exceeds(greatest_sample(frame));
+    scale_ = unit_of(info, frame, is_stretched_);
   }
 
   [[nodiscard]] int rows() const { return picture_->info.height; }
@@ -54,6 +58,16 @@ public:
   }
 
 private:
+  [[nodiscard]] bool middle_row_exceeds(int level) const {
+    const std::size_t width = picture_->info.width;
+    for (std::size_t x = 0; x < width; ++x) {
+      if (stored(rows() / 2 * width + x, 0) > level) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   [[nodiscard]] int stored(std::size_t pixel, int channel) const {
     const Component& part = layout_.components[channel];
     const std::uint8_t* bytes =
@@ -64,6 +78,7 @@ private:
   std::shared_ptr<const Picture> picture_;
   const Layout& layout_;
   bool is_colour_;
+  bool is_stretched_ = false;
   double scale_ = 1;
 };
 
@@ -135,7 +150,7 @@ const Value& lower_flatfield(Graph& graph, const Stage& stage, const Value& inpu
   const std::shared_ptr<Resource> flat_file = stage.resource("flat");
   const std::shared_ptr<Resource> dark_file = stage.resource("dark");
   const Shades flat(*flat_file, frame);
-  const auto dark = dark_file ? std::make_unique<Shades>(*dark_file, frame) : nullptr;
+  const auto dark = dark_file ? std::make_unique<Shades>(*dark_file, frame, &flat) : nullptr;
   const Levels levels(frame);
   const GainMap map =
       *flat_file->derived<GainMap>(concat(describe(frame), ' ', levels.black, ' ', levels.white),

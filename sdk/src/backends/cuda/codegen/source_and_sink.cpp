@@ -44,7 +44,7 @@ std::optional<std::string> gather_source(const Pass& pass, Feed feed, int channe
                           resize->method == Resize::linear ? "Bilinear"
                           : resize->method == Resize::area ? "Area"
                                                            : "Nearest",
-                          resize->is_letterbox);
+                          resize->is_letterbox, channel > 0 || node->input_layout().packs_chroma());
   } else {
     const std::shared_ptr<const SourceMaps> maps = node->moves_by<Remap>()->maps();
     sampler = instantiate(resample.skips_holes ? "MappedReadings" : "Mapped",
