@@ -49,7 +49,9 @@ inline std::string counted(std::uint64_t count, const char* one, const char* man
 /// Such as "640x480 gray8" or "640x480 10-bit gray16".
 inline std::string describe(const ImageInfo& info) {
   return concat(info.width, 'x', info.height, ' ', info.bits > 0 ? concat(info.bits, "-bit ") : "",
-                to_string(info.format));
+                to_string(info.format),
+                info.packing != Packing::none ? concat(" packed as ", to_string(info.packing))
+                                              : "");
 }
 
 /// Such as "reference (CPU)".

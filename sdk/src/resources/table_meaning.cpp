@@ -317,7 +317,7 @@ std::variant<std::vector<double>, ColorTable> look_up_table(const TableFile& fil
   }
   // Its values are those of RGB, which has the full range whatever the frame's is.
   const int white = levels.greatest;
-  const std::vector<TableColumn> results = results_of(columns, {0, white, levels.max, white});
+  const std::vector<TableColumn> results = results_of(columns, {0, white, levels.max});
   ColorTable colors{false, white + 1};
   for (int i = 0; i <= white; ++i) {
     const auto part = [&](int channel) { return static_cast<float>(results[channel][i] / white); };

@@ -12,8 +12,8 @@ namespace rowflow::detail {
 struct TableLevels {
   int black;
   int white;
-  int max;      ///< Of their type.
-  int greatest; ///< Of the bits that they use.
+  int max;                                 ///< Of their type.
+  int greatest = black == 0 ? white : max; ///< Of the bits that they use.
 };
 
 /// The result for each stored value from 0 to `levels.max`, not yet rounded. It is a ColorTable
