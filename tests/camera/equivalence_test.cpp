@@ -116,9 +116,10 @@ COMPARISON_CASE("mosaics") {
               usual_frames());
     }
   }
-  // After another stage, samples beyond the bits only saturate.
+  // What a gain takes a little beyond the bits only saturates.
   compare(devices,
-          on_formats("add(0) | debayer(gbrg, bits=5, shift=2)", {Format::gray8, Format::gray16}),
+          {{Format::gray8, "gain(0.5, offset=20) | debayer(gbrg, bits=5, shift=2)"},
+           {Format::gray16, "gain(0.002, offset=20) | debayer(gbrg, bits=5, shift=2)"}},
           usual_frames());
 }
 

@@ -163,8 +163,9 @@ ON_PICTURES("malvar has the masks of its paper") {
 
 ON_PICTURES("a sensor's levels are within 1") {
   const Image mosaic = run_reference("gray | convert(gray16)", picture);
-  const Exact in(mosaic);
-  const Exact out(run_reference("add(0) | debayer(grbg, bits=10, shift=1, black=25)", mosaic));
+  // This gain takes the brightest samples a little beyond their 11 bits.
+  const Exact in(run_reference("gain(0.035)", mosaic));
+  const Exact out(run_reference("gain(0.035) | debayer(grbg, bits=10, shift=1, black=25)", mosaic));
   double worst = 0;
   for (int y = 0; y < in.height; ++y) {
     for (int x = y % 2; x < in.width; x += 2) {

@@ -159,7 +159,7 @@ TEST_CASE("10-bit YUV has the levels of the standards") {
   CHECK(samples_of(run_reference("convert(i420_10le)", high)) == samples_of(low));
   for (const Image* frame : {&low, &high}) {
     CHECK(samples_of(run_reference("convert(gray8)", *frame)).front() == 156);
-    CHECK(samples_of(run_reference("gray", *frame)).front() == 38400);
+    CHECK(samples_of(run_reference("gray", *frame)).front() == samples_of(*frame).front());
     CHECK(samples_of(run_reference("convert(nv12)", *frame)) ==
           Samples{150, 150, 150, 150, 128, 128});
   }
