@@ -1,33 +1,39 @@
 // What a raw sensor's samples need: unpacking, and care for their highest values.
 
-/// Eight pixels at a time, whose bytes one shuffle of 16 reaches. A multiplication stands in for a
-/// shift that differs from lane to lane.
+/// A shuffle reaches 16 bytes, so each such part of a vector is first given the words that hold its
+/// eight pixels. A multiplication stands in for a shift that differs from lane to lane.
 inline void unpack(kernels::PackedLayout layout, const u8* in, u8* out, int pixels) {
-  constexpr int kPixels = 8;
-  constexpr int kBytes = 16;
-  const hn::FixedTag<u8, kBytes> bytes;
-  const hn::FixedTag<u16, kPixels> words;
-  const bool is_stream = layout.order == kernels::PackedLayout::Order::lsb;
-  alignas(kBytes) u8 picks[kBytes];
-  alignas(kBytes) u16 lifts[kPixels];
+  constexpr int kPixels = kLanes<u16>;
+  const hn::ScalableTag<u8> bytes;
+  const hn::ScalableTag<u16> halves;
+  const hn::ScalableTag<u32> words;
+  const auto first_word = [&](int part) { return kernels::packed_bytes(layout, 8 * part) / 4; };
+  std::int32_t moves[kLanes<u32>];
+  for (int i = 0; i < kLanes<u32>; ++i) {
+    moves[i] = first_word(i / 4) + i % 4;
+  }
+  u8 picks[kLanes<u8>];
+  u16 lifts[kPixels];
   for (int i = 0; i < kPixels; ++i) {
     const kernels::PackedSample sample = kernels::packed_sample(layout, i);
-    picks[2 * i] = sample.low_byte;
-    picks[2 * i + 1] = sample.high_byte;
+    picks[2 * i] = sample.low_byte - 4 * first_word(i / 8);
+    picks[2 * i + 1] = sample.high_byte - 4 * first_word(i / 8);
     lifts[i] = 1 << (16 - layout.bits - sample.shift);
   }
-  const auto pick = hn::Load(bytes, picks);
-  const auto lift = hn::Load(words, lifts);
+  const auto move = hn::SetTableIndices(words, moves);
+  const auto pick = load(picks);
+  const auto lift = load(lifts);
   // The bits that the lift moves. It takes them to the top of the word, or of its low byte.
-  const auto lifted = hn::Set(words, is_stream ? 0xffff : 0xff);
+  const auto lifted = all<u16>(layout.order == kernels::PackedLayout::Order::lsb ? 0xffff : 0xff);
   const int step = kernels::packed_bytes(layout, kPixels);
-  const int last = kernels::packed_bytes(layout, pixels) - kBytes;
+  const int last = kernels::packed_bytes(layout, pixels) - kLanes<u8>;
   u16* to = as<u16>(out);
   int x = 0;
   for (int first = 0; first <= last; first += step, x += kPixels) {
-    const auto both = hn::BitCast(words, hn::TableLookupBytes(hn::LoadU(bytes, in + first), pick));
+    const auto parts = hn::TableLookupLanes(hn::BitCast(words, load(in + first)), move);
+    const auto both = hn::BitCast(halves, hn::TableLookupBytes(hn::BitCast(bytes, parts), pick));
     const auto at_top = hn::Or(hn::And(both * lift, lifted), hn::AndNot(lifted, both));
-    hn::StoreU(hn::ShiftRightSame(at_top, 16 - layout.bits), words, to + x);
+    store(hn::ShiftRightSame(at_top, 16 - layout.bits), to + x);
   }
   for (; x < pixels; ++x) {
     to[x] = kernels::packed_at(layout, in, x);
