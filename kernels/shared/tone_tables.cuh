@@ -211,16 +211,20 @@ void clahe_table(Team& team, const ToneRule& rule, const TileCounts<Entry>& tile
   const u32 spacing = input.count / (remainder != 0 ? remainder : 1);
   const u64 reciprocal = (u64{1} << 32) / spacing + 1;
   const float scale = static_cast<float>(rule.output.count - 1) / static_cast<float>(pixels);
-  team.scan(clipped, [&](u32 level, u32 /*count*/, Running running) {
-    const u32 index = (level < input.last() ? level : input.last()) - input.first;
-    const u32 spaced = static_cast<u32>(index * reciprocal >> 32) + 1;
-    const u32 shared =
-        level < input.first ? 0 : each * (index + 1) + (spaced < remainder ? spaced : remainder);
+  const auto entry = [first = rule.output.first, scale](u32 below) {
     // Adding it rounds a tie to even, as OpenCV does.
     constexpr float kWhole = 1 << 23;
-    tile.put(level, rule.output.first +
-                        static_cast<int>(static_cast<float>(running.count + shared) * scale +
-                                         kWhole - kWhole));
+    return first +
+           static_cast<int>(static_cast<float>(static_cast<int>(below)) * scale + kWhole - kWhole);
+  };
+  team.scan(clipped, [=](u32 level, u32 /*count*/, Running running) {
+    const u32 index = level - input.first;
+    u32 shared = level < input.first ? 0 : excess;
+    if (index < input.count) {
+      const u32 spaced = static_cast<u32>(index * reciprocal >> 32) + 1;
+      shared = each * (index + 1) + (spaced < remainder ? spaced : remainder);
+    }
+    tile.put(level, entry(running.count + shared));
   });
 }
 
