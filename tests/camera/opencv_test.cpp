@@ -12,7 +12,7 @@ ON_PICTURES("resize is within 1 of OpenCV's on 8 bits") {
       run_reference(channels_of(picture) == 1 ? "convert(gray8)" : "convert(rgb)", picture);
   cv::Mat theirs;
   cv::resize(mat_of(bytes), theirs, {200, 93}, 0, 0, cv::INTER_LINEAR);
-  CHECK(distance(mat_of(run_reference("resize(200, 93)", bytes)), theirs) <= 1);
+  CHECK(distance(mat_of(run_reference("resize(200, 93, linear)", bytes)), theirs) <= 1);
   cv::resize(mat_of(bytes), theirs, {57, 31}, 0, 0, cv::INTER_AREA);
   CHECK(distance(mat_of(run_reference("resize(57, 31, method=area)", bytes)), theirs) <= 1);
 }
