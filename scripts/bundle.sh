@@ -41,7 +41,7 @@ pack() { tar -C "$stage" --sort=name --blocking-factor=1 -c "$@"; }
 pack rowflow-bundle/runtime | xz --x86 --lzma2=preset=6 >"$stage/runtime.xz" &
 runtime=$!
 pack --exclude=rowflow-bundle/runtime rowflow-bundle | head -c -1024 |
-  xz --lzma2=preset=1,dict=32MiB >"$stage/own.xz"
+  xz --lzma2=preset=4,dict=32MiB >"$stage/own.xz"
 wait $runtime
 cat "$stage"/{own,runtime}.xz >"$archive"
 du -h "$archive"
