@@ -43,7 +43,8 @@ chains=(
   'gray16 47x63 unpack(mipi10) | holes | histogram | measure | median | transpose | resize(31, 9) |
     undistort(camera.yaml, made_for=frame)'
   'gray16 47x63 transpose | flip(vertical) | debayer(rggb, bits=10) | lut(lift.cube) | convert(i420_10le)'
-  'p010 47x63 transpose | gain(2) | gaussian(7) | invert | convert(yuy2) | gain(2) | box(7)'
+  'p010 47x63 transpose | gain(2) | gaussian(7) | invert | convert(yuy2) | gain(2) |
+    box(7, border=blank)'
 )
 
 # The files that the chains name.
