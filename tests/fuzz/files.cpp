@@ -1,9 +1,10 @@
 // An input is a file.
 
+#include "resources/files.hpp"
+
 #include "common/text.hpp"
 #include "fuzz/target.hpp"
 #include "resources/archives.hpp"
-#include "resources/files.hpp"
 #include "resources/table_meaning.hpp"
 #include "resources/user_function.hpp"
 #include "support/resources.hpp"
