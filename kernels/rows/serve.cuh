@@ -33,11 +33,11 @@ __forceinline__ Totals totals_of_frame(const Launch& rings, const RowLaunch& row
           first.finished_blocks + cursor.totals_slot, first.count};
 }
 
-template <class Main, class Chroma, int kStages>
-__forceinline__ void run_batch(const Launch& rings, const AllArguments<kStages>& on_frames,
+template <class Main, class Chroma, class Rings, int kStages>
+__forceinline__ void run_batch(const Rings& rings, const AllArguments<kStages>& on_frames,
                                const RowLaunch& row_launch, const Cursor& cursor,
                                const Batch& batch) {
-  Launch band = rings;
+  Rings band = rings;
   band.totals = totals_of_frame(rings, row_launch, cursor);
   band.totals.published = nullptr;
 #pragma unroll
@@ -46,6 +46,14 @@ __forceinline__ void run_batch(const Launch& rings, const AllArguments<kStages>&
                    i == 0 ? 0 : row_launch.source_chroma_shift,
                    i == 0 ? 0 : row_launch.sink_chroma_shift);
   }
+  if constexpr (!kSame<Rings, Launch>) {
+#pragma unroll
+    for (u32 i = 0; i < sizeof band.loads / sizeof(PlaneArguments); ++i) {
+      narrow_to_band(band.loads[i], row_launch.geometry, cursor, batch,
+                     row_launch.halved_loads >> i & 1, 0);
+    }
+  }
+
   StageArguments arguments[kStages];
 #pragma unroll
   for (int i = 0; i < kStages; ++i) {
@@ -65,8 +73,8 @@ __forceinline__ void run_batch(const Launch& rings, const AllArguments<kStages>&
   }
 }
 
-template <class Main, class Chroma, int kStages>
-__forceinline__ void serve_rows(const Launch& rings, const AllArguments<kStages>& arguments,
+template <class Main, class Chroma, class Rings, int kStages>
+__forceinline__ void serve_rows(const Rings& rings, const AllArguments<kStages>& arguments,
                                 const RowLaunch& row_launch) {
   const RingGeometry& geometry = row_launch.geometry;
   const Order& order = row_launch.order;

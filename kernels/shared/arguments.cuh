@@ -136,6 +136,11 @@ struct Launch {
   int warp_bytes;
 };
 
+/// For a pass that loads further planes.
+template <int kLoads> struct LaunchWith : Launch { PlaneArguments loads[kLoads]; };
+constexpr int kMostLoadedPlanes = 8;
+static_assert(sizeof(LaunchWith<1>) == sizeof(Launch) + sizeof(PlaneArguments));
+
 constexpr int kMaxParameters = 4;
 
 struct StageArguments {

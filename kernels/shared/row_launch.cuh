@@ -45,6 +45,7 @@ struct RowLaunch {
   int source_chroma_shift;
   int sink_chroma_shift;
   int slot_words;
+  u32 halved_loads; ///< A bit for each further plane that is subsampled downward.
 };
 
 } // namespace rowflow::kernels

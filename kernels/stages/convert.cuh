@@ -14,7 +14,8 @@ template <class Luma, int kShiftX>
 using ChromaShape = Shape<(Luma::kPixels >> kShiftX), Luma::kAligned, 1, Luma::kStreamed>;
 
 /// Adds U and V to a row of Y. `SourceKind` gives both from one plane, or one from each of two.
-template <class SourceKind, int kShiftX, int kShiftY> struct JoinChroma {
+/// Those are the source's, or the further planes from `kLoad` on.
+template <class SourceKind, int kShiftX, int kShiftY, int kLoad = -1> struct JoinChroma {
   template <class Shape, class Input> class On : public Traversal<Input> {
     using Source = typename SourceKind::template On<ChromaShape<Shape, kShiftX>>;
     static constexpr int kPlanes = 2 / Source::Output::kChannels;
@@ -47,7 +48,8 @@ template <class SourceKind, int kShiftX, int kShiftY> struct JoinChroma {
   private:
     /// It starts at row 0, and is asked for rows by their number.
     __forceinline__ Source source(int index) const {
-      const PlaneArguments& plane = this->place.chroma[index];
+      const PlaneArguments& plane =
+          kLoad < 0 ? this->place.chroma[index] : this->place.loads[kLoad + index];
       return {plane, this->place, this->place.x >> kShiftX, plane.readable};
     }
 

@@ -42,6 +42,7 @@ struct Place {
   u32 blocks;     ///< That walk this plane.
   u64* totals;    ///< Of the frame so far.
   u64* alarm;
+  const PlaneArguments* loads; ///< Those of a `LaunchWith`.
 };
 
 /// A bit for each of a lane's pixels, set for those in columns [left, right).

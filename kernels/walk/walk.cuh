@@ -72,6 +72,7 @@ private:
     place.chroma = launch.planes + 1;
     place.totals = launch.totals.running;
     place.alarm = launch.alarm;
+    place.loads = reinterpret_cast<const PlaneArguments*>(&launch + 1);
     place.published = Chain::kStagesPublish ? launch.totals.published : nullptr;
     place.blocks = blocks;
     return place;

@@ -4,6 +4,7 @@
 #include "backends/cuda/codegen/inventory.hpp"
 #include "common/access.hpp"
 #include "cuda/scratch_folder.hpp"
+#include "operators/script.hpp"
 #include "support/scoped_variable.hpp"
 
 #include <set>
@@ -36,7 +37,7 @@ inline void store_placeholders(const ScratchFolder& folder, const std::set<std::
 }
 
 inline std::set<std::string> inventory_of(const std::string& chain, const ImageInfo& input) {
-  return detail::cuda::kernels_of_chain(detail::Access::stages(Chain::parse(chain)), input);
+  return detail::cuda::kernels_of_chain(detail::Access::script(Chain::parse(chain)), input);
 }
 
 } // namespace rowflow::test

@@ -3,11 +3,12 @@
 #include "backends/cuda/budget.hpp"
 #include "common/access.hpp"
 #include "operators/operator.hpp"
+#include "operators/script.hpp"
 
 namespace rowflow::test {
 
 inline detail::Graph graph_of(const Chain& chain, const ImageInfo& input) {
-  return detail::lower(detail::Access::stages(chain), input);
+  return detail::lower(detail::Access::script(chain), input);
 }
 
 /// Those of the cuda back end.

@@ -3,6 +3,7 @@
 #include "common/access.hpp"
 #include "common/text.hpp"
 #include "operators/operator.hpp"
+#include "operators/script.hpp"
 #include "support/images.hpp"
 #include "support/resources.hpp"
 
@@ -328,7 +329,7 @@ std::string fit_pattern(std::string pattern, const ImageInfo& input, Random& ran
 std::vector<std::string> stages_of(std::string_view chain) {
   const Chain parsed = Chain::parse(chain);
   std::vector<std::string> stages;
-  for (const detail::Stage& stage : detail::Access::stages(parsed)) {
+  for (const detail::Stage& stage : detail::Access::script(parsed).stages) {
     stages.push_back(stage.to_string());
   }
   return stages;

@@ -2,6 +2,7 @@
 
 #include "common/access.hpp"
 #include "image/layout.hpp"
+#include "operators/script.hpp"
 #include "operators/stage.hpp"
 #include "sdk/checks.hpp"
 #include "windows/masks.hpp"
@@ -15,7 +16,7 @@ namespace {
 /// How far the centre of a frame the size of the mask lies from its exact value.
 double error_at_centre(const std::string& chain, Format format, Content content, Random& random) {
   const Chain parsed = Chain::parse(chain);
-  const detail::Stage& stage = detail::Access::stages(parsed).front();
+  const detail::Stage& stage = detail::Access::script(parsed).stages.front();
   const auto& rows = std::get<detail::NumberRows>(stage.value("mask"));
   const ImageInfo info{format, static_cast<int>(rows[0].size()), static_cast<int>(rows.size())};
   const Image image = make_image(info, content, random);

@@ -4,6 +4,7 @@
 #include "common/access.hpp"
 #include "common/text.hpp"
 #include "operators/operator.hpp"
+#include "operators/script.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -36,7 +37,7 @@ Contender sequence(std::vector<Job> calls, const Tolerance& tolerance, Launch la
 
 detail::Stage stage_of(const Case& spec, std::string_view name) {
   const Chain chain = chain_of(spec);
-  for (const detail::Stage& stage : detail::Access::stages(chain)) {
+  for (const detail::Stage& stage : detail::Access::script(chain).stages) {
     if (stage.op->name == name) {
       return stage;
     }

@@ -6,6 +6,7 @@
 #include "common/text.hpp"
 #include "image/layout.hpp"
 #include "operators/operator.hpp"
+#include "operators/script.hpp"
 #include "peers/peers.hpp"
 
 namespace rowflow::bench {
@@ -25,7 +26,7 @@ struct Link {
 /// Each stage's way of this number, or its last. Nothing if a stage has none, or none has so many.
 std::optional<std::vector<Link>> links_of(const Case& spec, std::size_t way) {
   const Chain chain = Chain::parse(spec.chain);
-  const std::vector<Stage>& stages = detail::Access::stages(chain);
+  const std::vector<Stage>& stages = detail::Access::script(chain).stages;
   std::vector<Link> links;
   bool is_new = way == 0;
   for (auto stage = stages.begin(); stage != stages.end(); ++stage) {

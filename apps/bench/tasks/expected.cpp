@@ -2,6 +2,7 @@
 
 #include "common/access.hpp"
 #include "operators/operator.hpp"
+#include "operators/script.hpp"
 
 #include <algorithm>
 #include <functional>
@@ -39,7 +40,7 @@ int margin(const Chain& chain, const ImageInfo& input) {
 /// As when gains follow from the means of the whole frame, or from a row's place.
 bool needs_every_row(const Chain& chain, const ImageInfo& input) {
   const std::vector<PassInfo> passes = explain(chain, input);
-  const detail::Graph graph = detail::lower(detail::Access::stages(chain), input);
+  const detail::Graph graph = detail::lower(detail::Access::script(chain), input);
   const auto depends_on_place = [](const detail::Node& node) {
     return node.has(detail::kNeedsPosition) || node.access.needs_all();
   };

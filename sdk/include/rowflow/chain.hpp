@@ -30,7 +30,7 @@ enum class Effect : std::int32_t {
 /// Gives the bytes of a file that a chain names, or throws `rowflow::Error`.
 using Resolver = std::function<std::string(const std::string& name)>;
 
-/// A checked sequence of operators, not yet tied to a format, a size or a device.
+/// A checked graph of operators, not yet tied to a format, a size or a device.
 class ROWFLOW_API Chain {
 public:
   /// Parses text such as `blur | sobel | threshold(40)`, or reads it from a file given as `@path`.
@@ -46,7 +46,7 @@ public:
   Chain& operator=(Chain&& other) noexcept;
   ~Chain();
 
-  /// This chain followed by another.
+  /// This chain followed by another, whose input is then this one's result.
   [[nodiscard]] Chain then(const Chain& next) const;
 
   /// Takes the adjustable parameters of a chain that differs in nothing else, or else returns
@@ -58,10 +58,20 @@ public:
   /// keeps it, and one that shares a rectangle with a list of `earlier` takes the size of that.
   [[nodiscard]] Chain anchored(const ImageInfo& input, const Chain* earlier = nullptr) const;
 
+  /// This chain, for frames of `input(name)` that are like `info`. By default they are like those
+  /// of the main input. Throws if there is no such input.
+  [[nodiscard]] Chain with_input(std::string_view name, const ImageInfo& info) const;
+
+  /// The names that `input` gives to further inputs, in the order of the text.
+  [[nodiscard]] std::vector<std::string> inputs() const;
+  /// The same for `output`.
+  [[nodiscard]] std::vector<std::string> outputs() const;
+
   /// Text that parses to the same chain.
   [[nodiscard]] std::string to_string() const;
   /// The number of stages.
   [[nodiscard]] std::size_t size() const;
+  /// On the way from the main input to the main output.
   [[nodiscard]] Effect effect() const;
   /// Whether rows come out as columns, so that a pixel's width and height change places.
   [[nodiscard]] bool swaps_axes() const;
@@ -83,10 +93,12 @@ public:
   [[nodiscard]] bool is_exact(Format input) const;
   /// The frame as the chain reads it. That is `input`, with the packing that `unpack` names.
   [[nodiscard]] ImageInfo input_info(const ImageInfo& input) const;
-  /// The frame that comes out. Throws if the chain does not fit `input`.
-  [[nodiscard]] ImageInfo output_info(const ImageInfo& input) const;
+  /// The frame that comes out, of the main output or of the one named. Throws if the chain does not
+  /// fit `input`.
+  [[nodiscard]] ImageInfo output_info(const ImageInfo& input, std::string_view name = {}) const;
   /// What that frame holds, if the chain ends with `tensor`.
-  [[nodiscard]] std::optional<TensorInfo> tensor_info(const ImageInfo& input) const;
+  [[nodiscard]] std::optional<TensorInfo> tensor_info(const ImageInfo& input,
+                                                      std::string_view name = {}) const;
 
 private:
   friend detail::Access;

@@ -5,6 +5,7 @@
 #include <rowflow/image.hpp>
 #include <rowflow/statistics.hpp>
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -22,6 +23,9 @@ struct RunReport {
   std::uint32_t copies = 0;   ///< Frames copied because the back end could not use them in place.
   std::uint32_t launches = 0; ///< GPU kernels launched.
 };
+
+/// The most inputs that a chain can have, with the main one, and the most outputs.
+inline constexpr std::size_t kMaxPorts = 8;
 
 class SubmitOptions {
 public:
@@ -42,8 +46,42 @@ public:
     return *this;
   }
 
+  /// The frame of `input(name)`. Each further input needs one. `name` is not copied.
+  SubmitOptions& with_input(std::string_view name, const ConstImageView& image) {
+    inputs_.put(name, image);
+    return *this;
+  }
+
+  /// Where `output(name)` goes. Each further output needs one. `name` is not copied.
+  SubmitOptions& with_output(std::string_view name, const ImageView& image) {
+    outputs_.put(name, image);
+    return *this;
+  }
+
 private:
   friend detail::Access;
+
+  /// It has room for one more than any chain takes, so that `submit` can name what is too much.
+  template <class View> struct Ports {
+    struct Port {
+      std::string_view name;
+      View view;
+    };
+
+    void put(std::string_view name, const View& view) {
+      for (std::optional<Port>& port : all) {
+        if (!port || port->name == name) {
+          port = Port{name, view};
+          return;
+        }
+      }
+    }
+
+    std::array<std::optional<Port>, kMaxPorts> all;
+  };
+
+  Ports<ConstImageView> inputs_;
+  Ports<ImageView> outputs_;
   std::optional<void*> stream_;
   const Rect* regions_ = nullptr;
   std::size_t region_count_ = 0;
@@ -72,8 +110,8 @@ private:
 /// A chain planned for one format and size. One thread at a time may call a filter, and its frames
 /// run in the order submitted. Filters share no state with each other.
 ///
-/// Input and output may be the very same image if every stage is a point operator or a statistic
-/// and the format stays. Any other overlap is refused.
+/// Input and output may be the very same image if the chain has no branch, every stage is a point
+/// operator or a statistic, and the format stays. Any other overlap is refused.
 class ROWFLOW_API Filter {
 public:
   /// Validates, compiles and allocates, so that running does not.
@@ -84,8 +122,9 @@ public:
   ~Filter();
 
   [[nodiscard]] const Chain& chain() const;
-  [[nodiscard]] const ImageInfo& input_info() const;
-  [[nodiscard]] const ImageInfo& output_info() const;
+  /// Of the main one, or of the one named. They throw if there is none of that name.
+  [[nodiscard]] const ImageInfo& input_info(std::string_view name = {}) const;
+  [[nodiscard]] const ImageInfo& output_info(std::string_view name = {}) const;
   /// Kernels that planning compiled because the cache did not have them.
   [[nodiscard]] int compiles() const;
 
@@ -105,12 +144,13 @@ public:
 
   /// Changes a level for the frames that follow, with no compile. Stages count from 0.
   void set(std::size_t stage, std::string_view parameter, double value);
-  /// The same, for the only stage whose operator is `stage`.
+  /// The same, for the only stage whose operator is `stage`, or for "soft.gaussian" the only one in
+  /// the statement of that name.
   void set(std::string_view stage, std::string_view parameter, double value);
   /// Takes the adjustable parameters of `chain`. Returns false if it differs in anything else.
   bool set_levels(const Chain& chain);
 
-  /// Waits for frames in flight, and forgets what `motion` and `autolevel` have learned from them.
+  /// Waits for frames in flight, and forgets what stages such as `motion` have learned from them.
   void reset();
 
 private:

@@ -2,6 +2,7 @@
 #include "common/edge.hpp"
 #include "common/text.hpp"
 #include "operators/operator.hpp"
+#include "operators/script.hpp"
 #include "operators/stage.hpp"
 
 #include <rowflow/chain.hpp>
@@ -24,21 +25,37 @@ bool share_a_rectangle(const detail::Stage& a, const detail::Stage& b) {
              ours->end();
 }
 
+/// Returns the output's format. `see` is told of each stage's, or of nothing if that refuses its
+/// own.
+template <class See>
+Format follow_formats(const detail::Script& script, Format input, const See& see) {
+  return script.follow(
+      input, [&](const detail::Stage& whole, Format format, const detail::NamedFormats& named) {
+        for_each_part(whole, [&](const detail::Stage& stage) {
+          const detail::Operator& op = *stage.op;
+          const std::optional<Format> after =
+              op.format_among != nullptr    ? op.format_among(stage, format, named)
+              : op.output_format != nullptr ? op.output_format(stage, format)
+                                            : std::optional(format);
+          see(after);
+          format = after.value_or(format);
+        });
+        return format;
+      });
+}
+
 } // namespace
 
 struct Chain::Impl {
-  std::vector<detail::Stage> stages;
+  detail::Script script;
   std::vector<std::string> chain_files{};
 };
 
-const std::vector<detail::Stage>& detail::Access::stages(const Chain& chain) {
-  return chain.impl_->stages;
-}
-
-std::vector<detail::Stage>& detail::Access::stages(Chain& chain) { return chain.impl_->stages; }
+const detail::Script& detail::Access::script(const Chain& chain) { return chain.impl_->script; }
+detail::Script& detail::Access::script(Chain& chain) { return chain.impl_->script; }
 
 Chain Chain::parse(std::string_view text, const Resolver& resolver) try {
-  Chain chain(std::make_unique<Impl>(Impl{detail::parse_stages(text, resolver)}));
+  Chain chain(std::make_unique<Impl>(Impl{detail::parse_script(text, resolver)}));
   if (const std::optional<std::string> path = detail::chain_file_in(text)) {
     chain.impl_->chain_files.push_back(*path);
   }
@@ -49,8 +66,7 @@ Chain Chain::parse(std::string_view text, const Resolver& resolver) try {
 
 Chain Chain::then(const Chain& next) const try {
   Chain both = *this;
-  std::vector<detail::Stage>& stages = both.impl_->stages;
-  stages.insert(stages.end(), next.impl_->stages.begin(), next.impl_->stages.end());
+  both.impl_->script.append(next.impl_->script);
   std::vector<std::string>& files = both.impl_->chain_files;
   files.insert(files.end(), next.impl_->chain_files.begin(), next.impl_->chain_files.end());
   parse(both.to_string()); // It has the rules for a whole chain.
@@ -60,9 +76,10 @@ Chain Chain::then(const Chain& next) const try {
 }
 
 bool Chain::set_levels(const Chain& other) try {
-  std::vector<detail::Stage>& ours = impl_->stages;
-  const std::vector<detail::Stage>& theirs = other.impl_->stages;
-  if (!std::equal(ours.begin(), ours.end(), theirs.begin(), theirs.end(),
+  std::vector<detail::Stage>& ours = impl_->script.stages;
+  const std::vector<detail::Stage>& theirs = other.impl_->script.stages;
+  if (impl_->script.statements != other.impl_->script.statements ||
+      !std::equal(ours.begin(), ours.end(), theirs.begin(), theirs.end(),
                   std::mem_fn(&detail::Stage::is_same_but_for_adjustable))) {
     return false;
   }
@@ -79,9 +96,10 @@ bool Chain::set_levels(const Chain& other) try {
 
 Chain Chain::anchored(const ImageInfo& input, const Chain* earlier) const try {
   Chain result = *this;
-  for (detail::Stage& stage : result.impl_->stages) {
+  for (detail::Stage& stage : result.impl_->script.stages) {
     for (std::size_t i = 0; earlier != nullptr && !stage.anchor && i < earlier->size(); ++i) {
-      if (const detail::Stage& other = earlier->impl_->stages[i]; share_a_rectangle(stage, other)) {
+      if (const detail::Stage& other = earlier->impl_->script.stages[i];
+          share_a_rectangle(stage, other)) {
         stage.anchor = other.anchor;
       }
     }
@@ -95,7 +113,7 @@ Chain Chain::anchored(const ImageInfo& input, const Chain* earlier) const try {
 }
 
 bool Chain::has(std::string_view name) const try {
-  return std::any_of(impl_->stages.begin(), impl_->stages.end(),
+  return std::any_of(impl_->script.stages.begin(), impl_->script.stages.end(),
                      [wanted = detail::canonical_name(name)](const detail::Stage& stage) {
                        return stage.op->name == wanted;
                      });
@@ -104,19 +122,19 @@ bool Chain::has(std::string_view name) const try {
 }
 
 bool Chain::needs_every_frame() const {
-  return 0 < count_parts(impl_->stages, [](const detail::Stage& stage) {
+  return 0 < count_parts(impl_->script.stages, [](const detail::Stage& stage) {
            return stage.op->is_statistic() ||
                   (stage.op->remembers != nullptr && stage.op->remembers(stage));
          });
 }
 
 bool Chain::hides_regions() const {
-  return 0 < count_parts(impl_->stages,
+  return 0 < count_parts(impl_->script.stages,
                          [](const detail::Stage& stage) { return stage.op->hides_regions; });
 }
 
 bool Chain::expects_regions() const {
-  return 0 < count_parts(impl_->stages, [](const detail::Stage& stage) {
+  return 0 < count_parts(impl_->script.stages, [](const detail::Stage& stage) {
            const auto* word = std::get_if<std::string>(stage.regions());
            return word != nullptr && *word == "auto";
          });
@@ -124,7 +142,7 @@ bool Chain::expects_regions() const {
 
 std::vector<std::string> Chain::files() const try {
   std::vector<std::string> paths = impl_->chain_files;
-  for (const detail::Stage& stage : impl_->stages) {
+  for (const detail::Stage& stage : impl_->script.stages) {
     for (const auto& [parameter, resource] : stage.resources) {
       if (std::optional<std::string> path = resource->path()) {
         paths.push_back(std::move(*path));
@@ -155,67 +173,95 @@ Chain& Chain::operator=(Chain&& other) noexcept = default;
 Chain::~Chain() = default;
 
 std::string Chain::to_string() const try {
-  return detail::to_text(impl_->stages);
+  return impl_->script.to_string();
 } catch (const std::exception&) {
   detail::rethrow_at_edge();
 }
 
-std::size_t Chain::size() const { return impl_->stages.size(); }
+std::size_t Chain::size() const { return impl_->script.stages.size(); }
 
-Effect Chain::effect() const {
-  Effect most = Effect::none;
-  for (const detail::Stage& stage : impl_->stages) {
-    most = std::max(most, stage.op->effect);
-  }
-  return most;
-}
+Effect Chain::effect() const { return impl_->script.effect; }
 
 bool Chain::swaps_axes() const try {
-  const auto swaps = [](const detail::Stage& stage) {
-    return stage.op->swaps_axes != nullptr && stage.op->swaps_axes(stage);
-  };
-  return count_parts(impl_->stages, swaps) % 2 != 0;
+  return impl_->script.follow(
+      false, [](const detail::Stage& whole, bool swapped, const auto& /*named*/) {
+        swapped = swapped && !whole.op->starts_statement;
+        for_each_part(whole, [&](const detail::Stage& stage) {
+          swapped ^= stage.op->swaps_axes != nullptr && stage.op->swaps_axes(stage);
+        });
+        return swapped;
+      });
 } catch (const std::exception&) {
   detail::rethrow_at_edge();
 }
 
 std::optional<Format> Chain::output_format(Format input) const try {
-  std::optional<Format> format = input;
-  for_each_part(impl_->stages, [&](const detail::Stage& stage) {
-    if (format && stage.op->output_format != nullptr) {
-      format = stage.op->output_format(stage, *format);
-    }
+  bool is_refused = false;
+  const Format output = follow_formats(impl_->script, input, [&](std::optional<Format> format) {
+    is_refused = is_refused || !format;
   });
-  return format;
+  return is_refused ? std::nullopt : std::optional(output);
 } catch (const std::exception&) {
   detail::rethrow_at_edge();
 }
 
 bool Chain::is_exact(Format input) const try {
-  for_each_part(impl_->stages, [&](const detail::Stage& stage) {
-    if (input != Format::grayf32 && stage.op->output_format != nullptr) {
-      input = stage.op->output_format(stage, input).value_or(input);
-    }
+  bool sees_floats = input == Format::grayf32;
+  follow_formats(impl_->script, input, [&](std::optional<Format> format) {
+    sees_floats = sees_floats || format == Format::grayf32;
   });
-  return input != Format::grayf32;
+  return !sees_floats;
 } catch (const std::exception&) {
   detail::rethrow_at_edge();
 }
 
-ImageInfo Chain::output_info(const ImageInfo& input) const try {
-  return detail::lower(impl_->stages, input).output().info;
+ImageInfo Chain::output_info(const ImageInfo& input, std::string_view name) const try {
+  const detail::Graph graph = detail::lower(impl_->script, input);
+  return graph.outputs()[detail::port_number(graph.outputs(), name, "output")].value->info;
 } catch (const std::exception&) {
   detail::rethrow_at_edge();
 }
 
-std::optional<TensorInfo> Chain::tensor_info(const ImageInfo& input) const try {
-  return detail::lower(impl_->stages, input).output().shape;
+std::optional<TensorInfo> Chain::tensor_info(const ImageInfo& input, std::string_view name) const
+    try {
+  const detail::Graph graph = detail::lower(impl_->script, input);
+  return graph.outputs()[detail::port_number(graph.outputs(), name, "output")].value->shape;
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
+}
+
+Chain Chain::with_input(std::string_view name, const ImageInfo& info) const try {
+  validate(info);
+  std::vector<detail::Port> ports;
+  for (const std::string& port : inputs()) {
+    ports.push_back({port});
+  }
+  const std::string& wanted = ports[detail::port_number(ports, name, "input")].name;
+  Chain result = *this;
+  for (detail::Stage& stage : result.impl_->script.stages) {
+    if (stage.op->name == "input" && stage.word("port") == wanted) {
+      stage.frames = info;
+    }
+  }
+  return result;
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
+}
+
+std::vector<std::string> Chain::inputs() const try {
+  return impl_->script.ports("input");
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
+}
+
+std::vector<std::string> Chain::outputs() const try {
+  return impl_->script.ports("output");
 } catch (const std::exception&) {
   detail::rethrow_at_edge();
 }
 
 ImageInfo Chain::input_info(const ImageInfo& input) const try {
-  return detail::as_read(impl_->stages, input);
+  return detail::as_read(impl_->script, input);
 } catch (const std::exception&) {
   detail::rethrow_at_edge();
 }

@@ -2,6 +2,7 @@
 #include "common/access.hpp"
 #include "common/edge.hpp"
 #include "operators/operator.hpp"
+#include "operators/script.hpp"
 #include "schedule/placement.hpp"
 
 #include <rowflow/describe.hpp>
@@ -13,7 +14,7 @@ namespace detail {
 namespace {
 
 /// Each pixel that the output depends on, once. Halos that threads share are not counted twice.
-std::uint64_t bytes_read(const Pass& pass, bool writes) {
+std::uint64_t source_bytes(const Pass& pass, bool writes) {
   ImageInfo read = pass.source().info;
   if (!pass.source().has_rows()) {
     return 0;
@@ -33,11 +34,35 @@ std::uint64_t bytes_read(const Pass& pass, bool writes) {
   return reads_chroma ? frame_bytes(read) : row_bytes(read) * read.height;
 }
 
+std::uint64_t bytes_read(const Pass& pass, bool writes) {
+  if (pass.is_straight()) {
+    return source_bytes(pass, writes);
+  }
+  const auto bytes_of = [&](const Value* value, bool with_chroma) {
+    with_chroma = with_chroma || pass.any([value](const Node& node) {
+      return node.any_input([value](const Input& one) {
+        return one.value == value && one.part == Input::with_chroma;
+      });
+    });
+    return with_chroma ? frame_bytes(value->info) : row_bytes(value->info) * value->info.height;
+  };
+  const ChromaPath chroma = pass.chroma();
+  std::uint64_t bytes =
+      pass.source().has_rows()
+          ? bytes_of(&pass.source(), writes && (chroma.moves || chroma.joins) && !chroma.is_neutral)
+          : 0;
+  for (const Value* loaded : pass.loads()) {
+    bytes += bytes_of(loaded, false);
+  }
+  return bytes;
+}
+
 PassInfo info_of(const Pass& pass, bool has_output) {
   const bool writes =
       pass.store == Pass::Store::buffer || (pass.store == Pass::Store::output && has_output);
-  const bool waits =
-      pass.any([](const Node& node) { return node.access.needs_all() || node.operand != nullptr; });
+  const bool waits = pass.any([](const Node& node) {
+    return node.any_input([](const Input& input) { return input.access.needs_all(); });
+  });
   return {"",
           pass.source().info,
           pass.result().info,
@@ -53,7 +78,10 @@ PassInfo info_of(const Pass& pass, bool has_output) {
 std::vector<PassInfo> explain(const Chain& chain, const ImageInfo& input) try {
   std::vector<PassInfo> infos;
   for (const detail::Pass& pass : detail::partition(
-           detail::lower(detail::Access::stages(chain), input), detail::cuda::frame_budget())) {
+           detail::lower(detail::Access::script(chain), input), detail::cuda::frame_budget())) {
+    if (pass.is_constant()) {
+      continue;
+    }
     // A standalone node does not go over the frame, so it counts with the pass before it.
     if (!pass.front().has(detail::kStandalone)) {
       infos.push_back(detail::info_of(pass, chain.effect() != Effect::none));
@@ -61,6 +89,8 @@ std::vector<PassInfo> explain(const Chain& chain, const ImageInfo& input) try {
     for (const detail::Node& node : pass.nodes) {
       detail::append_label(infos.back().stages, node.label);
     }
+    std::string& stages = infos.back().stages;
+    stages.erase(0, stages.rfind("; ", 0) == 0 ? 2 : 0);
   }
   return infos;
 } catch (const std::exception&) {

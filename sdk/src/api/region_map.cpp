@@ -1,6 +1,7 @@
 #include "common/access.hpp"
 #include "common/edge.hpp"
 #include "operators/operator.hpp"
+#include "operators/script.hpp"
 
 #include <rowflow/region_map.hpp>
 
@@ -12,7 +13,7 @@ struct RegionMap::Impl {
 
 RegionMap::RegionMap(const Chain& chain, const ImageInfo& input) try
     : impl_(std::make_unique<Impl>(
-          Impl{detail::lower(detail::Access::stages(chain), input).output().transform})) {
+          Impl{detail::lower(detail::Access::script(chain), input).output().transform})) {
 } catch (const std::exception&) {
   detail::rethrow_at_edge();
 }

@@ -2,6 +2,7 @@
 #include "common/access.hpp"
 #include "common/edge.hpp"
 #include "operators/operator.hpp"
+#include "operators/script.hpp"
 #include "rows/consumer.hpp"
 #include "rows/producer.hpp"
 
@@ -15,7 +16,7 @@ struct RowStream::Impl {
   Impl(const Device& device, const Chain& chain, const ImageInfo& input,
        const RowStreamOptions& options)
       : exchange(*Access::engine(device),
-                 detail::RowPlan(detail::lower(Access::stages(chain), input),
+                 detail::RowPlan(detail::lower(Access::script(chain), input),
                                  detail::cuda::stream_budget(), options)) {}
 
   [[nodiscard]] const detail::RowPlan& plan() const { return exchange.job.plan; }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "backends/job.hpp"
 #include "graph/graph.hpp"
 #include "graph/regions.hpp"
 #include "image/allocation.hpp"
@@ -20,13 +21,6 @@ class ArrayExecutor;
 class Importer;
 class RowExecutor;
 struct RowJob;
-
-struct Job {
-  ConstImageView input;
-  std::optional<ImageView> output; ///< Nothing if only statistics are wanted.
-  std::optional<void*> stream{};   ///< The caller's, if it gave one.
-  std::optional<FrameRegions> regions{};
-};
 
 /// A submitted job, which a ticket holds. Executors reuse the frames that no ticket holds.
 class Frame {

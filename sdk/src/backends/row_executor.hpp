@@ -34,7 +34,7 @@ struct RowJob {
   }
 
   RowPlan plan;
-  std::vector<RowRing> rings; ///< Each pass reads the one of its own index, and writes the next.
+  std::vector<RowRing> rings; ///< See `RowPlan::ring_of`.
 };
 
 /// Computes a stream's rows. It never waits for room in a ring.

@@ -14,8 +14,9 @@ namespace rowflow::detail {
 
 class ArrayExecutor;
 class Engine;
-struct FrameRegions;
-struct Stage;
+struct Job;
+struct Script;
+class Graph;
 struct Measurement;
 
 /// The SDK's own way past the private parts of its public classes.
@@ -25,14 +26,14 @@ struct Access {
 
   static ArrayExecutor& executor(Arrays& arrays);
 
-  static const std::vector<Stage>& stages(const Chain& chain);
-  static std::vector<Stage>& stages(Chain& chain);
-
+  static const Script& script(const Chain& chain);
+  static Script& script(Chain& chain);
   static void resize(Statistics& statistics, std::size_t size);
   static Measurement& measurement(Statistics& statistics, std::size_t index);
 
   static std::optional<void*> stream(const SubmitOptions& options) { return options.stream_; }
-  static std::optional<FrameRegions> regions(const SubmitOptions& options);
+  /// All but the main images. Throws unless the options have just the graph's other ones.
+  static Job job(const SubmitOptions& options, const Graph& graph);
 };
 
 } // namespace rowflow::detail

@@ -1,11 +1,13 @@
 #pragma once
 
 #include "graph/declaration.hpp"
+#include "graph/expression.hpp"
 #include "graph/reduction.hpp"
 #include "graph/sample_function.hpp"
 #include "image/packing.hpp"
 #include "shared/color_table.cuh"
 #include "shared/edge_map.cuh"
+#include "shared/fields.cuh"
 #include "shared/running_average.cuh"
 #include "shared/tone_tables.cuh"
 #include "shared/totals.cuh"
@@ -122,6 +124,31 @@ inline Declaration declare(const RunningAverage& /*average*/, const ImageInfo& i
   static_assert(sizeof(kernels::AverageState) <= kStateHeaderBytes);
   const std::size_t state = kernels::AverageLayout{input.width, input.height}.bytes();
   return {full_range_of(input), {}, kNeedsPosition | kFramesOnly, Chroma::neutral, state};
+}
+
+/// Its state has a plane of floats for each result, laid out as a running average's one is.
+inline kernels::AverageLayout state_layout(const Expression& expression) {
+  return {expression.output.width,
+          expression.output.height * static_cast<int>(expression.results.size())};
+}
+
+/// If it has results for U and V, they see chroma repeated up to full size, and are averaged down.
+inline Declaration declare(const Expression& expression, const ImageInfo& /*input*/) {
+  const auto [radius_x, radius_y] = expression.radii(0);
+  Declaration declared{image_of(expression.output),
+                       AccessPattern::around(radius_x, radius_y, expression.border)};
+  if (expression.has(Term::last)) {
+    declared.traits = kNeedsPosition | kFramesOnly;
+    declared.state_bytes = state_layout(expression).bytes();
+  } else if (expression.has(Term::column) || expression.has(Term::row)) {
+    declared.traits = kNeedsPosition;
+  }
+  if (is_yuv(expression.output)) {
+    declared.chroma = expression.results.size() > 1 ? Chroma::mixed
+                      : expression.makes_new_levels ? Chroma::neutral
+                                                    : Chroma::passes;
+  }
+  return declared;
 }
 
 // Geometry
@@ -298,6 +325,17 @@ inline Declaration declare(const Reduction& reduction, const ImageInfo& input) {
   return declared;
 }
 
+/// Makes a table of floats of the totals that are its input, for expressions.
+struct ReadFields {
+  std::vector<kernels::Field> fields;
+};
+
+inline Declaration declare(const ReadFields& read, const ImageInfo& input) {
+  return {{ValueType::table, input, read.fields.size() * sizeof(float)},
+          {AccessPattern::whole},
+          kStandalone};
+}
+
 /// How many counts, or entries of tables, all tiles have.
 inline std::size_t tile_entries(int tiles, const ImageInfo& image) {
   return std::size_t{1} * tiles * tiles * (sample_max(sample_type(image)) + 1);
@@ -401,8 +439,8 @@ inline Declaration declare(const BlockMeans& /*means*/, const ImageInfo& input) 
 
 using NodeKind =
     std::variant<Copy, Unpack, RefuseBits, SampleFunction, ChromaFunction, GainMap, RunningAverage,
-                 Crop, Transpose, Resample, ToGray, Convert, Demosaic, ColorMix, ColorMap,
-                 ColorLookUp, ToTensor, Reduction, TileHistogram, ToneTables, LookUp,
-                 SuppressNonMaxima, LinkEdges, DrawBitmap, BlockMeans>;
+                 Expression, ReadFields, Crop, Transpose, Resample, ToGray, Convert, Demosaic,
+                 ColorMix, ColorMap, ColorLookUp, ToTensor, Reduction, TileHistogram, ToneTables,
+                 LookUp, SuppressNonMaxima, LinkEdges, DrawBitmap, BlockMeans>;
 
 } // namespace rowflow::detail

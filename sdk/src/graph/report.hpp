@@ -1,14 +1,29 @@
 #pragma once
 
+#include "graph/value.hpp"
+#include "shared/fields.cuh"
+
 #include <rowflow/format.hpp>
 #include <rowflow/statistics.hpp>
 
+#include <cmath>
 #include <cstdint>
+#include <cstring>
 #include <functional>
 #include <string>
 #include <vector>
 
 namespace rowflow::detail {
+
+/// The host's side of kernels/shared/fields.cuh.
+struct HostMaths {
+  static double root(double square) { return std::sqrt(square); }
+  static float float_of(std::uint32_t bits) {
+    float value = 0;
+    std::memcpy(&value, &bits, sizeof value);
+    return value;
+  }
+};
 
 /// What the user sees of one channel.
 struct ChannelResult {
@@ -36,6 +51,10 @@ struct Report {
   /// all of them, unless a stream was flushed.
   std::function<void(const std::uint64_t* totals, int rows, int channel, ChannelResult& result)>
       read;
+  /// Those of the heading for each channel in turn, if expressions can use them. Their words count
+  /// from the first of `totals`.
+  std::vector<kernels::Field> fields{};
+  const Value* totals = nullptr;
 };
 
 void read_reports(const std::vector<Report>& reports, const std::uint64_t* totals,

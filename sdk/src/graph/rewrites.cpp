@@ -30,14 +30,14 @@ bool is_chroma_read(const Graph& graph, const Value& image) {
   if (image.kind != ValueType::image || !is_yuv(image.info)) {
     return false;
   }
-  return &image == &graph.output() ||
+  return &image == &graph.output() || graph.output_number(&image) ||
          std::any_of(graph.nodes.begin(), graph.nodes.end(), [&](const Node& node) {
-           if (node.input != &image) {
-             return false;
-           }
-           return node.chroma == Chroma::passes || node.chroma == Chroma::filtered
-                      ? is_chroma_read(graph, *node.output)
-                      : node.chroma == Chroma::mixed;
+           const bool goes_on = node.input == &image &&
+                                (node.chroma == Chroma::passes || node.chroma == Chroma::filtered);
+           return (goes_on && is_chroma_read(graph, *node.output)) ||
+                  node.any_input([&](const Input& one) {
+                    return one.value == &image && one.part == Input::with_chroma;
+                  });
          });
 }
 
@@ -52,7 +52,8 @@ void drop_dead_chroma(Graph& graph) {
   }
 }
 
-/// The copy that a node changes in place stays, and so does a graph's only node.
+/// The copy that a node changes in place stays, and so does a graph's only node. So does one that
+/// gives an output pixels which no other node would store there.
 void drop_copies(Graph& graph) {
   for (std::size_t i = graph.nodes.size(); i-- > 0 && graph.nodes.size() > 1;) {
     const Node& node = graph.nodes[i];
@@ -60,7 +61,11 @@ void drop_copies(Graph& graph) {
         std::any_of(graph.nodes.begin(), graph.nodes.end(), [&](const Node& other) {
           return other.input == node.output && other.has(kInPlace);
         });
-    if (node.as<Copy>() != nullptr && !is_changed) {
+    const Value& from = *node.input;
+    const bool is_made_for_it =
+        !from.input_number && !from.is_constant && !graph.output_number(&from);
+    if (node.as<Copy>() != nullptr && !is_changed &&
+        (is_made_for_it || !graph.output_number(node.output))) {
       graph.replace(node.output, node.input);
       remove_node(graph, i);
     }
@@ -92,11 +97,17 @@ void threshold_before_root(Graph& graph) {
   }
 }
 
+/// What is made only once then has passes of its own.
+void constants_first(Graph& graph) {
+  std::stable_partition(graph.nodes.begin(), graph.nodes.end(),
+                        [](const Node& node) { return node.output->is_constant; });
+}
+
 } // namespace
 
 Graph rewritten(Graph graph) {
   for (const auto rewrite :
-       {drop_dead_nodes, drop_dead_chroma, drop_copies, threshold_before_root}) {
+       {drop_dead_nodes, drop_dead_chroma, drop_copies, threshold_before_root, constants_first}) {
     rewrite(graph);
   }
   graph.finish(graph.output());

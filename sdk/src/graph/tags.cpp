@@ -22,8 +22,7 @@ Value::Origin origin_after(const Node& node) {
   if (node.has(kNeedsParity)) {
     return Origin::changed;
   }
-  if (node.access.kind == AccessPattern::window || node.as<Resample>() != nullptr ||
-      node.as<BlockMeans>() != nullptr) {
+  if (node.has_window() || node.as<Resample>() != nullptr || node.as<BlockMeans>() != nullptr) {
     return Origin::blended;
   }
   return std::max(node.input->origin, node.has(kKeepsLevels) ? Origin::as_read : Origin::changed);
@@ -53,8 +52,8 @@ bool mixes_fields(const Node& node) {
     return crop->orientation.flip_y || moves_chroma_over;
   }
   const bool shares_chroma = chroma_shift_down(*node.input) + chroma_shift_down(*node.output) > 0;
-  return node.access.radius_y > 0 || node.chroma_access.radius_y > 0 ||
-         (node.chroma == Chroma::mixed && shares_chroma) ||
+  return node.any_input([](const Input& one) { return one.access.radius_y > 0; }) ||
+         node.chroma_access.radius_y > 0 || (node.chroma == Chroma::mixed && shares_chroma) ||
          (node.move && node.moves_by<Resize>() == nullptr);
 }
 
@@ -63,7 +62,11 @@ bool mixes_fields(const Node& node) {
 void pass_on_tags(const Node& node, Value& output) {
   const Value& input = *node.input;
   output.transform = node.move ? input.transform.then(*node.move) : input.transform;
-  output.is_exact = output.is_exact && input.is_exact;
+  output.is_exact =
+      output.is_exact && !node.any_input([](const Input& one) { return !one.value->is_exact; });
+  // A copy is there to be changed, or to be given to the caller.
+  output.is_constant = output.has_rows() && node.as<Copy>() == nullptr && !node.has(kFramesOnly) &&
+                       !node.any_input([](const Input& one) { return !one.value->is_constant; });
   output.is_colourless =
       node.chroma == Chroma::neutral || (input.is_colourless && !node.converts());
   output.hole = hole_after(node);

@@ -3,10 +3,13 @@
 #include "graph/transform.hpp"
 #include "image/levels.hpp"
 
+#include <rowflow/image.hpp>
 #include <rowflow/tensor.hpp>
 
 #include <cstddef>
+#include <functional>
 #include <optional>
+#include <string>
 
 namespace rowflow::detail {
 
@@ -34,6 +37,12 @@ struct ValueType {
 /// Zeroing so many bytes at the start of a `state` makes its node forget earlier frames.
 inline constexpr std::size_t kStateHeaderBytes = 32;
 
+/// The pixels of an image that no node makes and no caller gives, such as a picture file's.
+struct Painting {
+  std::string identity; ///< Differs whenever the pixels do.
+  std::function<void(const ImageView& canvas)> paint;
+};
+
 /// What flows on an edge of a graph.
 struct Value : ValueType {
   int id = 0; ///< The same in two graphs that differ only in adjustable parameters.
@@ -43,6 +52,10 @@ struct Value : ValueType {
   std::optional<double> hole; ///< The sample that stands for no reading.
   /// What has become of the samples since the input, or since they were demosaiced.
   enum class Origin { as_read, changed, blended } origin = Origin::as_read;
+
+  std::optional<std::size_t> input_number; ///< Set if the caller gives it with each frame.
+  std::optional<Painting> painting;
+  bool is_constant = false; ///< It is the same in every frame, and so is made only once.
 
   // A frame's totals are one array of words.
   std::size_t first_word = 0;

@@ -104,6 +104,13 @@ inline Border border_of(const Stage& stage) {
                                : Border::blank;
 }
 
+/// 0.299, 0.587 and 0.114 in 15 bits, as OpenCV has them.
+inline constexpr ToGray kGrayOfRgb{{9798, 19235, 3735}};
+
+inline bool has_alpha(Format format) {
+  return format == Format::rgba || format == Format::bgra || format == Format::rgba64;
+}
+
 /// The node that converts between two formats of one size, by each side's matrix and range.
 NodeKind conversion(const ImageInfo& input, ImageInfo output);
 

@@ -93,10 +93,6 @@ float snapped(double value) {
                                                                        : value);
 }
 
-bool has_alpha(Format format) {
-  return format == Format::rgba || format == Format::bgra || format == Format::rgba64;
-}
-
 } // namespace
 
 NodeKind conversion(const ImageInfo& input, ImageInfo output) {

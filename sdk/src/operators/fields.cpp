@@ -24,8 +24,18 @@ const Value& with_rows(Graph& graph, const Value& input, int height,
 
 const Value& field_by_field(Graph& graph, const Value& input, int reach, Border border,
                             const std::function<const Value&(const Value&)>& add) {
+  return field_by_field(graph, {&input}, reach, border,
+                        [&](const std::vector<const Value*>& fields) -> const Value& {
+                          return add(*fields.front());
+                        });
+}
+
+const Value&
+field_by_field(Graph& graph, const std::vector<const Value*>& inputs, int reach, Border border,
+               const std::function<const Value&(const std::vector<const Value*>&)>& add) {
+  const Value& input = *inputs.front();
   if (!is_interlaced(input.info)) {
-    return add(input);
+    return add(inputs);
   }
   // Each field has its border around it, and starts on a row of chroma.
   const int height = input.info.height;
@@ -40,8 +50,11 @@ const Value& field_by_field(Graph& graph, const Value& input, int reach, Border 
   const auto weave = [=](int row, int shift) {
     return ((row % 2 * part + margin) >> shift) + row / 2;
   };
-  const Value& separated = with_rows(graph, input, 2 * part, separate, input);
-  graph.amend(separated).info.fields = FieldOrder::progressive;
+  std::vector<const Value*> separated;
+  for (const Value* one : inputs) {
+    separated.push_back(&with_rows(graph, *one, 2 * part, separate, *one));
+    graph.amend(*separated.back()).info.fields = FieldOrder::progressive;
+  }
   return with_rows(graph, add(separated), height, weave, input);
 }
 

@@ -2,7 +2,7 @@
 # header, and NAME.cpp defines NAME_operators(). The help lists operators in this order.
 
 set(operator_files "")
-foreach(group point window geometry color adaptive regions statistics)
+foreach(group point window geometry color adaptive compose regions statistics)
   foreach(source IN LISTS sources)
     if(source MATCHES "^(.*/src/operators/${group})/([a-z0-9_]+)\\.cpp$")
       if(NOT EXISTS "${CMAKE_MATCH_1}/${CMAKE_MATCH_2}.hpp")

@@ -7,6 +7,7 @@
 #include <rowflow/chain.hpp>
 
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -16,6 +17,8 @@ namespace rowflow::detail {
 
 using LowerFunction =
     std::function<const Value&(Graph& graph, const Stage& stage, const Value& input)>;
+
+using NamedFormats = std::map<std::string, Format>;
 
 /// What compiling ahead of time must know of an operator.
 enum class SizeUse {
@@ -56,7 +59,7 @@ struct Operator {
   bool (*swaps_axes)(const Stage& stage) = nullptr;
   /// Null if its result never depends on earlier frames.
   bool (*remembers)(const Stage& stage) = nullptr;
-  /// Whether its file declares more parameters, which are numbers.
+  /// Whether its file or its text has more parameters, which are numbers.
   bool has_own_parameters = false;
   bool hides_regions = false;
   SizeUse size_use = SizeUse::none;
@@ -66,6 +69,12 @@ struct Operator {
   /// Set in place of `lower` and what the element asks, if the operator stands for this chain of
   /// others.
   std::string (*parts)(const Stage& stage) = nullptr;
+  /// Set in place of `output_format` if that depends on the formats of what the stage names.
+  std::optional<Format> (*format_among)(const Stage& stage, Format input,
+                                        const NamedFormats& named) = nullptr;
+  bool starts_statement = false; ///< It takes no image.
+  /// The names of a statistic's values, unless they are a list.
+  std::vector<std::string> fields{};
 
   [[nodiscard]] Operator composed_of(std::string (*text)(const Stage&)) && {
     parts = text;
@@ -90,14 +99,14 @@ struct Operator {
   [[nodiscard]] std::string refusal(const Parameter& parameter, const Argument& argument) const;
 };
 
-/// The frame with the packing that the chain names, if it names one.
-ImageInfo as_read(const std::vector<Stage>& stages, ImageInfo input);
-
-/// The graph of a chain. Throws if the frame is invalid or a stage does not fit it.
-Graph lower(const std::vector<Stage>& stages, const ImageInfo& input);
-
 /// For a lowering that needs other operators too. `text` is a chain of our own.
 const Value& add_stages(Graph& graph, std::string_view text, const Value& input);
+
+/// The samples of an input or a picture, with 16 bits for each if they are packed.
+const Value& unpacked(Graph& graph, const Value& source);
+
+/// A picture file as an image of the graph.
+const Value& add_picture(Graph& graph, Resource& file);
 
 /// Every operator, in the order in which the help lists them.
 const std::vector<Operator>& operator_table();

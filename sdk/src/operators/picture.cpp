@@ -67,6 +67,32 @@ SampleFunction apart_from_holes(const SampleFunction& function, const Value& inp
   return {define, Curve{}};
 }
 
+/// Whether any samples of the input's format could come out above `greatest`.
+bool can_exceed(const NodeKind& kind, const ImageInfo& input, int greatest) {
+  const auto* convert = std::get_if<Convert>(&kind);
+  return convert != nullptr &&
+         std::any_of(convert->channels.begin(), convert->channels.end(), [&](const Blend& blend) {
+           double most = blend.offset;
+           for (const float weight : blend.weights) {
+             most += std::max(weight, 0.0F) * static_cast<double>(greatest_sample(input));
+           }
+           return sample_type(input) == SampleType::f32 || most > greatest + 0.9;
+         });
+}
+
+/// A conversion repeats each sample of chroma for its own pixels, so it must lie among them. The
+/// flip of an odd side takes it elsewhere.
+const Value& with_chroma_near(Graph& graph, const Value& input, const NodeKind& kind) {
+  const auto* convert = std::get_if<Convert>(&kind);
+  const Component& chroma = layout_of(input.info.format).components.back();
+  const auto [x, y] = input.info.siting;
+  const bool strays_x = chroma.shift_x > 0 && (x < 0 || x > 1);
+  const bool strays_y = chroma.shift_y > 0 && (y < 0 || y > 1);
+  return convert != nullptr && convert->inputs() > 1 && (strays_x || strays_y)
+             ? with_chroma_at(graph, input, {strays_x ? 0.5F : x, strays_y ? 0.5F : y})
+             : input;
+}
+
 const Value& add_functions(Graph& graph, const SampleFilter& filter, const Value& input) {
   const Value* value = &input;
   for (const SampleFunction& function : filter.main) {
@@ -148,6 +174,40 @@ const Value& add_to_picture(Graph& graph, NodeKind kind, const Value& input) {
   }
   const Value& result = graph.add(std::move(kind), input);
   return graph.nodes.back().has(kKeepsLevels) ? result : within_bits(graph, result);
+}
+
+const Value& with_chroma_at(Graph& graph, const Value& image, ChromaSiting to) {
+  const ChromaSiting from = image.info.siting;
+  Value& result = graph.amend(chroma_from(graph, image, to.x - from.x, to.y - from.y));
+  result.info.siting = to;
+  return result;
+}
+
+const Value& converted(Graph& graph, const Value& input,
+                       const std::function<void(ImageInfo&)>& retag) {
+  const auto kind_for = [&](const ImageInfo& from) {
+    ImageInfo output = from;
+    output.bits = 0;
+    retag(output);
+    return conversion(from, output);
+  };
+  const auto add = [&](const Value& image) -> const Value& {
+    const NodeKind kind = kind_for(image.info);
+    const Value& result = graph.add(kind, image);
+    return can_exceed(kind, image.info, greatest_sample(result.info))
+               ? within_bits(graph, result, true)
+               : result;
+  };
+  const Value& source = with_chroma_near(graph, input, kind_for(input.info));
+  const NodeKind kind = kind_for(source.info);
+  const auto* convert = std::get_if<Convert>(&kind);
+  const auto pairs_rows = [](const ImageInfo& info) {
+    return layout_of(info.format).components.back().shift_y > 0;
+  };
+  return convert != nullptr && convert->inputs() > 1 &&
+                 (pairs_rows(input.info) || pairs_rows(convert->output))
+             ? field_by_field(graph, source, 0, Border::replicate, add)
+             : add(source);
 }
 
 const Value& in_full_range(Graph& graph, const Value& input) {

@@ -21,6 +21,13 @@ const Value& add_to_picture(Graph& graph, SampleFilter filter, const Value& inpu
 /// A `Resample` gets black, or the hole, for what lies outside the picture.
 const Value& add_to_picture(Graph& graph, NodeKind kind, const Value& input);
 
+/// `retag` turns the input's format and tags into the result's.
+const Value& converted(Graph& graph, const Value& input,
+                       const std::function<void(ImageInfo&)>& retag);
+
+/// Moves subsampled chroma to another site.
+const Value& with_chroma_at(Graph& graph, const Value& image, ChromaSiting to);
+
 /// Gray or RGB with black at 0, as `convert` makes it of the input.
 const Value& in_full_range(Graph& graph, const Value& input);
 
@@ -38,6 +45,11 @@ const Value& within_bits(Graph& graph, const Value& image, bool in_chroma = fals
 /// above and below a pixel, with that border, and must keep the size.
 const Value& field_by_field(Graph& graph, const Value& input, int reach, Border border,
                             const std::function<const Value&(const Value&)>& add);
+
+/// The same for several images of one size. The result has the tags of the first.
+const Value&
+field_by_field(Graph& graph, const std::vector<const Value*>& inputs, int reach, Border border,
+               const std::function<const Value&(const std::vector<const Value*>&)>& add);
 
 /// Turns an interlaced frame upside down, and leaves each field in its own rows.
 const Value& flip_fields(Graph& graph, const Value& input);

@@ -3,6 +3,8 @@
 #include "common/text.hpp"
 #include "operators/operator.hpp"
 
+#include <algorithm>
+
 namespace rowflow::detail {
 
 std::shared_ptr<Resource> Stage::resource(std::string_view parameter) const {
@@ -47,10 +49,15 @@ const Argument* Stage::regions() const {
   return index ? &values[*index] : nullptr;
 }
 
+bool Stage::mentions_name(std::string_view name) const {
+  return std::any_of(mentions.begin(), mentions.end(),
+                     [name](const Mention& mention) { return mention.name == name; });
+}
+
 void Stage::set_parameter(std::string_view parameter, double adjusted) {
   const std::optional<std::size_t> index = op->find_parameter(parameter);
   if (!index && op->has_own_parameters) {
-    own_parameters[canonical_name(parameter)] = adjusted; // Binding checks it against the file.
+    own_parameters[canonical_name(parameter)] = adjusted; // Lowering checks it.
     return;
   }
   if (!index) {
@@ -97,15 +104,6 @@ std::string Stage::to_string() const {
   }
   return arguments.empty() ? std::string(op->name)
                            : concat(op->name, '(', join(arguments, ", "), ')');
-}
-
-std::string to_text(const std::vector<Stage>& stages) {
-  std::vector<std::string> texts;
-  texts.reserve(stages.size());
-  for (const Stage& stage : stages) {
-    texts.push_back(stage.to_string());
-  }
-  return join(texts, " | ");
 }
 
 } // namespace rowflow::detail

@@ -2,6 +2,7 @@
 
 #include "image/box.hpp"
 #include "resources/resource.hpp"
+#include "text/formula.hpp"
 #include "text/parameter.hpp"
 
 #include <rowflow/format.hpp>
@@ -16,6 +17,13 @@ namespace rowflow::detail {
 
 struct Operator;
 
+/// The name of a statement, or of a picture file, where a stage uses it.
+struct Mention {
+  std::string name;
+  std::size_t offset = 0;
+  bool is_image = true; ///< If not, only its statistic is used.
+};
+
 /// An operator, with a checked value for each of its parameters.
 struct Stage {
   const Operator* op = nullptr;
@@ -26,7 +34,11 @@ struct Stage {
   std::map<std::string, double> own_parameters{};
   /// The size of the chain's input that its list of regions is for. See `Chain::anchored`.
   std::optional<Size> anchor{};
-  std::vector<Stage> parts{}; ///< What a composed operator stands for.
+  std::vector<Stage> parts{};        ///< What a composed operator stands for.
+  std::optional<ImageInfo> frames{}; ///< Of a further input. See `Chain::with_input`.
+  std::vector<Formula> formulas{};   ///< Its expressions, in the order of their parameters.
+  std::vector<Mention> mentions{};
+  std::shared_ptr<const ChainSource> source{}; ///< The text that offsets point into.
 
   /// Null unless the argument names a file.
   [[nodiscard]] std::shared_ptr<Resource> resource(std::string_view parameter) const;
@@ -44,6 +56,8 @@ struct Stage {
   /// The argument that names the regions to work on, or null if the operator has none.
   [[nodiscard]] const Argument* regions() const;
 
+  [[nodiscard]] bool mentions_name(std::string_view name) const;
+
   /// Changes an adjustable parameter. Throws if it is not one, or does not accept the value.
   void set_parameter(std::string_view parameter, double adjusted);
   [[nodiscard]] bool is_same_but_for_adjustable(const Stage& other) const;
@@ -52,10 +66,19 @@ struct Stage {
   [[nodiscard]] std::string to_string() const;
 };
 
-/// Calls `visit` with each stage in turn, or with its parts if it has any.
+/// Calls `visit` with the stage, or with each of its parts if it has any.
+template <class Visit> void for_each_part(const Stage& stage, const Visit& visit) {
+  if (stage.parts.empty()) {
+    visit(stage);
+  }
+  for (const Stage& part : stage.parts) {
+    for_each_part(part, visit);
+  }
+}
+
 template <class Visit> void for_each_part(const std::vector<Stage>& stages, const Visit& visit) {
   for (const Stage& stage : stages) {
-    stage.parts.empty() ? visit(stage) : for_each_part(stage.parts, visit);
+    for_each_part(stage, visit);
   }
 }
 
@@ -65,14 +88,7 @@ template <class Test> int count_parts(const std::vector<Stage>& stages, const Te
   return count;
 }
 
-/// Text that parses to the same stages.
-std::string to_text(const std::vector<Stage>& stages);
-
-/// The path of text such as `@edges.chain`. Nothing for any other text.
-std::optional<std::string> chain_file_in(std::string_view text);
-
-/// Reads chain text, or the file that `@path` names, and checks it against the operator table.
-/// There is always at least one stage.
-std::vector<Stage> parse_stages(std::string_view text, const Resolver& resolver = nullptr);
+/// Reads stages of our own, with `|` between them.
+std::vector<Stage> parse_stages(std::string_view text);
 
 } // namespace rowflow::detail

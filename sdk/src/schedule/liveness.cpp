@@ -7,18 +7,29 @@ namespace {
 
 bool must_be_kept(const Value& value) {
   return value.kind == ValueType::state || value.kind == ValueType::counts ||
-         value.kind == ValueType::bitmap;
+         value.kind == ValueType::bitmap || value.is_constant;
 }
 
 class Allocator {
 public:
-  explicit Allocator(const Graph& graph) { plan.buffer_of.resize(graph.value_count()); }
+  explicit Allocator(const Graph& graph) {
+    plan.buffer_of.resize(graph.value_count());
+    plan.output_of.resize(graph.value_count());
+    for (auto node = graph.nodes.rbegin(); node != graph.nodes.rend(); ++node) {
+      std::optional<std::size_t>& output = plan.output_of[node->output->id];
+      output = output ? output : graph.output_number(node->output);
+      if (node->has(kInPlace)) {
+        plan.output_of[node->input->id] = output;
+      }
+    }
+  }
 
   /// Its result, if that has no rows or `stores_rows` is set, and its state.
   void place(const Node& node, bool stores_rows) {
     if (node.has(kInPlace)) {
       plan.buffer_of[node.output->id] = plan.buffer_of[node.input->id];
-    } else if (node.output->has_rows() ? stores_rows : !node.output->is_reported) {
+    } else if (node.output->has_rows() ? stores_rows && !plan.output_of[node.output->id]
+                                       : !node.output->is_reported) {
       place(*node.output);
     }
     if (node.state != nullptr) {
@@ -31,18 +42,15 @@ public:
     free_.assign(plan.buffers.size(), true);
     for (; first != end; ++first) {
       for (const Node& node : first->nodes) {
-        for (const Value* value : {node.input, node.operand}) {
-          if (value != nullptr && plan.buffer_of[value->id]) {
-            free_[*plan.buffer_of[value->id]] = false;
+        for (const Input& input : node.inputs()) {
+          if (const std::optional<std::size_t>& buffer = plan.buffer_of[input.value->id]) {
+            free_[*buffer] = false;
           }
         }
       }
     }
   }
 
-  BufferPlan plan;
-
-private:
   void place(const Value& value) {
     const std::size_t bytes = value.has_rows() ? storage_bytes(value.info) : value.bytes;
     // Of the free buffers, the one whose size is nearest.
@@ -65,6 +73,9 @@ private:
     plan.buffer_of[value.id] = chosen.value_or(plan.buffers.size() - 1);
   }
 
+  BufferPlan plan;
+
+private:
   std::vector<bool> free_;
 };
 
@@ -72,6 +83,9 @@ private:
 
 BufferPlan plan_buffers(const std::vector<Pass>& passes) {
   Allocator allocator(*passes.front().graph);
+  for (const Value* painted : passes.front().graph->paintings()) {
+    allocator.place(*painted);
+  }
   for (const Pass& pass : passes) {
     allocator.free_unread(&pass, passes.data() + passes.size());
     for (const Node& node : pass.nodes) {

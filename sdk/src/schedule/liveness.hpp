@@ -19,6 +19,8 @@ struct BufferPlan {
   std::vector<Buffer> buffers;
   /// By a value's `id`. Nothing for one that never reaches memory, or is the caller's.
   std::vector<std::optional<std::size_t>> buffer_of;
+  /// Likewise, the number of the named output in which it lies.
+  std::vector<std::optional<std::size_t>> output_of;
 };
 
 /// Values that are never needed at the same time share a buffer.

@@ -2,52 +2,102 @@
 
 #include "graph/graph.hpp"
 
+#include <algorithm>
+#include <functional>
 #include <iterator>
 
 namespace rowflow::detail {
 namespace {
 
-/// Whether the rows that come out of the pass are all that the node waits for, but for an operand.
-bool takes_rows_of(const Pass& pass, const Node& node) {
-  return !pass.front().has(kStandalone) && !node.has(kStandalone) && node.input == &pass.result();
+bool has_one_size(const ImageInfo& a, const ImageInfo& b) {
+  return a.width == b.width && a.height == b.height;
 }
 
-/// Appends node number `index` if it can run in the same sweep.
-bool try_to_fuse(Pass& pass, std::size_t index, const Budget& budget) {
+/// Whether it is no plain reader of rows, so that it must be the start of the trunk.
+bool is_source(const Node& node) {
+  return node.access.needs_all() || node.input->info.packing != Packing::none;
+}
+
+/// Whether an image that the pass makes, other than `kept`, is needed from node number `next` on.
+bool would_lose_image(const Pass& pass, const Value* kept, std::size_t next) {
+  return pass.any([&](const Node& node) {
+    return node.output != kept && node.output->has_rows() &&
+           pass.graph->is_needed(node.output, next);
+  });
+}
+
+bool folds(const Pass& pass, std::size_t index, const Budget& budget) {
   const Node& node = pass.graph->nodes[index];
-  // A pass stores only its last image, so it ends at one that a later node needs too.
-  const bool hides_needed_image =
-      !node.reduces() && pass.makes(node.input) && pass.graph->is_needed(node.input, index + 1);
-  const bool folds = pass.nodes.size() == 1 && node.access.kind == AccessPattern::gather &&
-                     budget.folds_into(pass.front(), node);
-  if (!takes_rows_of(pass, node) || hides_needed_image || pass.makes(node.operand) ||
-      (node.access.needs_all() && !folds)) {
+  return pass.nodes.size() == 1 && node.access.kind == AccessPattern::gather &&
+         node.input == &pass.result() && !would_lose_image(pass, nullptr, index + 1) &&
+         node.output->is_constant == pass.is_constant() && budget.folds_into(pass.front(), node);
+}
+
+/// Whether rows can go through node number `index` in the same sweep, on any back end.
+bool can_join(const Pass& pass, std::size_t index) {
+  const Node& node = pass.graph->nodes[index];
+  const Value& latest = pass.result();
+  if (pass.front().has(kStandalone) || node.has(kStandalone) || is_source(node) ||
+      node.output->is_constant != pass.is_constant() || latest.kind != ValueType::image ||
+      !has_one_size(node.input->info, latest.info) || pass.makes(node.operand)) {
     return false;
   }
-  pass.nodes.push_back(node);
-  if (folds || budget.fits(pass)) {
-    return true;
-  }
-  pass.nodes.pop_back();
-  return false;
+  // All images of a sweep lie alike, so nothing can go round a crop or a flip.
+  return !node.move ||
+         !(would_lose_image(pass, node.input, index) || would_lose_image(pass, nullptr, index + 1));
 }
 
-/// The start of the pass for a node that cannot join `before`.
-Pass pass_after(const Pass& before, const Node& node, const Budget& budget) {
+/// Whether the pass can end before node number `next`. It stores only its last image, and only a
+/// count may come after that.
+bool can_end(const Pass& pass, std::size_t next) {
+  const auto last =
+      std::find_if_not(pass.nodes.rbegin(), pass.nodes.rend(), std::mem_fn(&Node::reduces));
+  const Node* first = pass.find(is_source);
+  return !would_lose_image(pass, last != pass.nodes.rend() ? last->output : nullptr, next) &&
+         (first == nullptr || pass.is_on_trunk(*first));
+}
+
+/// Appends as many of the nodes from number `next` on as can be, and returns the one after them.
+/// Between a fork and its join a pass cannot end, so it goes on in the hope of the join.
+std::size_t grow(Pass& pass, std::size_t next, const Budget& budget) {
+  const std::vector<Node>& nodes = pass.graph->nodes;
+  if (next < nodes.size() && folds(pass, next, budget)) {
+    pass.nodes.push_back(nodes[next++]);
+  }
+  std::size_t end = next;
+  while (next < nodes.size() && can_join(pass, next)) {
+    pass.nodes.push_back(nodes[next++]);
+    if (can_end(pass, next)) {
+      if (pass.loads().size() > kMaxLoads || !budget.fits(pass)) {
+        break;
+      }
+      end = next;
+    }
+  }
+  pass.nodes.resize(pass.nodes.size() - (next - end));
+  return end;
+}
+
+/// The start of the pass for node number `index`, which cannot join `before`.
+Pass pass_after(const Pass& before, std::size_t index, const Budget& budget) {
+  const Node& node = before.graph->nodes[index];
   Pass next{before.graph, {}};
-  if (takes_rows_of(before, node) && before.makes(node.operand) && !node.access.needs_all() &&
-      budget.prefers_recomputing(before)) {
+  if (!before.front().has(kStandalone) && node.input == &before.result() &&
+      before.makes(node.operand) && !node.access.needs_all() && before.is_straight() &&
+      !before.graph->is_needed(node.input, index + 1) && budget.prefers_recomputing(before)) {
     std::copy_if(before.nodes.begin(), before.nodes.end(), std::back_inserter(next.nodes),
                  [](const Node& earlier) { return !earlier.reduces(); });
   }
+  next.nodes.push_back(node);
   return next;
 }
 
 void choose_stores(std::vector<Pass>& passes) {
   for (auto pass = passes.begin(); pass != passes.end(); ++pass) {
-    const Value& result = pass->result();
-    const auto loads_it = [&](const Pass& later) { return &later.source() == &result; };
-    if (pass->makes(&result) && std::any_of(pass + 1, passes.end(), loads_it)) {
+    const Value* result = &pass->result();
+    const auto loads_it = [&](const Pass& later) { return later.loads(result); };
+    if (pass->makes(result) &&
+        (pass->graph->output_number(result) || std::any_of(pass + 1, passes.end(), loads_it))) {
       pass->store = Pass::Store::buffer;
     }
   }
@@ -64,12 +114,10 @@ void choose_stores(std::vector<Pass>& passes) {
 
 std::vector<Pass> partition(const Graph& graph, const Budget& budget) {
   const auto shared = std::make_shared<const Graph>(rewritten(graph));
-  std::vector<Pass> passes{{shared, {shared->nodes.front()}}};
-  for (std::size_t i = 1; i < shared->nodes.size(); ++i) {
-    if (!try_to_fuse(passes.back(), i, budget)) {
-      passes.push_back(pass_after(passes.back(), shared->nodes[i], budget));
-      passes.back().nodes.push_back(shared->nodes[i]);
-    }
+  std::vector<Pass> passes;
+  for (std::size_t i = 0; i < shared->nodes.size(); i = grow(passes.back(), i + 1, budget)) {
+    passes.push_back(passes.empty() ? Pass{shared, {shared->nodes[i]}}
+                                    : pass_after(passes.back(), i, budget));
   }
   choose_stores(passes);
   return passes;

@@ -14,8 +14,7 @@ public:
   Budget& operator=(const Budget&) = delete;
   virtual ~Budget() = default;
 
-  /// Whether the last node can run with those before it, and that is cheaper than storing its
-  /// input.
+  /// Whether the nodes can run together, and that is cheaper than storing what lies between them.
   [[nodiscard]] virtual bool fits(const Pass& pass) const = 0;
   /// Whether a gather can do the work of the node before it, on each pixel that it fetches.
   [[nodiscard]] virtual bool folds_into(const Node& before, const Node& gather) const = 0;

@@ -1,18 +1,75 @@
 #include "schedule/pass.hpp"
 
 #include <functional>
+#include <map>
 
 namespace rowflow::detail {
 namespace {
 
 bool makes_totals(const Node& node) { return node.output->kind == ValueType::totals; }
 
+Reach further(Reach a, Reach b) { return {std::max(a.x, b.x), std::max(a.y, b.y)}; }
+
 } // namespace
 
 const Value& Pass::result() const {
   const auto last = std::find_if(nodes.rbegin(), nodes.rend(),
                                  [](const Node& node) { return node.output->has_rows(); });
-  return last != nodes.rend() ? *last->output : source();
+  return last != nodes.rend() ? *last->output : *front().input;
+}
+
+const Value& Pass::source() const {
+  const Value* value = &result();
+  for (auto node = nodes.rbegin(); node != nodes.rend(); ++node) {
+    value = node->output == value ? node->input : value;
+  }
+  return *value;
+}
+
+std::vector<const Value*> Pass::loads() const {
+  std::vector<const Value*> loaded;
+  const Value* first = &source();
+  for (const Node& node : nodes) {
+    for (const Input& input : node.inputs()) {
+      if (input.value->has_rows() && input.value != first && !makes(input.value) &&
+          std::count(loaded.begin(), loaded.end(), input.value) == 0) {
+        loaded.push_back(input.value);
+      }
+    }
+  }
+  return loaded;
+}
+
+bool Pass::loads_input() const {
+  return any([](const Node& node) {
+    return node.any_input([](const Input& input) { return input.value->input_number.has_value(); });
+  });
+}
+
+bool Pass::is_straight() const {
+  const Value* latest = front().input;
+  for (const Node& node : nodes) {
+    const auto is_image = [](const Input& other) { return other.value->has_rows(); };
+    if (node.input != latest || std::any_of(node.others.begin(), node.others.end(), is_image)) {
+      return false;
+    }
+    latest = node.reduces() ? latest : node.output;
+  }
+  return true;
+}
+
+Pass Pass::trunk() const {
+  std::vector<Node> path = path_to(nodes, result());
+  return is_straight() ? *this : Pass{graph, path.empty() ? std::vector{front()} : path, store};
+}
+
+bool Pass::is_on_trunk(const Node& node) const {
+  const Value* wanted = node.output->has_rows() ? node.output : node.input;
+  const Value* value = &result();
+  for (auto maker = nodes.rbegin(); maker != nodes.rend() && value != wanted; ++maker) {
+    value = maker->output == value ? maker->input : value;
+  }
+  return value == wanted;
 }
 
 int Pass::reductions() const {
@@ -26,15 +83,23 @@ const Node* Pass::resampler() const {
 }
 
 const Node* Pass::conversion() const {
-  return find([](const Node& node) { return node.converts(); });
+  return find([this](const Node& node) { return node.converts() && is_on_trunk(node); });
 }
 
-int Pass::lag(std::size_t index) const {
-  int rows = 0;
-  for (std::size_t i = 0; i < index; ++i) {
-    rows += nodes[i].access.radius_y;
+Reach Pass::luma_reach() const {
+  std::map<const Value*, Reach> reaches; // What is loaded has none.
+  Reach most;
+  for (const Node& node : nodes) {
+    Reach own;
+    for (const Input& input : node.inputs()) {
+      const Reach before = reaches[input.value];
+      own = further(own, {before.x + input.access.radius_x, before.y + input.access.radius_y});
+    }
+    // An image that is counted with a window waits for that.
+    reaches[node.reduces() ? node.input : node.output] = own;
+    most = further(most, own);
   }
-  return rows;
+  return most;
 }
 
 Reach Pass::chroma_reach() const {
@@ -46,15 +111,13 @@ Reach Pass::chroma_reach() const {
 }
 
 Reach Pass::reach() const {
-  Reach luma{0, lag(nodes.size())};
   Reach chroma;
   for (const Node& node : nodes) {
     const Component& plane = node.input_layout().components.back();
-    luma.x += node.access.radius_x;
     chroma.x += node.chroma_access.radius_x << plane.shift_x;
     chroma.y += node.chroma_access.radius_y << plane.shift_y;
   }
-  return {std::max(luma.x, chroma.x), std::max(luma.y, chroma.y)};
+  return further(luma_reach(), chroma);
 }
 
 ChromaPath Pass::chroma() const {
@@ -66,7 +129,8 @@ ChromaPath Pass::chroma() const {
     path.joins = is_yuv(converter->input->info) && converter->chroma == Chroma::mixed;
     path.splits = is_yuv(converter->output->info);
   }
-  const Node* neutral = find([](const Node& node) { return node.chroma == Chroma::neutral; });
+  const Node* neutral = find(
+      [this](const Node& node) { return node.chroma == Chroma::neutral && is_on_trunk(node); });
   path.is_neutral = neutral != nullptr && (converter == nullptr || neutral < converter);
   return path;
 }

@@ -22,9 +22,13 @@ struct ChromaPath {
   bool is_neutral = false; ///< What moves or joins has lost its colour, so nothing is read.
 };
 
-/// Nodes that work together in one sweep over a frame, or a standalone node. Each takes the image
-/// that the one before it made or counted, so rows go through them in order.
+/// The images that one pass can load besides its source.
+inline constexpr std::size_t kMaxLoads = 7;
+
+/// Nodes that work together in one sweep over a frame, or a standalone node. Rows go through them
+/// in order. They may fork and rejoin, and load several images, but only the last image is stored.
 struct Pass {
+  /// `output` is the main one, which a caller who wants only statistics may leave out.
   enum class Store { nothing, buffer, output };
 
   std::shared_ptr<const Graph> graph; ///< It owns the values.
@@ -34,9 +38,23 @@ struct Pass {
   [[nodiscard]] const Node& front() const { return nodes.front(); }
   [[nodiscard]] const Node& back() const { return nodes.back(); }
 
-  /// The value that it loads.
-  [[nodiscard]] const Value& source() const { return *front().input; }
-  [[nodiscard]] bool loads_input() const { return &source() == &graph->input(); }
+  /// The value from which its result has its chroma and alpha.
+  [[nodiscard]] const Value& source() const;
+  /// The other images that it loads.
+  [[nodiscard]] std::vector<const Value*> loads() const;
+  [[nodiscard]] bool loads(const Value* value) const {
+    return !makes(value) && any([value](const Node& node) { return node.reads(value); });
+  }
+  /// Whether it loads an image that the caller gives.
+  [[nodiscard]] bool loads_input() const;
+  /// It runs once, and not for each frame.
+  [[nodiscard]] bool is_constant() const { return front().output->is_constant; }
+  /// Whether each node takes only the image that the one before it made or counted.
+  [[nodiscard]] bool is_straight() const;
+  /// The straight pass from the source to the result. It alone decides what becomes of chroma.
+  [[nodiscard]] Pass trunk() const;
+  /// Whether the node is on that, or counts an image that is.
+  [[nodiscard]] bool is_on_trunk(const Node& node) const;
   /// The last image or tensor that it makes, or else its source.
   [[nodiscard]] const Value& result() const;
   /// The frame whose pixels it visits. A tensor is stored in another shape.
@@ -58,12 +76,12 @@ struct Pass {
   [[nodiscard]] int reductions() const;
   /// The node that resizes or remaps its source, or null.
   [[nodiscard]] const Node* resampler() const;
-  /// The first that converts, or null.
+  /// The first on the trunk that converts, or null.
   [[nodiscard]] const Node* conversion() const;
 
-  /// How many rows the input of node number `index` lags behind the source. A window gives a row
-  /// once it has those below it, so each adds its radius.
-  [[nodiscard]] int lag(std::size_t index) const;
+  /// By the longest path from what is loaded. A window gives a row once it has those below it, so
+  /// `y` is also the most rows by which a value lags.
+  [[nodiscard]] Reach luma_reach() const;
   /// The further of luma's and chroma's.
   [[nodiscard]] Reach reach() const;
   /// In samples of chroma.

@@ -1,6 +1,7 @@
 #include "schedule/placement.hpp"
 
 #include <algorithm>
+#include <functional>
 
 namespace rowflow::detail {
 
@@ -31,11 +32,17 @@ std::vector<Placement> place_nodes(const Pass& pass, const Component& channel) {
   return placements;
 }
 
-Rect needed_frame(const Pass& pass, const std::vector<Placement>& placements,
-                  AccessPattern Node::*access) {
-  const Node* window = pass.find(
-      [access](const Node& node) { return (node.*access).kind == AccessPattern::window; });
-  return (window != nullptr ? placements[window - pass.nodes.data()] : placements.back()).frame;
+Rect needed_frame(const Pass& pass, const std::vector<Placement>& placements, std::size_t first) {
+  const auto window =
+      std::find_if(pass.nodes.begin() + first, pass.nodes.end(), std::mem_fn(&Node::has_window));
+  return placements[window - pass.nodes.begin()].frame;
+}
+
+Rect needed_chroma(const Pass& pass, const std::vector<Placement>& placements) {
+  const auto window = std::find_if(pass.nodes.begin(), pass.nodes.end(), [](const Node& node) {
+    return node.chroma_access.kind == AccessPattern::window;
+  });
+  return placements[window - pass.nodes.begin()].frame;
 }
 
 } // namespace rowflow::detail

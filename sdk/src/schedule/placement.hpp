@@ -20,8 +20,11 @@ struct Placement {
 /// The input of each node and, last, the pass's output, in the samples of one channel.
 std::vector<Placement> place_nodes(const Pass& pass, const Component& channel = {});
 
-/// The part of its input that a pass can need: the frame of its first window, or else its output.
+/// The part of an image that the nodes from number `first` on can need: the frame of their first
+/// window, or else the output.
 Rect needed_frame(const Pass& pass, const std::vector<Placement>& placements,
-                  AccessPattern Node::*access = &Node::access);
+                  std::size_t first = 0);
+/// The same for chroma.
+Rect needed_chroma(const Pass& pass, const std::vector<Placement>& placements);
 
 } // namespace rowflow::detail

@@ -59,14 +59,21 @@ void require_rows_in_order(const Node& node) {
   }
 }
 
-/// Each pass of a stream reads the ring that the one before it wrote.
-void require_one_path(const std::vector<Pass>& passes) {
-  for (std::size_t i = 1; i < passes.size(); ++i) {
-    if (&passes[i].source() != &passes[i - 1].result()) {
-      fail(ErrorCode::invalid_chain, '\'', passes[i].graph->text,
-           "' has a branch, so it cannot work on a stream of rows");
-    }
+void require_one_input_and_output(const Graph& chain) {
+  if (chain.inputs().size() > 1 || chain.outputs().size() > 1 || !chain.paintings().empty()) {
+    fail(ErrorCode::invalid_chain, '\'', chain.text, "' has ",
+         chain.outputs().size() > 1 ? "a second output" : "a second input or a picture",
+         ", so it works on frames only, and not on a stream of rows");
   }
+}
+
+/// The rows that it must take together, for the chroma of all that it loads and stores.
+int step_of(const Pass& pass) {
+  int step = std::max(row_step(pass.source().info.format), row_step(pass.result().info.format));
+  for (const Value* loaded : pass.loads()) {
+    step = std::max(step, row_step(loaded->info.format));
+  }
+  return step;
 }
 
 int choose_depth(int wanted, int least, int pairing) {
@@ -94,8 +101,8 @@ int chroma_shift_y(Format format) {
 RowPlan::RowPlan(const Graph& chain, const Budget& budget, const RowStreamOptions& options)
     : passes(partition(chain, budget)), mode(options.mode) {
   kModes.validate(mode);
+  require_one_input_and_output(chain);
   std::for_each(chain.nodes.begin(), chain.nodes.end(), require_rows_in_order);
-  require_one_path(passes);
 
   ring.height = graph().input().info.height;
   ring.endless = options.endless;
@@ -106,8 +113,7 @@ RowPlan::RowPlan(const Graph& chain, const Budget& budget, const RowStreamOption
   for (const Pass& pass : passes) {
     RingGeometry& geometry = geometries.emplace_back();
     geometry.reach = pass.reach().y;
-    geometry.step =
-        std::max(row_step(pass.source().info.format), row_step(pass.result().info.format));
+    geometry.step = step_of(pass);
     ring.pairing = std::max(ring.pairing, geometry.step);
     radius += geometry.reach;
     history = std::max(history, geometry.history());
@@ -130,6 +136,12 @@ RowPlan::RowPlan(const Graph& chain, const Budget& budget, const RowStreamOption
     geometry = {ring.height,  ring.depth,     ring.totals_slots, ring.pairing,
                 ring.endless, geometry.reach, geometry.step};
   }
+}
+
+std::size_t RowPlan::ring_of(const Value& value) const {
+  const auto maker = std::find_if(passes.begin(), passes.end(),
+                                  [&](const Pass& pass) { return pass.makes(&value); });
+  return maker != passes.end() ? maker - passes.begin() + 1 : 0;
 }
 
 int RowPlan::rows_needed(int rows) const {

@@ -42,6 +42,9 @@ struct RowPlan {
   /// The words that one frame's statistics take.
   [[nodiscard]] std::size_t total_count() const { return graph().total_words(); }
   [[nodiscard]] int rows_needed(int rows) const;
+  /// The ring that has an image which a pass loads. Ring 0 is the input, and each pass writes the
+  /// next. A pass waits for the one before it, which has waited for all the earlier rings.
+  [[nodiscard]] std::size_t ring_of(const Value& value) const;
 };
 
 /// How far each pass will get with the rows that are in.

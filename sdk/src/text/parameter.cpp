@@ -62,6 +62,14 @@ bool are_rectangles(const NumberRows& rows) {
   });
 }
 
+bool is_polygon(const NumberRows& rows) {
+  return rows.size() >= 3 &&
+         std::all_of(rows.begin(), rows.end(), [](const std::vector<double>& row) {
+           return row.size() == 2 && std::abs(row[0]) <= kMaxWeight &&
+                  std::abs(row[1]) <= kMaxWeight;
+         });
+}
+
 /// What keeps rows from being a mask. Empty if nothing does.
 std::string flaw_of_mask(const NumberRows& rows) {
   const std::size_t width = rows.front().size();
@@ -150,9 +158,27 @@ Parameter Parameter::table(std::string_view name, std::string_view help) {
   return {name, Type::table, help};
 }
 
+Parameter Parameter::image(std::string_view name, std::string_view help) {
+  return Parameter{name, Type::image, help}.or_image();
+}
+
+Parameter Parameter::formula(std::string_view name, std::string_view help) {
+  return {name, Type::formula, help};
+}
+
+Parameter Parameter::polygon(std::string_view name, std::string_view help) {
+  return {name, Type::polygon, help};
+}
+
+Parameter Parameter::or_image() const {
+  Parameter either = *this;
+  either.takes_image = true;
+  return either;
+}
+
 Parameter Parameter::or_default(std::string_view typed) const {
   Parameter optional = *this;
-  if (names_file() || !check(std::string(typed))) {
+  if (names_file() || type == Type::formula || !check(std::string(typed))) {
     optional.words.push_back(typed);
   }
   optional.default_value = optional.check(std::string(typed));
@@ -188,6 +214,9 @@ std::optional<Argument> Parameter::check(const Argument& argument) const {
       std::find(words.begin(), words.end(), canonical_name(*typed)) != words.end()) {
     return canonical_name(*typed);
   }
+  if (takes_image && typed != nullptr && !typed->empty() && !parse_number(*typed)) {
+    return argument;
+  }
   switch (type) {
   case Type::number:
   case Type::nonzero_number:
@@ -199,6 +228,7 @@ std::optional<Argument> Parameter::check(const Argument& argument) const {
   case Type::table:
   case Type::file:
   case Type::text:
+  case Type::formula:
     if (type == Type::table && rows != nullptr) {
       return argument;
     }
@@ -209,6 +239,9 @@ std::optional<Argument> Parameter::check(const Argument& argument) const {
     return rows != nullptr && are_rectangles(*rows) ? std::optional(argument) : std::nullopt;
   case Type::mask:
     return rows != nullptr && flaw_of_mask(*rows).empty() ? std::optional(argument) : std::nullopt;
+  case Type::polygon:
+    return rows != nullptr && is_polygon(*rows) ? std::optional(argument) : std::nullopt;
+  case Type::image:
   case Type::word:
     break;
   }
@@ -254,8 +287,18 @@ std::string Parameter::accepts() const {
   case Type::mask:
     options.push_back(concat("[rows] of numbers", range, ", with odd sides up to ", kMaxMaskSide));
     break;
+  case Type::formula:
+    options.emplace_back("an expression in single quotes");
+    break;
+  case Type::polygon:
+    options.emplace_back("[x y; x y; ...] with three or more corners");
+    break;
+  case Type::image:
   case Type::word:
     break;
+  }
+  if (takes_image) {
+    options.insert(options.end(), {"a name", "a picture file"});
   }
   options.insert(options.end(), words.begin(), words.end());
   if (takes_file) {

@@ -29,7 +29,10 @@ struct Parameter {
     mask,
     list,
     file,
-    table
+    table,
+    image,
+    formula,
+    polygon
   };
 
   static Parameter number(std::string_view name, double min, double max, std::string_view help);
@@ -52,6 +55,12 @@ struct Parameter {
   static Parameter file(std::string_view name, std::string_view help);
   /// A list of any length, or a file.
   static Parameter table(std::string_view name, std::string_view help);
+  /// A statement's name, or a picture file.
+  static Parameter image(std::string_view name, std::string_view help);
+  /// The text of an expression.
+  static Parameter formula(std::string_view name, std::string_view help);
+  /// A row for each corner.
+  static Parameter polygon(std::string_view name, std::string_view help);
 
   /// Makes it optional. A default that is not of the parameter's type, such as `none` for a number,
   /// becomes a word that the parameter accepts.
@@ -59,6 +68,8 @@ struct Parameter {
   /// Lets a choice also be a file's name. That must have a dot or a slash, so that a misspelt word
   /// is still refused as one.
   [[nodiscard]] Parameter or_file() const;
+  /// Lets a number also be an `image`.
+  [[nodiscard]] Parameter or_image() const;
   /// Lets it also be this word.
   [[nodiscard]] Parameter or_word(std::string_view word) const;
   /// Marks it as a kernel argument, which can change between frames with no compile.
@@ -86,6 +97,7 @@ struct Parameter {
   bool is_adjustable = false;
   std::vector<int> counts{};
   bool takes_file = false;
+  bool takes_image = false;
 };
 
 /// Those of a list, row after row, or the one number.

@@ -26,25 +26,47 @@ class Parser {
 public:
   explicit Parser(const ChainSource& source) : source_(source), text_(source.text) {}
 
-  std::vector<StageSyntax> chain() {
-    std::vector<StageSyntax> stages;
-    if (at_end()) {
-      return stages;
+  std::vector<StatementSyntax> chain() {
+    std::vector<StatementSyntax> statements;
+    while (!at_end()) {
+      statements.push_back(statement());
+      if (!take(';') && !at_end()) {
+        expected(begins_named_statement() ? "';' between statements" : "'|' between stages");
+      }
     }
-    do {
-      stages.push_back(stage());
-    } while (take('|'));
-    if (!at_end()) {
-      expected("'|' between stages");
-    }
-    return stages;
+    return statements;
   }
 
 private:
+  StatementSyntax statement() {
+    StatementSyntax statement{{}, {}, next_offset()};
+    if (begins_named_statement()) {
+      statement.name = word("a name");
+      take('=');
+    }
+    do {
+      statement.stages.push_back(stage());
+    } while (take('|'));
+    return statement;
+  }
+
+  bool begins_named_statement() {
+    const std::size_t start = next_offset();
+    if (at_end() || !is_word_character(text_[start])) {
+      return false;
+    }
+    word("a name");
+    const bool is_named = take('=');
+    position_ = start;
+    return is_named;
+  }
+
   StageSyntax stage() {
     StageSyntax stage{{}, {}, next_offset()};
     stage.name = word("an operator");
-    if (take('(') && !take(')')) {
+    stage.has_brackets = take('(');
+    is_in_expr_ = canonical_name(stage.name) == "expr";
+    if (stage.has_brackets && !take(')')) {
       do {
         stage.arguments.push_back(argument());
       } while (take(','));
@@ -100,15 +122,20 @@ private:
     return *number;
   }
 
-  /// The rest of a quoted text, in which two quotes stand for one.
+  /// The rest of a quoted text, in which two quotes stand for one. An expression may go on over
+  /// several lines, and each line end or tab in it is a space.
   std::string quoted() {
     const std::size_t opening = position_ - 1;
     std::string text;
-    for (; position_ < text_.size() && !is_control(text_[position_]); ++position_) {
-      if (text_[position_] == '\'' && text_.substr(++position_, 1) != "'") {
+    for (; position_ < text_.size(); ++position_) {
+      const char c = text_[position_];
+      if (is_control(c) && !(is_in_expr_ && kWhiteSpace.find(c) != std::string_view::npos)) {
+        break;
+      }
+      if (c == '\'' && text_.substr(++position_, 1) != "'") {
         return text;
       }
-      text += text_[position_];
+      text += is_control(c) ? ' ' : c;
     }
     source_.fail_at(opening, "this quote is never closed.");
   }
@@ -142,18 +169,8 @@ private:
 
   [[nodiscard]] std::size_t space_here() const {
     const std::string_view rest = text_.substr(position_);
-    if (rest.empty()) {
-      return 0;
-    }
-    if (rest[0] == '#') {
-      return std::min(rest.find_first_of(kLineEnds), rest.size());
-    }
-    for (const std::string_view space : kInvisibleSpaces) {
-      if (rest.substr(0, space.size()) == space) {
-        return space.size();
-      }
-    }
-    return kWhiteSpace.find(rest[0]) != std::string_view::npos ? 1 : 0;
+    return rest.substr(0, 1) == "#" ? std::min(rest.find_first_of(kLineEnds), rest.size())
+                                    : space_length(rest);
   }
 
   [[noreturn]] void expected(std::string_view what) {
@@ -168,11 +185,12 @@ private:
   const ChainSource& source_;
   std::string_view text_;
   std::size_t position_ = 0;
+  bool is_in_expr_ = false;
 };
 
 } // namespace
 
-void ChainSource::fail_at(std::size_t offset, std::string_view message) const {
+void ChainSource::fail_at(std::size_t offset, std::string_view message, ErrorCode code) const {
   constexpr std::size_t kContext = 60;
   const std::string_view all = text;
   const std::string_view before = all.substr(0, offset);
@@ -193,10 +211,19 @@ void ChainSource::fail_at(std::size_t offset, std::string_view message) const {
   std::string excerpt(all.substr(first, last - first));
   std::replace_if(excerpt.begin(), excerpt.end(), is_control, ' ');
 
-  fail(ErrorCode::invalid_chain, path.empty() ? "chain" : path, ", ",
+  fail(code, path.empty() ? "chain" : path, ", ",
        line > 1 || !path.empty() ? concat("line ", line, ", ") : "", "column ",
        count_characters(before.substr(line_start)) + 1, ": ", message, "\n  ", excerpt, "\n  ",
        std::string(count_characters(before.substr(first)), ' '), '^');
+}
+
+std::size_t space_length(std::string_view text) {
+  for (const std::string_view space : kInvisibleSpaces) {
+    if (text.substr(0, space.size()) == space) {
+      return space.size();
+    }
+  }
+  return !text.empty() && kWhiteSpace.find(text[0]) != std::string_view::npos ? 1 : 0;
 }
 
 bool is_word(std::string_view text) {
@@ -207,6 +234,17 @@ bool is_word(std::string_view text) {
          std::none_of(std::begin(kInvisibleSpaces), std::end(kInvisibleSpaces), holds);
 }
 
-std::vector<StageSyntax> parse_syntax(const ChainSource& source) { return Parser(source).chain(); }
+std::size_t name_length(std::string_view text) {
+  const auto is_in_name = [](char c) {
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || is_digit(c);
+  };
+  return text.empty() || is_digit(text[0])
+             ? 0
+             : std::find_if_not(text.begin(), text.end(), is_in_name) - text.begin();
+}
+
+std::vector<StatementSyntax> parse_syntax(const ChainSource& source) {
+  return Parser(source).chain();
+}
 
 } // namespace rowflow::detail

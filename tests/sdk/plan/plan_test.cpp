@@ -2,6 +2,7 @@
 #include "common/text.hpp"
 #include "image/layout.hpp"
 #include "operators/operator.hpp"
+#include "operators/script.hpp"
 #include "sdk/checks.hpp"
 #include "support/random_chain.hpp"
 
@@ -104,7 +105,7 @@ TEST_CASE("passes hold every stage once and each takes the last one's frame") {
       }
     }
     Texts labels;
-    const detail::Graph graph = detail::lower(detail::Access::stages(chain), first);
+    const detail::Graph graph = detail::lower(detail::Access::script(chain), first);
     for (const detail::Node& node : graph.nodes) {
       if (!node.label.empty()) {
         labels.push_back(node.label);

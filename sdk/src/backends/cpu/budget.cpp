@@ -1,5 +1,7 @@
 #include "backends/cpu/engine.hpp"
 
+#include <algorithm>
+
 namespace rowflow::detail::cpu {
 namespace {
 
@@ -12,9 +14,15 @@ class CpuBudget final : public Budget {
 public:
   /// Two threads may both compute a row that a later node asks for. Only totals allow for that.
   [[nodiscard]] bool fits(const Pass& pass) const override {
-    const Node& before = pass.nodes[pass.nodes.size() - 2];
-    return before.state == nullptr &&
-           (before.output->has_rows() || before.output->kind == ValueType::totals);
+    const Node& last = pass.back();
+    // Tiles are counted as the result's rows are drawn through.
+    if (last.output->kind == ValueType::counts && last.input != &pass.result()) {
+      return false;
+    }
+    return std::all_of(pass.nodes.begin(), pass.nodes.end() - 1, [](const Node& before) {
+      return before.state == nullptr &&
+             (before.output->has_rows() || before.output->kind == ValueType::totals);
+    });
   }
 
   /// A resize asks only for the rows that it needs.

@@ -22,6 +22,7 @@ private:
     Pass pass;
     std::unique_ptr<Runner> runner; ///< One of these two.
     Standalone standalone;
+    std::vector<const Value*> loads = pass.loads();
   };
 
   void build(std::vector<Pass> passes) {
@@ -35,27 +36,55 @@ private:
       }
     }
     passes_ = std::move(built);
+    make_constants();
+  }
+
+  void make_constants() {
+    const Graph& graph = *passes_.front().pass.graph;
+    std::string constants = constants_of(graph);
+    if (constants == constants_) {
+      return;
+    }
+    constants_.clear();
+    for (const Value* painted : graph.paintings()) {
+      painted->painting->paint(buffers().view(*painted));
+    }
+    for (const Built& built : passes_) {
+      if (built.pass.is_constant()) {
+        run(built, {}, nullptr);
+      }
+    }
+    constants_ = std::move(constants);
   }
 
   void run(const Job& job, std::uint64_t* totals) override {
+    for (const Built& built : passes_) {
+      if (!built.pass.is_constant()) {
+        run(built, job, totals);
+      }
+    }
+  }
+
+  void run(const Built& built, const Job& job, std::uint64_t* totals) const {
     Work work;
     work.totals = totals;
-    for (const auto& [pass, runner, standalone] : passes_) {
-      work.output = buffers().target_of(pass, job.output);
-      if (standalone) {
-        standalone(work.output, job.regions);
-        continue;
-      }
-      work.input = buffers().source_of(pass, job.input);
-      work.bottom = pass.extent().height;
-      work.is_in_place = work.output && work.output->planes[0].data == work.input.planes[0].data;
-      runner->run(work);
-      runner->flush();
+    work.output = buffers().target_of(built.pass, job);
+    if (built.standalone) {
+      return built.standalone(work, job.regions);
     }
+    work.input = buffers().view_of(built.pass.source(), job);
+    for (std::size_t i = 0; i < built.loads.size(); ++i) {
+      work.loads.at(i) = buffers().view_of(*built.loads[i], job);
+    }
+    work.bottom = built.pass.extent().height;
+    work.is_in_place = work.output && work.output->planes[0].data == work.input.planes[0].data;
+    built.runner->run(work);
+    built.runner->flush();
   }
 
   Settings settings_;
   std::vector<Built> passes_;
+  std::string constants_; ///< Of the graph whose constant images the buffers hold.
 };
 
 } // namespace

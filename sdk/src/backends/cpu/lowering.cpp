@@ -3,11 +3,14 @@
 #include "backends/cpu/sources/source.hpp"
 #include "backends/cpu/stages/block_means.hpp"
 #include "backends/cpu/stages/canny.hpp"
+#include "backends/cpu/stages/expression.hpp"
 #include "backends/cpu/stages/points.hpp"
 #include "backends/cpu/stages/stages.hpp"
 #include "backends/cpu/stages/tile_histogram.hpp"
 #include "backends/host/engine.hpp"
 #include "common/arithmetic.hpp"
+
+#include <map>
 
 namespace rowflow::detail::cpu {
 namespace {
@@ -29,7 +32,7 @@ Reading reading_of(const Pass& pass, bool is_stream) {
     }
     return reading;
   }
-  if (!pass.source().has_rows() ||
+  if (!pass.source().has_rows() || !pass.is_straight() ||
       pass.any([](const Node& node) { return node.has(kNeedsPosition); })) {
     return reading;
   }
@@ -58,14 +61,12 @@ Reading reading_of(const Pass& pass, bool is_stream) {
 class Lowering {
 public:
   Lowering(Context& context, const Pass& pass, const Buffers* buffers)
-      : context_(context), pass_(pass), buffers_(buffers), placements_(place_nodes(pass)) {
-    const Reading reading = reading_of(pass, is_stream());
-    left_ = reading.left;
-    planes_ = source(context, reading);
-  }
+      : context_(context), pass_(pass), buffers_(buffers), placements_(place_nodes(pass)),
+        loads_(pass.loads()) {}
 
   Stages build() {
     for (; index_ < pass_.nodes.size(); ++index_) {
+      turn_to(node().input);
       if (node().chroma == Chroma::neutral && planes_.chroma) {
         planes_.chroma = flat(*planes_.chroma, static_cast<float>(neutral_chroma(layout().format)));
       }
@@ -74,6 +75,13 @@ public:
         settle();
       }
       std::visit([this](const auto& kind) { add(kind); }, node().kind);
+      current_ = node().reduces() ? current_ : node().output;
+      if (has_further_readers()) {
+        share();
+      }
+    }
+    if (pass_.back().reduces()) {
+      turn_to(&pass_.result());
     }
     settle();
     return {planes_, unconverted_, reducers_, finish_};
@@ -84,8 +92,77 @@ private:
   [[nodiscard]] const Node& node() const { return pass_.nodes[index_]; }
   [[nodiscard]] const Layout& layout() const { return node().input_layout(); }
 
-  /// How many rows the nodes from this one on run ahead of the output.
-  [[nodiscard]] int lead() const { return pass_.reach().y - pass_.lag(index_); }
+  /// How many rows the nodes from this one on run ahead of the output, at most.
+  [[nodiscard]] int lead() const {
+    int rows = pass_.reach().y;
+    for (std::size_t i = 0; i < index_ && pass_.is_straight(); ++i) {
+      rows -= pass_.nodes[i].access.radius_y;
+    }
+    return rows;
+  }
+
+  /// Each reader of an image in memory has a source of its own, and so no row is copied.
+  Planes planes_of(const Value* value) {
+    if (const auto kept = shared_.find(value); kept != shared_.end()) {
+      return kept->second;
+    }
+    const bool is_source = value == &pass_.source();
+    if (is_source && !has_source_ && pass_.is_on_trunk(node())) {
+      has_source_ = true;
+      const Reading reading = reading_of(pass_, is_stream());
+      left_ = reading.left;
+      return source(context_, reading);
+    }
+    const ImageInfo& info = value->info;
+    Reading whole{info.format, 0, info.width, is_stream() ? kEndless : info.height, std::nullopt};
+    if (!is_source) {
+      whole.load = std::find(loads_.begin(), loads_.end(), value) - loads_.begin();
+    }
+    return source(context_, whole);
+  }
+
+  /// Makes `planes_` those of a value.
+  void turn_to(const Value* value) {
+    if (value != current_) {
+      settle();
+      planes_ = planes_of(value);
+      current_ = value;
+    }
+  }
+
+  /// Whether the image that is at hand is read by any but the nodes that follow in a straight line.
+  [[nodiscard]] bool has_further_readers() const {
+    bool is_at_hand = true;
+    for (std::size_t i = index_ + 1; i < pass_.nodes.size(); ++i) {
+      const Node& later = pass_.nodes[i];
+      const auto is_current = [this](const Input& other) { return other.value == current_; };
+      if ((later.input == current_ && !is_at_hand) ||
+          std::any_of(later.others.begin(), later.others.end(), is_current)) {
+        return true;
+      }
+      is_at_hand = is_at_hand && later.input == current_ && later.reduces();
+    }
+    return !is_at_hand && current_ == &pass_.result() && pass_.back().reduces();
+  }
+
+  /// Its readers' rows lie within the pass's reach of the output's, so each row is made once.
+  void share() {
+    settle();
+    if (pass_.makes(current_) && shared_.count(current_) == 0 && readers_of(current_) > 1) {
+      planes_.main = remembered(context_, planes_.main, 2 * pass_.reach().y + 2);
+    }
+    shared_.insert_or_assign(current_, planes_);
+  }
+
+  [[nodiscard]] int readers_of(const Value* value) const {
+    int readers = value == &pass_.result() ? 1 : 0;
+    for (const Node& one : pass_.nodes) {
+      for (const Input& input : one.inputs()) {
+        readers += input.value == value ? 1 : 0;
+      }
+    }
+    return readers;
+  }
 
   void add(const Copy& /*copy*/) {}
   // The source has done these.
@@ -115,6 +192,7 @@ private:
   // These are standalone.
   void add(const ToneTables& /*tables*/) {}
   void add(const LinkEdges& /*link*/) {}
+  void add(const ReadFields& /*read*/) {}
   void add(const BlockMeans& /*means*/) {}
 
   void add(const TileHistogram& histogram) {
@@ -141,6 +219,22 @@ private:
     u8* state = buffers_->address(*node().state);
     planes_.main = followed(context_, planes_.main, average, state);
     finish_ = [state] { reinterpret_cast<kernels::AverageState*>(state)->is_learned = 1; };
+  }
+
+  void add(const Expression& /*expression*/) {
+    std::vector<ExpressionInput> inputs{{planes_}};
+    for (const Input& other : node().others) {
+      inputs.push_back(
+          other.value->has_rows()
+              ? ExpressionInput{planes_of(other.value)}
+              : ExpressionInput{{},
+                                reinterpret_cast<const float*>(buffers_->address(*other.value))});
+    }
+    u8* state = node().state != nullptr ? buffers_->address(*node().state) : nullptr;
+    planes_ = evaluated(context_, node(), inputs, state, lead());
+    if (state != nullptr) {
+      finish_ = [state] { reinterpret_cast<kernels::AverageState*>(state)->is_learned = 1; };
+    }
   }
 
   void add(const GainMap& map) { planes_.main = flattened(context_, planes_.main, layout(), map); }
@@ -249,8 +343,12 @@ private:
   const Pass& pass_;
   const Buffers* buffers_;
   std::vector<Placement> placements_;
+  std::vector<const Value*> loads_;
   std::size_t index_ = 0;
-  int left_ = 0; ///< Columns of this node's input that are not read.
+  bool has_source_ = false;
+  const Value* current_ = nullptr;        ///< Whose `planes_` are.
+  std::map<const Value*, Planes> shared_; ///< Those that have further readers.
+  int left_ = 0;                          ///< Columns of this node's input that are not read.
   Planes planes_;
   Planes unconverted_;
   std::vector<std::shared_ptr<Reducer>> reducers_;
@@ -272,15 +370,20 @@ Standalone lower_standalone(const Kernels& kernels, const Node& node, const Buff
   if (const auto* means = node.as<BlockMeans>()) {
     return [input = node.input, list = means->regions,
             averager = std::make_shared<BlockAverager>(kernels, node.input->info, means->block)](
-               const auto& image, const auto& regions) {
-      averager->apply(image.value(), regions_in(*input, list, regions));
+               const Work& work, const auto& regions) {
+      averager->apply(work.output.value(), regions_in(*input, list, regions));
     };
   }
   if (node.as<LinkEdges>() != nullptr) {
     return [linker = std::make_shared<Linker>(node.input->info, buffers.address(*node.input))](
-               const auto& /*image*/, const auto& /*regions*/) { linker->link(); };
+               const Work& /*work*/, const auto& /*regions*/) { linker->link(); };
   }
-  return [node, &buffers](const auto& /*image*/, const auto& /*regions*/) {
+  if (node.as<ReadFields>() != nullptr) {
+    return [node, &buffers](const Work& work, const auto& /*regions*/) {
+      read_fields(node, work.totals, buffers);
+    };
+  }
+  return [node, &buffers](const Work& /*work*/, const auto& /*regions*/) {
     make_tone_tables(node, buffers);
   };
 }

@@ -19,9 +19,9 @@ struct Stages {
 /// A stream has no `buffers`, and its images have no height.
 Stages lower_pass(Context& context, const Pass& pass, const Buffers* buffers);
 
-/// `image` is where the result lies, if that has rows.
-using Standalone = std::function<void(const std::optional<ImageView>& image,
-                                      const std::optional<FrameRegions>& regions)>;
+/// The work has the totals, and an output if the result has rows.
+using Standalone =
+    std::function<void(const Work& work, const std::optional<FrameRegions>& regions)>;
 
 Standalone lower_standalone(const Kernels& kernels, const Node& node, const Buffers& buffers);
 

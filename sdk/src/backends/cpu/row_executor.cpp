@@ -11,8 +11,15 @@ public:
   CpuRows(const Settings& settings, const RowJob& job) : HostRows(job, job.plan.ring.depth) {
     require_no_user_code(job.plan.graph());
     for (const Pass& pass : job.plan.passes) {
+      Work work;
+      work.input = job.rings[job.plan.ring_of(pass.source())].all();
+      const std::vector<const Value*> loads = pass.loads();
+      for (std::size_t i = 0; i < loads.size(); ++i) {
+        work.loads.at(i) = job.rings[job.plan.ring_of(*loads[i])].all();
+      }
+      work.output = job.rings[passes_.size() + 1].all();
       passes_.push_back(
-          {std::make_unique<Runner>(settings, pass, nullptr, job.plan.ring.depth), {}});
+          {std::make_unique<Runner>(settings, pass, nullptr, job.plan.ring.depth), work});
     }
   }
 
@@ -25,8 +32,6 @@ private:
   void compute(std::size_t pass, const Cursor& cursor, const Batch& batch,
                std::uint64_t* totals) override {
     Work& work = passes_[pass].work;
-    work.input = job().rings[pass].all();
-    work.output = job().rings[pass + 1].all();
     work.totals = totals;
     work.image += batch.above == 0 ? 1 : 0;
     work.top = batch.above == 0 ? 0 : work.bottom;

@@ -32,8 +32,9 @@ const Node* yuv_conversion_in(const Pass& pass) {
   }
   const Node& node = pass.nodes[pass.nodes.size() - 2];
   const Layout& result = layout_of(node.output->info.format);
-  return node.as<Convert>() != nullptr && node.input_layout().family == Family::yuv &&
-                 result.family == Family::rgb && result.type == SampleType::u8
+  return node.as<Convert>() != nullptr && node.output == pass.back().input &&
+                 node.input_layout().family == Family::yuv && result.family == Family::rgb &&
+                 result.type == SampleType::u8
              ? &node
              : nullptr;
 }

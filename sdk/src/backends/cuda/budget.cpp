@@ -1,5 +1,6 @@
 #include "backends/cuda/budget.hpp"
 
+#include "backends/cuda/wiring.hpp"
 #include "common/arithmetic.hpp"
 #include "shared/arguments.cuh"
 
@@ -38,21 +39,49 @@ int channels_of(const Node& node) {
   return is_on_chroma(node) ? 2 : node.input_layout().active_channels();
 }
 
+int channels_in(const Input& input) {
+  return input.part == Input::alpha ? 1 : layout_of(input.value->info.format).active_channels();
+}
+
+int tiles_in(const Node& node) {
+  if (node.as<Expression>() == nullptr) {
+    return needs_tile(node) ? 1 : 0;
+  }
+  int tiles = 0;
+  for (const Input& input : node.inputs()) {
+    tiles += reads_from_tile(input) ? 1 : 0;
+  }
+  return tiles;
+}
+
 int rows_held_by(const Node& node) {
+  if (node.as<Expression>() != nullptr) {
+    int rows = 0;
+    for (const Input& input : node.inputs()) {
+      rows += reads_from_tile(input) ? 0 : 2 * input.access.radius_y * channels_in(input);
+    }
+    return rows;
+  }
   const int radius = node.access.radius_y + node.chroma_access.radius_y;
   return needs_tile(node) ? 0 : (is_heavy(node) ? 4 : 2) * radius * channels_of(node);
 }
 
 /// How many stages' worth of kernel arguments it takes.
-std::size_t stages_in(const Pass& pass) {
+std::size_t stages_in(const Pass& pass, const Wiring& wiring) {
   std::size_t stages = pass.chroma_reach().x + pass.chroma_reach().y > 0 ? 1 : 0; // For a lag.
   for (const Node& node : pass.nodes) {
+    if (const auto* expression = node.as<Expression>()) {
+      // Each input may have a window, a table or chroma to join.
+      stages += 1 + node.others.size() +
+                divide_up<std::size_t>(expression->parameters.size(), kernels::kMaxParameters);
+    }
     const auto* call = node.arithmetic<UserCall>();
     const std::size_t values = call != nullptr ? call->values.size() : 0;
     stages += std::max<std::size_t>(divide_up<std::size_t>(values, kernels::kMaxParameters),
                                     node.as<SuppressNonMaxima>() != nullptr ? 2 : 1);
   }
-  return stages;
+  return stages + wiring.planes.size() *
+                      divide_up(sizeof(kernels::PlaneArguments), sizeof(kernels::StageArguments));
 }
 
 bool has_room(const Pass& pass) {
@@ -60,12 +89,14 @@ bool has_room(const Pass& pass) {
   std::array<int, 2> tiles_of{};
   int chroma_rows = 0;
   for (const Node& node : pass.nodes) {
-    tiles_of.at(is_on_chroma(node) ? 1 : 0) += needs_tile(node) ? 1 : 0;
+    tiles_of.at(is_on_chroma(node) ? 1 : 0) += tiles_in(node);
     chroma_rows += is_on_chroma(node) ? rows_held_by(node) : 0;
   }
   const int tiles = std::max(tiles_of[0], tiles_of[1]);
   const auto has_wide_tile = [](const Node& node) {
-    return needs_tile(node) && node.input_layout().type != SampleType::u8;
+    return needs_tile(node) && node.any_input([](const Input& input) {
+      return input.value->has_rows() && sample_type(input.value->info) != SampleType::u8;
+    });
   };
   const bool is_mixed = mixes_depths(pass);
   return std::max(pass.reach().x, pass.reach().y) <= kMaxReach && tiles <= kMaxTiles &&
@@ -82,24 +113,25 @@ bool discards_pixels(const Node& node) {
 }
 
 /// Whether one kernel can run `later` at some point after `earlier`.
-bool can_follow(const Node& earlier, const Node& later) {
+bool can_follow(const Node& earlier, const Node& later, bool are_on_trunk) {
   if (earlier.moves_by<Transpose>() != nullptr || earlier.output->kind == ValueType::bitmap) {
     return false;
   }
-  // There is one conversion, and it averages the chroma that it makes as that is stored.
-  if (earlier.converts() &&
-      (later.converts() || (is_yuv(earlier.output->info) && later.as<Copy>() == nullptr))) {
+  // A conversion averages the chroma that it makes as that is stored.
+  if (earlier.converts() && is_yuv(earlier.output->info) &&
+      (later.as<Copy>() == nullptr || !are_on_trunk)) {
     return false;
   }
-  // Chroma joins a row straight from memory.
-  if (earlier.chroma_access.kind == AccessPattern::window && later.converts()) {
+  // The trunk has one conversion, and chroma joins it straight from memory.
+  if (are_on_trunk && later.converts() &&
+      (earlier.converts() || earlier.chroma_access.kind == AccessPattern::window)) {
     return false;
   }
   if (later.moves_by<Crop>() != nullptr) {
     // These work in the coordinates of the output, and so does the repeating of chroma.
-    const bool is_anchored = earlier.access.needs_all() || earlier.has(kNeedsPosition) ||
-                             earlier.has(kNeedsParity) ||
-                             (earlier.chroma == Chroma::mixed && is_yuv(earlier.input->info));
+    const bool is_anchored =
+        earlier.access.needs_all() || earlier.has(kNeedsPosition) || earlier.has(kNeedsParity) ||
+        earlier.any_input([](const Input& input) { return input.part == Input::with_chroma; });
     // A pass visits only the pixels that it stores, and a statistic must see those that a crop
     // drops.
     return !is_anchored && !(earlier.reduces() && discards_pixels(later));
@@ -114,9 +146,23 @@ public:
   explicit GpuBudget(std::size_t most_stages) : most_stages_(most_stages) {}
 
   [[nodiscard]] bool fits(const Pass& pass) const override {
-    return std::all_of(pass.nodes.begin(), pass.nodes.end() - 1,
-                       [&](const Node& earlier) { return can_follow(earlier, pass.back()); }) &&
-           stages_in(pass) <= most_stages_ && has_room(pass);
+    const std::vector<Node>& nodes = pass.nodes;
+    std::vector<bool> is_on_trunk;
+    for (const Node& later : nodes) {
+      const bool is_later_on = pass.is_on_trunk(later);
+      for (std::size_t i = 0; i < is_on_trunk.size(); ++i) {
+        if (!can_follow(nodes[i], later, is_later_on && is_on_trunk[i])) {
+          return false;
+        }
+      }
+      if (!is_later_on && is_on_chroma(later)) {
+        return false;
+      }
+      is_on_trunk.push_back(is_later_on);
+    }
+    const Wiring wiring(pass);
+    return wiring.is_possible && wiring.planes.size() <= kernels::kMostLoadedPlanes &&
+           stages_in(pass, wiring) <= most_stages_ && has_room(pass);
   }
 
   [[nodiscard]] bool folds_into(const Node& before, const Node& gather) const override {
@@ -151,7 +197,15 @@ WindowForm form_of(const Node& node) {
                                                                           : WindowForm::small;
 }
 
+bool reads_from_tile(const Input& input) {
+  const AccessPattern& access = input.access;
+  return access.radius_y > 1 || (access.radius_y > 0 && access.radius_x > kMaxSmallRadius);
+}
+
 bool needs_tile(const Node& node) {
+  if (node.as<Expression>() != nullptr) {
+    return node.any_input(reads_from_tile);
+  }
   const SampleFunction* function = node.function();
   return function != nullptr &&
          (function->radius_y > kMaxSmallRadius || form_of(node) == WindowForm::large ||
@@ -159,7 +213,12 @@ bool needs_tile(const Node& node) {
 }
 
 int register_rows(const Pass& pass) {
-  int rows = 0;
+  // The rows of a further plane that are in flight take about as many as one that is unpacked.
+  const Wiring wiring(pass);
+  int rows = wiring.delayed_rows;
+  for (const Wiring::Plane& plane : wiring.planes) {
+    rows += plane.channel == 0 ? layout_of(plane.value->info.format).active_channels() : 1;
+  }
   const Layout& output = layout_of(pass.result().info.format);
   for (const Node& node : pass.nodes) {
     // A row of packed chroma takes as many registers as one of its luma.
@@ -168,14 +227,18 @@ int register_rows(const Pass& pass) {
                                     : 0;
   }
   // Alpha and packed chroma wait for the windows' centre to reach them, or luma waits for chroma's.
-  const int waiting = std::abs(pass.lag(pass.nodes.size()) - pass.chroma_reach().y);
+  const int waiting = std::abs(pass.luma_reach().y - pass.chroma_reach().y);
   return rows + (output.packs_chroma() || output.channels() == 4 ? waiting : 0);
 }
 
 bool mixes_depths(const Pass& pass) {
-  return pass.any([](const Node& node) {
-    return (sample_type(node.input->info) == SampleType::u8) !=
-           (sample_type(node.output->info) == SampleType::u8);
+  const bool is_paired = sample_type(pass.source().info) == SampleType::u8;
+  const auto differs = [is_paired](const Value* value) {
+    return value->has_rows() && (sample_type(value->info) == SampleType::u8) != is_paired;
+  };
+  return pass.any([&](const Node& node) {
+    return differs(node.output) ||
+           node.any_input([&](const Input& input) { return differs(input.value); });
   });
 }
 

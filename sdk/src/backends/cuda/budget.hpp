@@ -18,6 +18,8 @@ enum class WindowForm { small, large, separable };
 WindowForm form_of(const Node& node);
 /// Whether a node's window lives in a tile of shared memory, and not in registers.
 bool needs_tile(const Node& node);
+/// The same for one input of an expression.
+bool reads_from_tile(const Input& input);
 inline bool has_tiles(const Pass& pass) { return pass.any(needs_tile); }
 
 /// Rows of one channel that the walk of its first plane keeps in registers between one input row

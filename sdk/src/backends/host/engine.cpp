@@ -42,6 +42,13 @@ void require_no_user_code(const Graph& graph) {
   }
 }
 
+void read_fields(const Node& node, const std::uint64_t* totals, const Buffers& buffers) {
+  auto* value = reinterpret_cast<float*>(buffers.address(*node.output));
+  for (const kernels::Field& field : node.as<ReadFields>()->fields) {
+    *value++ = static_cast<float>(field.of<HostMaths>(totals + node.input->first_word));
+  }
+}
+
 Allocation HostEngine::allocate(std::size_t size, Memory /*memory*/) { return allocate_host(size); }
 
 void HostEngine::copy(const ConstImageView& from, const ImageView& to) {
@@ -80,9 +87,11 @@ void HostExecutor::forget() {
 }
 
 std::shared_ptr<Frame> HostExecutor::submit(const Job& job) {
-  require_cpu_access(job.input.memory);
-  if (job.output) {
-    require_cpu_access(job.output->memory);
+  for (const std::optional<ConstImageView>& input : job.inputs) {
+    require_cpu_access(input ? input->memory : Memory::host);
+  }
+  for (const std::optional<ImageView>& output : job.outputs) {
+    require_cpu_access(output ? output->memory : Memory::host);
   }
   const auto frame = spare_frame(frames_, [] { return std::make_shared<FinishedFrame>(); });
   frame->counted.assign(total_words_, 0);

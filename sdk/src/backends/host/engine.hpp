@@ -54,6 +54,9 @@ private:
   std::size_t total_words_;
 };
 
+/// Runs a node of `ReadFields` on a frame's totals.
+void read_fields(const Node& node, const std::uint64_t* totals, const Buffers& buffers);
+
 /// Runs a node of `ToneTables`.
 void make_tone_tables(const Node& node, const Buffers& buffers);
 

@@ -56,9 +56,13 @@ void apply(Interpreter& state, const Node& node, const Convert& convert) {
       }
     }
   }
-  for (int channel = 0; channel < target.channels(); ++channel) {
-    if (target.components[channel].shift_x > 0) {
-      average_down(state.converted.at(channel), target.components[channel],
+  take_converted(state, target, target.channels());
+}
+
+void take_converted(Interpreter& state, const Layout& layout, int channels) {
+  for (int channel = 0; channel < channels; ++channel) {
+    if (layout.components[channel].shift_x > 0) {
+      average_down(state.converted.at(channel), layout.components[channel],
                    state.frame.at(channel));
     } else {
       std::swap(state.frame.at(channel), state.converted.at(channel));

@@ -2,8 +2,10 @@
 
 #include "backends/engine.hpp"
 #include "backends/reference/interpreter.hpp"
+#include "image/views.hpp"
 
-#include <map>
+#include <algorithm>
+#include <vector>
 
 namespace rowflow::detail {
 namespace {
@@ -23,34 +25,29 @@ private:
     interpreter_.totals = totals;
     interpreter_.alarm = totals + graph_->alarm_word();
     interpreter_.regions = job.regions;
-    reference::unpack(job.input, interpreter_.frame);
-    const Value* held = &graph_->input();
-    for (std::size_t i = 0; i < graph_->nodes.size(); ++i) {
-      const Node& node = graph_->nodes[i];
-      if (has_pixels(*node.input)) {
-        const bool is_lost = node.input != held || has_pixels(*node.output);
-        if (is_lost && graph_->is_needed(held, i + 1)) {
-          set_aside_[held->id] = interpreter_.frame;
-        }
-        if (node.input != held) {
-          interpreter_.frame = set_aside_.at(node.input->id);
-        }
-        held = has_pixels(*node.output) ? node.output : node.input;
+    const auto load = [this, &job](const Value& value, reference::Planes& planes) {
+      if (value.input_number) {
+        return reference::unpack(job.inputs.at(*value.input_number).value(), planes);
       }
-      interpreter_.run(node);
+      canvas_.resize(std::max(canvas_.size(), storage_bytes(value.info)));
+      const ImageView canvas = lay_out(value.info, Memory::host, canvas_.data());
+      value.painting.value().paint(canvas);
+      reference::unpack(canvas, planes);
+    };
+    const auto deliver = [this, &job](const Value& value, const reference::Planes& planes) {
+      if (const std::optional<std::size_t> number = graph_->output_number(&value)) {
+        reference::pack(planes, job.outputs.at(*number).value());
+      }
+    };
+    interpreter_.run(graph_->nodes, graph_->output(), load, deliver);
+    if (job.outputs[0]) {
+      reference::pack(interpreter_.frame, *job.outputs[0]);
     }
-    if (job.output) {
-      reference::pack(interpreter_.frame, *job.output);
-    }
-  }
-
-  static bool has_pixels(const Value& value) {
-    return value.has_rows() || value.kind == ValueType::bitmap;
   }
 
   std::shared_ptr<const Graph> graph_;
   reference::Interpreter interpreter_;
-  std::map<int, reference::Planes> set_aside_; ///< By `id`, the images that several nodes read.
+  std::vector<std::uint8_t> canvas_;
 };
 
 class ReferenceEngine final : public HostEngine {

@@ -148,16 +148,65 @@ void apply(Interpreter& /*state*/, const Node& /*node*/, const Copy& /*copy*/) {
 /// Reading the frame has done it.
 void apply(Interpreter& /*state*/, const Node& /*node*/, const Unpack& /*unpack*/) {}
 
-} // namespace
+void apply(Interpreter& state, const Node& node, const ReadFields& /*read*/) {
+  read_fields(node, state.totals, *state.buffers);
+}
 
-void Interpreter::run(const Node& node) {
-  std::visit([&](const auto& kind) { apply(*this, node, kind); }, node.kind);
+void run_node(Interpreter& state, const Node& node) {
+  std::visit([&](const auto& kind) { apply(state, node, kind); }, node.kind);
   if (node.chroma == Chroma::neutral && is_yuv(node.output->info)) {
-    for (Plane* chroma : {&frame[1], &frame[2]}) {
+    for (Plane* chroma : {&state.frame[1], &state.frame[2]}) {
       std::fill(chroma->row(0), chroma->row(chroma->height()),
                 neutral_chroma(node.output->info.format));
     }
   }
+}
+
+bool has_pixels(const Value& value) { return value.has_rows() || value.kind == ValueType::bitmap; }
+
+} // namespace
+
+void Interpreter::run(const std::vector<Node>& nodes, const Value& result, const Load& load,
+                      const Made& made) {
+  const auto is_made = [&](const Value* value) {
+    return std::any_of(nodes.begin(), nodes.end(),
+                       [&](const Node& node) { return node.output == value; });
+  };
+  const Value* held = nullptr;
+  const auto hold = [&](const Value* value) {
+    if (value != held) {
+      is_made(value) ? void(frame = set_aside.at(value->id)) : load(*value, frame);
+      held = value;
+    }
+  };
+  for (auto node = nodes.begin(); node != nodes.end(); ++node) {
+    for (const Input& other : node->others) {
+      if (other.value->has_rows() && !is_made(other.value)) {
+        load(*other.value, set_aside[other.value->id]);
+      }
+    }
+    if (has_pixels(*node->input)) {
+      hold(node->input);
+    }
+    run_node(*this, *node);
+    if (!has_pixels(*node->output)) {
+      continue;
+    }
+    held = node->output;
+    if (made) {
+      made(*held, frame);
+    }
+    // It can stay where it is only for the very next node, and only as that one's own input.
+    const bool is_read_later = std::any_of(node + 1, nodes.end(), [&](const Node& later) {
+      return (&later != &node[1] && later.input == held) ||
+             std::any_of(later.others.begin(), later.others.end(),
+                         [&](const Input& other) { return other.value == held; });
+    });
+    if (is_read_later || (held == &result && node + 1 != nodes.end())) {
+      set_aside[held->id] = frame;
+    }
+  }
+  hold(&result);
 }
 
 } // namespace rowflow::detail::reference

@@ -5,7 +5,10 @@
 #include "backends/row_executor.hpp"
 #include "graph/regions.hpp"
 
+#include <functional>
+#include <map>
 #include <memory>
+#include <vector>
 
 namespace rowflow::detail::reference {
 
@@ -18,10 +21,16 @@ struct Band {
 
 /// Applies nodes one at a time, by their scalar definitions.
 struct Interpreter {
-  /// Turns `frame` from the node's input into its result, unless that has no pixels. On a part of
-  /// a frame, the node must move no row.
-  void run(const Node& node);
+  /// Gives an image that no node of the run makes.
+  using Load = std::function<void(const Value& value, Planes& planes)>;
+  /// Sees each image as it is made.
+  using Made = std::function<void(const Value& value, const Planes& planes)>;
 
+  /// Leaves `result` in `frame`. On a part of a frame, no node may move a row.
+  void run(const std::vector<Node>& nodes, const Value& result, const Load& load,
+           const Made& made = nullptr);
+
+  /// Each `apply` turns this from its node's input into its result, unless that has no pixels.
   Planes frame;
   Band band;
   std::uint64_t* totals = nullptr; ///< The frame's. They start as zeros.
@@ -32,11 +41,14 @@ struct Interpreter {
   // Room to work in, which is kept from frame to frame.
   Plane scratch;
   Planes converted;
+  std::map<int, Planes> set_aside; ///< By `id`, the images that are not in `frame`.
+  std::vector<float> terms;
 };
 
 // The kinds that have a file of their own.
 
 void apply(Interpreter& state, const Node& node, const Convert& convert);
+void apply(Interpreter& state, const Node& node, const Expression& expression);
 void apply(Interpreter& state, const Node& node, const ColorMix& mix);
 void apply(Interpreter& state, const Node& node, const ToTensor& tensor);
 void apply(Interpreter& state, const Node& node, const Demosaic& demosaic);
@@ -51,6 +63,9 @@ void apply(Interpreter& state, const Node& node, const ColorMap& map);
 void apply(Interpreter& state, const Node& node, const ColorLookUp& look_up);
 void apply(Interpreter& state, const Node& node, const RunningAverage& average);
 void apply(Interpreter& state, const Node& node, const BlockMeans& means);
+
+/// Puts the full-sized channels of `converted` in `frame`, with chroma averaged down.
+void take_converted(Interpreter& state, const Layout& layout, int channels);
 
 std::unique_ptr<RowExecutor> make_row_executor(const RowJob& job);
 

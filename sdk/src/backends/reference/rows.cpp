@@ -22,16 +22,18 @@ private:
                std::uint64_t* totals) override {
     // Only here, so that any stream can be planned with no GPU, to learn its delay.
     require_no_user_code(job().plan.graph());
-    gather(job().rings[pass], cursor.band_slot(job().plan.geometries[pass]), batch.height());
     interpreter_.totals = totals;
     interpreter_.band = {cursor.row - batch.above, cursor.row, cursor.row + batch.rows};
-    for (const Node& node : job().plan.passes[pass].nodes) {
-      interpreter_.run(node);
-    }
+    const RowPlan& plan = job().plan;
+    const auto load = [&](const Value& value, Planes& planes) {
+      gather(job().rings[plan.ring_of(value)], cursor.band_slot(plan.geometries[pass]),
+             batch.height(), planes);
+    };
+    interpreter_.run(plan.passes[pass].nodes, plan.passes[pass].result(), std::cref(load));
     pack(interpreter_.frame, job().rings[pass + 1].rows(cursor.slot, batch.rows), batch.above);
   }
 
-  void gather(const RowRing& ring, int slot, int rows) {
+  void gather(const RowRing& ring, int slot, int rows, Planes& planes) {
     ImageInfo info = ring.all().info;
     const int before_wrap = std::min(rows, info.height - slot);
     info.height = rows;
@@ -41,7 +43,7 @@ private:
     if (const int rest = rows - before_wrap; rest > 0) {
       copy_on_cpu(ring.rows(0, rest), region(band, {0, before_wrap, info.width, rest}));
     }
-    unpack(band, interpreter_.frame);
+    unpack(band, planes);
   }
 
   std::vector<std::uint8_t> band_;

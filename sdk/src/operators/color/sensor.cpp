@@ -98,8 +98,8 @@ const Value& checked_bits(Graph& graph, const Stage& stage, const Value& input) 
   const int bits = bits_in(stage, input.info);
   const int room = 8 * sample_size(sample_type(input.info));
   const int used = bits + stage.integer("shift");
-  const Packing packing = graph.input().info.packing;
-  const std::vector<Node>& nodes = graph.nodes;
+  const std::vector<Node> nodes = path_to(graph.nodes, input);
+  const Packing packing = (nodes.empty() ? input : *nodes.front().input).info.packing;
   const auto first = std::find_if(nodes.begin(), nodes.end(), [](const Node& node) {
     return node.output->kind == ValueType::image && node.output->origin != Value::Origin::as_read;
   });
@@ -115,7 +115,7 @@ const Value& checked_bits(Graph& graph, const Stage& stage, const Value& input) 
   if (first == nodes.end()) {
     return graph.add(check, input);
   }
-  graph.insert(check, first - nodes.begin());
+  graph.insert(check, *first->output);
   return input;
 }
 

@@ -27,13 +27,6 @@ struct GradientSum {
       sum[1] += static_cast<std::uint64_t>(term) >> 32;
     }
   }
-
-  /// Carrying first makes it round once, however the terms were split.
-  [[nodiscard]] double read(const std::uint64_t* sum) const {
-    return is_float ? SummarySums{true}.read(sum)
-                    : std::ldexp(static_cast<double>(sum[1] + (sum[0] >> 32)), 32) +
-                          static_cast<double>(sum[0] & 0xffffffff);
-  }
 };
 
 StatisticDefinition define_focus(const Stage& stage, const Value& image) {
@@ -57,11 +50,7 @@ StatisticDefinition define_focus(const Stage& stage, const Value& image) {
   statistic.arithmetic =
       LineSums{LineSums::squared_gradients_of_rows,
                [sum](int /*line*/, double row, std::uint64_t* totals) { sum.add(totals, row); }};
-  statistic.finish = [sum, width = statistic.region.width](const std::uint64_t* totals, int rows,
-                                                           ChannelResult& result) {
-    result.values = {sum.read(totals) / (static_cast<double>(width) * rows)};
-  };
-  statistic.fields = {"focus"};
+  statistic.fields = {{kernels::Field::focus, sum.is_float, false, 0, 0}};
   return statistic;
 }
 
@@ -75,7 +64,7 @@ std::vector<Operator> focus_operators() {
        Effect::none,
        {},
        nullptr},
-      define_focus)};
+      define_focus, {"focus"})};
 }
 
 } // namespace rowflow::detail

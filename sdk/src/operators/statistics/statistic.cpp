@@ -24,13 +24,24 @@ Reduction channel_sums(const Rect& region) {
   return sums;
 }
 
-Operator statistic_operator(Operator op,
-                            StatisticDefinition (*define)(const Stage&, const Value&)) {
+Operator statistic_operator(Operator op, StatisticDefinition (*define)(const Stage&, const Value&),
+                            std::vector<std::string> fields) {
+  op.fields = std::move(fields);
   op.parameters.push_back(Parameter::text("name", "What the result is called").or_default(op.name));
   op.parameters.push_back(
       Parameter::rectangle("region", "The part of the frame to measure").or_default("all"));
   op.lower = [define](Graph& graph, const Stage& stage, const Value& input) -> const Value& {
-    const StatisticDefinition statistic = define(stage, input);
+    StatisticDefinition statistic = define(stage, input);
+    if (!statistic.fields.empty()) {
+      statistic.finish = [fields = statistic.fields, width = statistic.region.width](
+                             const std::uint64_t* words, int rows, ChannelResult& result) {
+        result.values.clear();
+        for (kernels::Field field : fields) {
+          field.pixels = width * rows;
+          result.values.push_back(field.of<HostMaths>(words));
+        }
+      };
+    }
     const Value& totals = graph.add(static_cast<const Reduction&>(statistic), input);
     for (const Reduction& reduction : statistic.more) {
       graph.amend(graph.add(reduction, input)).is_reported = true;
@@ -41,11 +52,18 @@ Operator statistic_operator(Operator op,
                                                             int channel, ChannelResult& result) {
       finish(words + first + channel * each, std::clamp(rows - region.y, 0, region.height), result);
     };
-    graph.report(
-        {{stage.word("name"), std::string(stage.op->name), statistic.fields, totals.is_exact},
-         layout_of(input.info.format).active_channels(),
-         read},
-        &totals);
+    Report report{
+        {stage.word("name"), std::string(stage.op->name), stage.op->fields, totals.is_exact},
+        layout_of(input.info.format).active_channels(),
+        read};
+    for (int channel = 0; channel < report.channels; ++channel) {
+      for (kernels::Field field : statistic.fields) {
+        field.first_word = channel * statistic.totals_per_channel;
+        field.pixels = statistic.region.width * statistic.region.height;
+        report.fields.push_back(field);
+      }
+    }
+    graph.report(std::move(report), &totals);
     return input;
   };
   return op;

@@ -16,13 +16,15 @@ struct StatisticDefinition : Reduction {
 
   /// Reads one channel's totals, which cover the first `rows` of the region.
   std::function<void(const std::uint64_t* totals, int rows, ChannelResult& result)> finish;
-  std::vector<std::string> fields; ///< The names of its values, unless they are a list.
+  /// In place of that, if the operator names its values: each one, of the first channel.
+  std::vector<kernels::Field> fields;
 };
 
 /// One word for each channel of integer samples, with their sum.
 Reduction channel_sums(const Rect& region);
 
 /// Completes an operator with its lowering, and with the parameters that every statistic has.
-Operator statistic_operator(Operator op, StatisticDefinition (*define)(const Stage&, const Value&));
+Operator statistic_operator(Operator op, StatisticDefinition (*define)(const Stage&, const Value&),
+                            std::vector<std::string> fields = {});
 
 } // namespace rowflow::detail

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "graph/report.hpp"
 #include "shared/totals.cuh"
 
 #include <cmath>
@@ -20,18 +21,7 @@ template <class Wide> void add_exactly(std::uint64_t* words, double term) {
 }
 
 template <class Wide> double read_sum(const std::uint64_t* words) {
-  if (const std::uint64_t flags = words[Wide::kDigits]; flags != 0) {
-    constexpr double kInfinity = std::numeric_limits<double>::infinity();
-    return flags == Wide::kAbove   ? kInfinity
-           : flags == Wide::kBelow ? -kInfinity
-                                   : std::numeric_limits<double>::quiet_NaN();
-  }
-  constexpr auto kBase = static_cast<double>(std::uint64_t{1} << Wide::kDigitBits);
-  double sum = 0;
-  for (int digit = Wide::kDigits - 1; digit >= 0; --digit) {
-    sum = sum * kBase + static_cast<double>(static_cast<std::int64_t>(words[digit]));
-  }
-  return std::ldexp(sum, Wide::kLowestExponent);
+  return kernels::read_wide_sum<Wide, HostMaths>(words);
 }
 
 /// A sum of a summary, for integer samples or for floats. Terms of the first must be below 2^53,
@@ -47,10 +37,6 @@ struct SummarySums {
     } else {
       *sum += static_cast<std::uint64_t>(term);
     }
-  }
-
-  [[nodiscard]] double read(const std::uint64_t* sum) const {
-    return is_float ? read_sum<kernels::SummarySum>(sum) : static_cast<double>(*sum);
   }
 };
 

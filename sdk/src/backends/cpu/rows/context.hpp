@@ -1,10 +1,12 @@
 #pragma once
 
 #include "backends/cpu/rows/buffers.hpp"
+#include "schedule/pass.hpp"
 
 #include <rowflow/image.hpp>
 
 #include <algorithm>
+#include <array>
 #include <limits>
 #include <mutex>
 #include <utility>
@@ -18,6 +20,7 @@ inline constexpr Row kEndless = std::numeric_limits<Row>::max() / 4;
 struct Work {
   /// Frames, or the rings of a stream.
   ConstImageView input;
+  std::array<ConstImageView, kMaxLoads> loads{}; ///< In the order of `Pass::loads`.
   std::optional<ImageView> output;
   std::uint64_t* totals = nullptr;
   Row top = 0;

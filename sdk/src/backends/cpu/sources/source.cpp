@@ -18,13 +18,15 @@ Plane stored(Context& context, const Reading& reading, const Component& channel)
     return remapped(context, *reading.remap, channel);
   }
   const int offset = (reading.left >> channel.shift_x) * shape.pixel_bytes();
-  return shape.made_by([=, &context, bytes = shape.bytes(), latest = Row{0}](Row y,
-                                                                             u8* room) mutable {
+  return shape.made_by([=, &context, bytes = shape.bytes(), load = reading.load,
+                        latest = Row{0}](Row y, u8* room) mutable {
     const Work& work = context.work;
     const auto row = [&](Row at) {
-      return stored_row(work.input, work.origin, channel.plane, channel.shift_y, at) + offset;
+      return stored_row(load ? work.loads.at(*load) : work.input, work.origin, channel.plane,
+                        channel.shift_y, at) +
+             offset;
     };
-    if (channel.plane == 0) {
+    if (channel.plane == 0 && !load) {
       context.prefetcher.expect_input(
           {row(y + (y == latest - 1 ? -kRowsAhead : kRowsAhead)), bytes});
       latest = y;

@@ -12,9 +12,10 @@ struct Reading {
   int left; ///< On a chroma sample.
   int width;
   Row height;
-  std::optional<Transpose> turn;   ///< Only of the whole input.
-  const Resample* remap = nullptr; ///< The size is then that of its result.
-  Packing packing = Packing::none; ///< Only of the whole input.
+  std::optional<Transpose> turn;     ///< Only of the whole input.
+  const Resample* remap = nullptr;   ///< The size is then that of its result.
+  Packing packing = Packing::none;   ///< Only of the whole input.
+  std::optional<std::size_t> load{}; ///< Set for one of the work's `loads`, in place of its input.
 };
 
 /// The work's input, where it lies if it can be.

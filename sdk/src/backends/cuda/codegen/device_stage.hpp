@@ -28,6 +28,12 @@ std::string instantiate(std::string_view name, const Constants&... constants) {
   return concat(name, '<', join(std::vector<std::string>{concat(constants)...}, ", "), '>');
 }
 
+inline std::string_view border_name(Border border) {
+  return border == Border::replicate ? "Border::replicate"
+         : border == Border::reflect ? "Border::reflect"
+                                     : "Border::blank";
+}
+
 /// The kernels' name for a sample type.
 inline std::string_view device_name(SampleType type) {
   return type == SampleType::u8 ? "u8" : type == SampleType::u16 ? "u16" : "float";
@@ -48,6 +54,17 @@ DeviceStage sample_stage(const Node& node, Orientation way);
 
 /// For one that is a `WeightedSum`, in the narrowest lanes that hold every partial sum exactly.
 DeviceStage mask_stage(const Node& node, Orientation way);
+
+/// An `Expression`, as a function of two pixels that calls those of kernels/walk/terms.cuh.
+struct FormulaText {
+  /// `way` is how its frame lies in the pass's output.
+  FormulaText(const Node& node, Orientation way, std::string_view name);
+
+  std::string definition; ///< Of the class `name`.
+  std::string stage;      ///< Its arguments are followed by its parameters, and then by its tables.
+  /// By the number of the node's input: the stage that gives its neighbours, if it needs one.
+  std::vector<std::string> windows;
+};
 
 struct ReductionStage : DeviceStage {
   int shared_bytes = 0; ///< For a block's counters, which start as zero.

@@ -13,20 +13,24 @@ namespace {
 constexpr int kStandInSide = 1024;
 
 /// A crop's place decides how loads are shifted, a map's reach how it is stored, and a profile's
-/// length the size of a block. A region or a flat field only has to fit.
+/// length the size of a block. A region, a flat field or a picture only has to fit.
 bool is_tied_to_size(const Stage& stage) {
   return stage.op->size_use == SizeUse::depends ||
+         (!stage.mentions.empty() && !stage.resources.empty()) ||
          (stage.op->is_statistic() && stage.optional_rect("region"));
 }
 
-void require_any_size_will_do(const std::vector<Stage>& stages) {
-  bool is_set = false;
-  for_each_part(stages, [&](const Stage& stage) {
-    is_set = is_set || stage.op->size_use == SizeUse::sets;
-    if (!is_set && is_tied_to_size(stage)) {
-      fail(ErrorCode::invalid_argument, stage.to_string(),
-           " depends on the size of the frames, so give that (--size WxH in rowflow compile)");
-    }
+void require_any_size_will_do(const Script& script) {
+  script.follow(false, [](const Stage& whole, bool is_set, const auto& /*named*/) {
+    is_set = is_set && !whole.op->starts_statement;
+    for_each_part(whole, [&](const Stage& stage) {
+      is_set = is_set || stage.op->size_use == SizeUse::sets;
+      if (!is_set && is_tied_to_size(stage)) {
+        fail(ErrorCode::invalid_argument, stage.to_string(),
+             " depends on the size of the frames, so give that (--size WxH in rowflow compile)");
+      }
+    });
+    return is_set;
   });
 }
 
@@ -103,18 +107,18 @@ void add_kernels_of(const Graph& graph, std::set<std::string>& sources) {
 }
 
 /// Regions are arguments, so for frames of any size a list need not fit the stand-in.
-std::vector<Stage> for_size_of(const ImageInfo& input, std::vector<Stage> stages) {
-  for (Stage& stage : stages) {
+Script for_size_of(const ImageInfo& input, Script script) {
+  for (Stage& stage : script.stages) {
     if (input.width == 0 && stage.regions() != nullptr) {
       stage.values[*stage.op->find_parameter("regions")] = "all";
     }
   }
-  return stages;
+  return script;
 }
 
-ImageInfo completed(const std::vector<Stage>& stages, ImageInfo input) {
+ImageInfo completed(const Script& script, ImageInfo input) {
   if (input.width == 0 && input.height == 0) {
-    require_any_size_will_do(stages);
+    require_any_size_will_do(script);
     input.width = input.height = kStandInSide;
   }
   return input;
@@ -122,18 +126,19 @@ ImageInfo completed(const std::vector<Stage>& stages, ImageInfo input) {
 
 } // namespace
 
-Graph graph_of_chain(const std::vector<Stage>& stages, const ImageInfo& input) {
-  return lower(for_size_of(input, stages), with_each_depth(stages, completed(stages, input)).at(0));
+Graph graph_of_chain(const Script& script, const ImageInfo& input) {
+  return lower(for_size_of(input, script),
+               with_each_depth(script.stages, completed(script, input)).at(0));
 }
 
-std::set<std::string> kernels_of_chain(const std::vector<Stage>& stages, ImageInfo input) {
+std::set<std::string> kernels_of_chain(const Script& script, ImageInfo input) {
   std::set<std::string> sources;
-  const std::vector<Stage> fitted = for_size_of(input, stages);
-  const ImageInfo given = completed(stages, input);
-  std::vector<Size> sizes = input.width == 0 ? more_sizes(stages) : std::vector<Size>();
+  const Script fitted = for_size_of(input, script);
+  const ImageInfo given = completed(script, input);
+  std::vector<Size> sizes = input.width == 0 ? more_sizes(script.stages) : std::vector<Size>();
   sizes.insert(sizes.begin(), {given.width, given.height});
-  add_kernels_of(graph_of_chain(stages, input), sources);
-  for (ImageInfo reading : readings_of(stages, given)) {
+  add_kernels_of(graph_of_chain(script, input), sources);
+  for (ImageInfo reading : readings_of(script.stages, given)) {
     for (const Size size : sizes) {
       reading.width = size.width;
       reading.height = size.height;

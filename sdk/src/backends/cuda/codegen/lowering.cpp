@@ -2,6 +2,7 @@
 
 #include "backends/cuda/codegen/device_stage.hpp"
 #include "backends/cuda/codegen/source_and_sink.hpp"
+#include "backends/cuda/codegen/stage_list.hpp"
 #include "backends/cuda/codegen/standalone_text.hpp"
 
 #include <utility>
@@ -11,26 +12,28 @@ namespace {
 
 constexpr int kCounterAlignment = 16;
 
-std::string_view border_name(Border border) {
-  return border == Border::replicate ? "Border::replicate"
-         : border == Border::reflect ? "Border::reflect"
-                                     : "Border::blank";
-}
-
 class StageWriter {
 public:
   StageWriter(const Pass& pass, Feed feed, const KernelTuning& tuning, Program& program)
       : pass_(pass), feed_(feed), placements_(place_nodes(pass)), tuning_(tuning),
-        program_(program) {}
+        program_(program),
+        // Only a walk that loads ahead is unrolled.
+        list_(pass, feed, pass.resampler() != nullptr ? 1 : tuning.rows_in_flight) {}
 
   StageText write() {
     for (; index_ < pass_.nodes.size(); ++index_) {
+      list_.take(index_, 0);
       std::visit([this](const auto& kind) { write(kind); }, node().kind);
+      list_.end(index_);
     }
-    if (!waiting_chroma_.empty() && layout_of(pass_.result().info.format).packs_chroma()) {
+    if (list_.is_graph()) {
+      text_.headers.insert("walk/graph.cuh");
+    } else if (!waiting_chroma_.empty() && layout_of(pass_.result().info.format).packs_chroma()) {
       write_lag();
     }
-    text_.chroma_stages = write_chroma(&StageWriter::write_on_planes);
+    text_.stages = list_.text();
+    is_on_planes_ = true;
+    write_chroma(&StageWriter::write_on_planes);
     return text_;
   }
 
@@ -43,11 +46,18 @@ private:
   }
 
   /// What the node declares decides which bounds the stage gets.
-  kernels::StageArguments& add(const DeviceStage& stage) {
+  kernels::StageArguments& add(const DeviceStage& stage,
+                               const std::vector<StageList::Row>& rows = {}) {
     if (!stage.header.empty()) {
       text_.headers.insert(concat("stages/", stage.header, ".cuh"));
     }
-    text_.stages += ",\n    " + stage.type;
+    if (is_on_planes_) {
+      text_.chroma_stages += ",\n    " + stage.type;
+    } else if (rows.empty()) {
+      list_.add(stage.type, program_.arguments.size());
+    } else {
+      list_.add(stage.type, program_.arguments.size(), rows);
+    }
     if (stage.table) {
       program_.tables.emplace_back(program_.arguments.size(), stage.table);
     }
@@ -106,6 +116,7 @@ private:
   void write(const Transpose& /*turn*/) {}
   void write(const ToneTables& /*tables*/) {}
   void write(const LinkEdges& /*link*/) {}
+  void write(const ReadFields& /*read*/) {}
   void write(const BlockMeans& /*means*/) {}
 
   void write(const SampleFunction& /*function*/) {
@@ -127,16 +138,21 @@ private:
   /// It waits for a conversion to join its chroma, or else goes after the first plane's stages.
   void write(const ChromaFunction& /*chroma*/) { waiting_chroma_.push_back(index_); }
 
-  /// Returns the stages' text, and leaves it out of the first plane's.
-  std::string write_chroma(void (StageWriter::*write_one)()) {
+  void write_chroma(void (StageWriter::*write_one)()) {
     const std::size_t index = index_;
-    std::string others = std::exchange(text_.stages, {});
     for (const std::size_t waiting : std::exchange(waiting_chroma_, {})) {
       index_ = waiting;
       (this->*write_one)();
     }
     index_ = index;
-    return std::exchange(text_.stages, std::move(others));
+  }
+
+  /// For the trunk's conversion. Any other has had its chroma joined as it took its row.
+  void write_join() {
+    if (&node() == pass_.conversion() && pass_.chroma().joins) {
+      add({{}, join_of(pass_.trunk(), feed_)});
+      write_chroma(&StageWriter::write_on_joined);
+    }
   }
 
   void write_on_joined() {
@@ -152,7 +168,7 @@ private:
       lacking = {lacking.x - one.access.radius_x, lacking.y - one.access.radius_y};
     }
     if (lacking.x > 0 || lacking.y > 0) {
-      text_.stages += ",\n    " + instantiate("Lag", lacking.x, lacking.y);
+      list_.add(instantiate("Lag", lacking.x, lacking.y), program_.arguments.size());
       program_.arguments.emplace_back();
     }
   }
@@ -217,6 +233,56 @@ private:
         {"running_average", instantiate("RunningAverage", sample_name()), {bits_of(average.rate)}});
   }
 
+  void write(const Expression& expression) {
+    const FormulaText formula(node(), placement().orientation, concat("Formula", index_));
+    text_.formulas += formula.definition;
+    write_join();
+    const std::vector<Input> inputs = node().inputs();
+    std::vector<StageList::Row> rows;
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+      if (!inputs[i].value->has_rows()) {
+        continue;
+      }
+      if (i > 0) {
+        list_.take(index_, rows.size());
+      }
+      if (!formula.windows[i].empty()) {
+        write_neighbours(inputs[i], formula.windows[i]);
+      }
+      rows.push_back(list_.row());
+    }
+
+    if (node().state != nullptr) {
+      program_.addresses.push_back({program_.arguments.size(), node().state, 0});
+    }
+    add({"expression", formula.stage}, rows);
+    for (std::size_t i = 0; i < expression.parameters.size(); ++i) {
+      if (i % kernels::kMaxParameters == 0) {
+        program_.arguments.emplace_back();
+      }
+      program_.arguments.back().parameters[i % kernels::kMaxParameters] =
+          bits_of(expression.parameters[i]);
+    }
+    for (const Input& input : inputs) {
+      if (!input.value->has_rows()) {
+        program_.addresses.push_back({program_.arguments.size(), input.value, 0});
+        program_.arguments.emplace_back();
+      }
+    }
+  }
+
+  void write_neighbours(const Input& input, const std::string& stage) {
+    kernels::StageArguments& arguments = add({"neighbours", stage});
+    arguments.frame = bounds_of(placement().frame);
+    if (reads_from_tile(input)) {
+      const Layout& layout = layout_of(input.value->info.format);
+      arguments.shared_offset = program_.warp_bytes;
+      program_.warp_bytes += kernels::tile_bytes(
+          input.access.radius_y, (input.part == Input::alpha ? 1 : layout.active_channels()) *
+                                     cells_in(tuning_.lane_pixels, layout.type));
+    }
+  }
+
   void write(const ToGray& gray) {
     const bool is_in_source = index_ == 0 && pass_.resampler() != nullptr;
     if (channels() > 1 && !is_in_source) {
@@ -225,11 +291,7 @@ private:
   }
 
   void write(const Convert& /*convert*/) {
-    if (pass_.chroma().joins) {
-      add({{}, join_of(pass_, feed_)});
-      const std::string on_chroma = write_chroma(&StageWriter::write_on_joined);
-      text_.stages += on_chroma;
-    }
+    write_join();
     add({{}, conversion_of(node())});
   }
 
@@ -321,7 +383,9 @@ private:
   std::vector<Placement> placements_;
   const KernelTuning& tuning_;
   Program& program_;
+  StageList list_;
   std::size_t index_ = 0;
+  bool is_on_planes_ = false; ///< The stages that now come are those of chroma.
   StageText text_;
   std::vector<std::size_t> waiting_chroma_;   ///< The numbers of their nodes.
   int chroma_bytes_ = kernels::kScratchBytes; ///< Of a warp's shared memory.
@@ -341,6 +405,9 @@ std::vector<std::string> standalone_sources(const Node& node) {
   }
   if (node.as<LinkEdges>() != nullptr) {
     return {standalone_source("link_edges", "LinkEdges")};
+  }
+  if (node.as<ReadFields>() != nullptr) {
+    return {standalone_source("fields", "ReadFields")};
   }
   if (node.as<BlockMeans>() != nullptr) {
     return {standalone_source("block_means", instantiate("BlockMeans", sample))};

@@ -9,6 +9,7 @@ namespace rowflow::detail::cuda {
 struct StageText {
   std::string user_code;         ///< It goes first in the kernel's text.
   std::set<std::string> headers; ///< Those that define the stages.
+  std::string formulas;          ///< The classes of its expressions.
   std::string stages;            ///< Each with a comma before it.
   std::string chroma_stages;     ///< Likewise, for chroma. Their arguments come last.
 };

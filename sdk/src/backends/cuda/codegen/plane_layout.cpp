@@ -27,15 +27,23 @@ int PlaneLayout::Mapping::origin_x() const {
 PlaneLayout::PlaneLayout(const Pass& pass, int lane_pixels)
     : input_(&layout_of(pass.source().info.format)), output_(&layout_of(pass.result().info.format)),
       chroma_path_(pass.chroma()), width_(pass.extent().width),
-      sink_pixel_bytes_(sink_pixel_bytes(pass)), gathers_(pass.resampler() != nullptr),
+      sink_pixel_bytes_(sink_pixel_bytes(pass.trunk())), gathers_(pass.resampler() != nullptr),
       reads_bitmap_(pass.source().kind == ValueType::bitmap), pixels_(lane_pixels),
       moved_pixels_(moved_chroma_lane_pixels(pass)), chroma_reach_(pass.chroma_reach().x),
       filters_chroma_(pass.any([](const Node& node) { return node.chroma == Chroma::filtered; })) {
   const std::vector<Placement> placements = place_nodes(pass);
-  main_ = {placements.front(), needed_frame(pass, placements)};
+  const Wiring wiring(pass);
+  main_ = {placements[wiring.source_node], needed_frame(pass, placements, wiring.source_node)};
   if (chroma_path_.moves || chroma_path_.joins) {
-    const std::vector<Placement> chroma = place_nodes(pass, input_->components[1]);
-    chroma_ = {chroma.front(), needed_frame(pass, chroma, &Node::chroma_access)};
+    const Pass trunk = pass.trunk();
+    const std::vector<Placement> chroma = place_nodes(trunk, input_->components[1]);
+    chroma_ = {chroma.front(), needed_chroma(trunk, chroma)};
+  }
+  loads_ = wiring.planes;
+  for (const Wiring::Plane& load : loads_) {
+    const Component& channel = layout_of(load.value->info.format).components[load.channel];
+    const std::vector<Placement> own = place_nodes(pass, channel);
+    load_mappings_.push_back({own[load.node], needed_frame(pass, own, load.node)});
   }
   if (chroma_path_.moves && input_->packs_chroma()) {
     // A mirrored lane's bytes start with its last pixel, which is the second of its pair.
@@ -62,11 +70,7 @@ bool PlaneLayout::is_skewed() const {
 bool PlaneLayout::lay_source(const ConstImageView& input, int channel, int pixels,
                              kernels::PlaneArguments& plane) const {
   const Mapping& mapping = channel == 0 ? main_ : chroma_;
-  const auto& [frame, orientation] = mapping.placement;
   const int index = input_->components[channel].plane;
-  const auto& source = input.planes.at(index);
-  const int bytes = pixel_bytes(*input_, channel);
-  const int origin_y = orientation.flip_y ? frame.y + frame.height - 1 : -frame.y;
   plane.readable = bounds_of(mapping.readable);
   if (reads_bitmap_) {
     const kernels::EdgeMap map{input.info.width, input.info.height};
@@ -74,6 +78,31 @@ bool PlaneLayout::lay_source(const ConstImageView& input, int channel, int pixel
     plane.source_pitch = map.pitch() * int{sizeof(kernels::EdgeWord)};
     return true;
   }
+  if (gathers_ && input.memory != Memory::array) {
+    plane.source = input.planes.at(index).data;
+    plane.source_pitch = static_cast<int>(input.planes.at(index).pitch);
+    const std::size_t row = row_bytes(input.info, index);
+    return lanes_are_aligned(plane.source, plane.source_pitch, 4) && row % 4 == 0 &&
+           subsampled(input.info.width, input_->components[channel].shift_x) > 1;
+  }
+  const bool is_aligned = lay_rows(input, channel, mapping, pixels, plane);
+  if (channel == 0 && input.memory != Memory::array &&
+      (is_skewed() || input.info.packing != Packing::none)) {
+    return lanes_are_aligned(plane.source_begin, plane.source_pitch, 4) &&
+           lanes_are_aligned(plane.source_end, 0, 4);
+  }
+  return is_aligned;
+}
+
+bool PlaneLayout::lay_rows(const ConstImageView& input, int channel, const Mapping& mapping,
+                           int pixels, kernels::PlaneArguments& plane) const {
+  const Layout& layout = layout_of(input.info.format);
+  const auto& [frame, orientation] = mapping.placement;
+  const int index = layout.components[channel].plane;
+  const auto& source = input.planes.at(index);
+  const int bytes = pixel_bytes(layout, channel);
+  const int origin_y = orientation.flip_y ? frame.y + frame.height - 1 : -frame.y;
+  plane.readable = bounds_of(mapping.readable);
   if (input.memory == Memory::array) {
     plane.array = array_plane(input, index).surface;
     plane.array_row_bytes = static_cast<int>(row_bytes(input.info, index));
@@ -83,26 +112,17 @@ bool PlaneLayout::lay_source(const ConstImageView& input, int channel, int pixel
     const int first_lane = plane.array_x + (orientation.flip_x ? bytes : 0);
     return first_lane % kernels::vector_bytes(pixels * bytes) == 0;
   }
-  if (gathers_) {
-    plane.source = source.data;
-    plane.source_pitch = static_cast<int>(source.pitch);
-    const std::size_t row = row_bytes(input.info, index);
-    return lanes_are_aligned(plane.source, plane.source_pitch, 4) && row % 4 == 0 &&
-           subsampled(input.info.width, input_->components[channel].shift_x) > 1;
-  }
+
   plane.source = source.row(origin_y) + mapping.origin_x() * bytes;
   plane.source_begin = source.data;
   plane.source_end = source.data + plane_extent(input, index);
   plane.source_pitch = static_cast<int>(source.pitch) * (orientation.flip_y ? -1 : 1);
+
   // A lane at the end of a row reaches past it by less than its own bytes and one word.
   const int overhang = pixels * bytes + 4 + std::abs(chroma_shift_);
   const int unsafe_rows = static_cast<int>(divide_up<std::size_t>(overhang, source.pitch));
   plane.safe_top = frame.y + unsafe_rows;
   plane.safe_bottom = frame.y + frame.height - unsafe_rows;
-  if (channel == 0 && (is_skewed() || input.info.packing != Packing::none)) {
-    return lanes_are_aligned(plane.source_begin, plane.source_pitch, 4) &&
-           lanes_are_aligned(plane.source_end, 0, 4);
-  }
   return lanes_are_aligned(plane.source + (orientation.flip_x ? bytes : 0), plane.source_pitch,
                            pixels * bytes);
 }
@@ -118,8 +138,10 @@ bool PlaneLayout::lay_sink(const ImageView& output, int channel, int pixels,
   return plane.sink_aligned;
 }
 
-void PlaneLayout::lay(const ConstImageView& input, const std::optional<ImageView>& output,
-                      RowRange rows, kernels::PlaneArguments* planes) const {
+void PlaneLayout::lay(const PassImages& images, RowRange rows, PassLaunch& launch) const {
+  const ConstImageView& input = images.source;
+  const std::optional<ImageView>& output = images.output;
+  kernels::PlaneArguments* planes = launch.planes;
   kernels::PlaneArguments& main = planes[0];
   main.width = width_;
   main.top = rows.top;
@@ -132,6 +154,13 @@ void PlaneLayout::lay(const ConstImageView& input, const std::optional<ImageView
   for (int channel = 1; chroma_path_.joins && channel < kernels::kMaxPlaneArguments; ++channel) {
     main.aligned &=
         lay_source(input, channel, pixels_ >> input_->components[channel].shift_x, planes[channel]);
+  }
+  for (std::size_t i = 0; i < loads_.size(); ++i) {
+    const ConstImageView& image = images.loads.at(i);
+    const int channel = loads_[i].channel;
+    main.aligned &= lay_rows(image, channel, load_mappings_[i],
+                             pixels_ >> layout_of(image.info.format).components[channel].shift_x,
+                             launch.loads[i]);
   }
   if (!output) {
     return;

@@ -9,8 +9,9 @@ namespace rowflow::detail::cuda {
 Program::Program(const Pass& pass, Feed feed) {
   const KernelTuning tuning = tune_kernel(pass, feed);
   lane_pixels = tuning.lane_pixels;
+  const Pass trunk = pass.trunk();
   const auto gathered_bytes = pass.resampler() ? row_bytes({pass.source().info.format, 1, 1}) : 0;
-  const int pixel_bytes = std::max(sink_pixel_bytes(pass), static_cast<int>(gathered_bytes));
+  const int pixel_bytes = std::max(sink_pixel_bytes(trunk), static_cast<int>(gathered_bytes));
   warp_bytes = std::max(kernels::kScratchBytes, kernels::scratch_bytes(lane_pixels * pixel_bytes));
   const StageText text = write_stages(pass, feed, tuning, *this);
   arguments.resize(std::max<std::size_t>(arguments.size(), 1));
@@ -31,21 +32,24 @@ Program::Program(const Pass& pass, Feed feed) {
       is_streamed ? ", const RowLaunch row_launch) {\n  serve_rows<Main, Chroma>(launch, "
                     "arguments, row_launch"
                   : ") {\n  run_block<Main, Chroma>(launch, blockIdx.x, arguments.of";
+  const std::size_t loads = planes.loads().size();
+  const std::string launch = loads > 0 ? instantiate("LaunchWith", loads) : "Launch";
   // Without the launch bounds' second number, ptxas spills registers to fit in more blocks.
   const auto source = [&](bool aligned) {
     const std::string blocks = aligned && tuning.hopper_blocks > 1
                                    ? concat("__CUDA_ARCH__ == 900 ? ", tuning.hopper_blocks, " : 1")
                                    : "1";
-    return concat(text.user_code, includes, "using namespace rowflow::kernels;\nusing Main = Walk<",
+    return concat(text.user_code, includes, "using namespace rowflow::kernels;\n", text.formulas,
+                  "using Main = Walk<",
                   instantiate("Shape", lane_pixels, aligned, tuning.depth(aligned), is_streamed),
-                  ",\n    ", source_of(pass, feed, aligned, is_skewed), ",\n    ",
-                  sink_of(pass, text.chroma_stages, arguments.size() - chroma_stages), text.stages,
+                  ",\n    ", source_of(trunk, feed, aligned, is_skewed), ",\n    ",
+                  sink_of(trunk, text.chroma_stages, arguments.size() - chroma_stages), text.stages,
                   ">;\nusing Chroma = ",
-                  moved_chroma_of(pass, feed, text.chroma_stages, tuning.depth(aligned)),
+                  moved_chroma_of(trunk, feed, text.chroma_stages, tuning.depth(aligned)),
                   ";\nextern \"C\" __global__ void __launch_bounds__(",
-                  block_warps * kernels::kWarpLanes, ", ", blocks, ")\n", kKernelName,
-                  "(const Launch launch, const AllArguments<", arguments.size(), "> arguments",
-                  rest, ");\n}\n");
+                  block_warps * kernels::kWarpLanes, ", ", blocks, ")\n", kKernelName, "(const ",
+                  launch, " launch, const AllArguments<", arguments.size(), "> arguments", rest,
+                  ");\n}\n");
   };
   aligned_source = source(true);
   general_source = source(false);

@@ -54,7 +54,7 @@ private:
   [[nodiscard]] bool stages_can_align(int chroma_pixels) const;
 };
 
-/// Whether the passes can read an input in CUDA arrays where it lies. A transposition and
+/// Whether the passes can read inputs in CUDA arrays where they lie. A transposition and
 /// packed samples need addresses, and so a copy.
 bool reads_arrays(const std::vector<Pass>& passes);
 

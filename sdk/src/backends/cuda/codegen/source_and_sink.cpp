@@ -8,6 +8,11 @@ namespace {
 
 const Layout& input_of(const Pass& pass) { return layout_of(pass.source().info.format); }
 const Layout& output_of(const Pass& pass) { return layout_of(pass.result().info.format); }
+/// Only the caller's images lie in arrays.
+bool is_in_array(const Value& value, Feed feed) {
+  return feed == Feed::arrays && value.input_number;
+}
+
 bool is_mirrored(const Pass& pass) { return place_nodes(pass).front().orientation.flip_x; }
 
 std::string packing(const Layout& layout, int first_channel, int channels) {
@@ -53,9 +58,10 @@ std::optional<std::string> gather_source(const Pass& pass, Feed feed, int channe
   if (const auto* gray = pass.front().as<ToGray>();
       gray != nullptr && input_of(pass).components[0].step > 1) {
     return instantiate("GatherSource", active_packing(node->input_layout()), sampler,
-                       feed == Feed::arrays, instantiate("AsGray", packing, luma_of(*gray)));
+                       is_in_array(pass.source(), feed),
+                       instantiate("AsGray", packing, luma_of(*gray)));
   }
-  return instantiate("GatherSource", packing, sampler, feed == Feed::arrays);
+  return instantiate("GatherSource", packing, sampler, is_in_array(pass.source(), feed));
 }
 
 std::string chroma_source(const Pass& pass, Feed feed) {
@@ -66,7 +72,7 @@ std::string chroma_source(const Pass& pass, Feed feed) {
   if (const std::optional<std::string> gathered = gather_source(pass, feed, 1, chroma)) {
     return *gathered;
   }
-  return instantiate(feed == Feed::arrays ? "ArraySource" : "PlaneSource", chroma,
+  return instantiate(is_in_array(pass.source(), feed) ? "ArraySource" : "PlaneSource", chroma,
                      is_mirrored(pass));
 }
 
@@ -136,9 +142,10 @@ std::string source_of(const Pass& pass, Feed feed, bool aligned, bool skewed) {
     return *gathered;
   }
   const bool chroma_apart = chroma_may_part && !aligned;
-  return feed == Feed::arrays ? instantiate("ArraySource", packing, is_mirrored(pass), chroma_apart)
-                              : instantiate("PlaneSource", packing, is_mirrored(pass), chroma_apart,
-                                            skewed && aligned);
+  return is_in_array(pass.source(), feed)
+             ? instantiate("ArraySource", packing, is_mirrored(pass), chroma_apart)
+             : instantiate("PlaneSource", packing, is_mirrored(pass), chroma_apart,
+                           skewed && aligned);
 }
 
 int sink_pixel_bytes(const Pass& pass) {
@@ -203,6 +210,21 @@ std::string moved_chroma_of(const Pass& pass, Feed feed, const std::string& stag
 std::string join_of(const Pass& pass, Feed feed) {
   const Component& chroma = input_of(pass).components[1];
   return instantiate("JoinChroma", chroma_source(pass, feed), chroma.shift_x, chroma.shift_y);
+}
+
+std::string load_of(const Value& value, int channel, Orientation way, Feed feed) {
+  const Layout& layout = layout_of(value.info.format);
+  return instantiate(is_in_array(value, feed) ? "ArraySource" : "PlaneSource",
+                     channel == 0   ? active_packing(layout)
+                     : channel == 3 ? packing(layout, channel, 1)
+                                    : chroma_packing(layout),
+                     way.flip_x);
+}
+
+std::string join_of(const Value& value, std::size_t first, Orientation way, Feed feed) {
+  const Component& chroma = layout_of(value.info.format).components[1];
+  return instantiate("JoinChroma", load_of(value, 1, way, feed), chroma.shift_x, chroma.shift_y,
+                     first);
 }
 
 std::string conversion_of(const Node& node) { return convert(node.as<Convert>()->channels, node); }

@@ -7,6 +7,7 @@
 #include <vector>
 
 // The parts of a kernel's text that follow from formats: its source, its sink and its conversion.
+// Each pass here is a trunk.
 
 namespace rowflow::detail::cuda {
 
@@ -28,6 +29,10 @@ std::string moved_chroma_of(const Pass& pass, Feed feed, const std::string& stag
 
 /// The traversal that adds chroma to a row, for the pass's conversion.
 std::string join_of(const Pass& pass, Feed feed);
+/// The source of a further plane, of which it gives the channels from `channel` on.
+std::string load_of(const Value& value, int channel, Orientation way, Feed feed);
+/// The traversal that adds the chroma of the further planes from number `first` on.
+std::string join_of(const Value& value, std::size_t first, Orientation way, Feed feed);
 /// The one that then blends the channels.
 std::string conversion_of(const Node& node);
 

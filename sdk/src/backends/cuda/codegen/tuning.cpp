@@ -12,6 +12,8 @@ namespace {
 /// busy both ways, and enough to keep it full.
 constexpr int kWarpsOnBus = 128;
 
+constexpr std::size_t kMostLightTerms = 24;
+
 /// Roughly, instructions for one cell of every channel.
 int cost_of(const Pass& pass) {
   int cost = 0;
@@ -19,6 +21,9 @@ int cost_of(const Pass& pass) {
     if (node.as<Unpack>() != nullptr || node.as<RefuseBits>() != nullptr ||
         node.chroma == Chroma::filtered) {
       continue; // They take an instruction or two, or other warps.
+    }
+    if (const auto* expression = node.as<Expression>()) {
+      cost += 2 * static_cast<int>(expression->terms.size());
     }
     const auto* gradient = node.arithmetic<Gradient>();
     const int steps = node.access.radius_x + node.access.radius_y +
@@ -37,11 +42,17 @@ int cost_of(const Pass& pass) {
 /// Whether lanes can hold twice the usual pixels, which makes a vector of 16 bytes.
 bool is_light(const Pass& pass) {
   const auto has_colour = [](const Node& node) {
-    return node.input_layout().family == Family::rgb ||
-           layout_of(node.output->info.format).family == Family::rgb;
+    return layout_of(node.output->info.format).family == Family::rgb ||
+           node.any_input([](const Input& input) {
+             return input.value->has_rows() &&
+                    layout_of(input.value->info.format).family == Family::rgb;
+           });
   };
   const auto shares_registers = [](const Node& node) {
+    const auto* expression = node.as<Expression>();
     return node.arithmetic<MedianOfReadings>() != nullptr ||
+           (expression != nullptr &&
+            (expression->terms.size() > kMostLightTerms || needs_tile(node))) ||
            (node.chroma_access.kind == AccessPattern::window && node.input_layout().packs_chroma());
   };
   return !pass.any(has_colour) && !pass.any(shares_registers) &&

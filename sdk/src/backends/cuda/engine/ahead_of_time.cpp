@@ -56,9 +56,9 @@ CompileReport compile_kernels(const Chain& chain, Format input, const std::strin
                               const CompileOptions& options) try {
   namespace cuda = detail::cuda;
   cuda::check_target(options);
-  const std::vector<detail::Stage>& stages = detail::Access::stages(chain);
+  const detail::Script& script = detail::Access::script(chain);
   const ImageInfo frame{input, options.width, options.height};
-  std::set<std::string> sources = cuda::kernels_of_chain(stages, frame);
+  std::set<std::string> sources = cuda::kernels_of_chain(script, frame);
   if (options.array_functions) {
     sources.merge(cuda::kernels_of_array_functions());
   }
@@ -81,7 +81,7 @@ CompileReport compile_kernels(const Chain& chain, Format input, const std::strin
       }
     });
   } catch (const Error& error) {
-    cuda::blame_user_code(error, cuda::graph_of_chain(stages, frame).nodes);
+    cuda::blame_user_code(error, cuda::graph_of_chain(script, frame).nodes);
   }
   return {static_cast<int>(sources.size()), compiled, compiler.version() / 1000};
 } catch (const std::exception&) {

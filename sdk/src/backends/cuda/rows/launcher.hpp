@@ -6,14 +6,16 @@
 #include "schedule/row_plan.hpp"
 #include "shared/row_launch.cuh"
 
+#include <functional>
+
 namespace rowflow::detail::cuda {
 
 /// Queues the kernel of one pass of a stream.
 class RowLauncher {
 public:
   /// The views are whole rings, as the GPU addresses them.
-  RowLauncher(const Pass& pass, StreamMode mode, const ConstImageView& input,
-              const ImageView& output);
+  RowLauncher(const Pass& pass, StreamMode mode,
+              const std::function<ConstImageView(const Value&)>& ring_of, const ImageView& output);
 
   [[nodiscard]] const std::string& source() const;
   /// The kernels of `passes` passes must find room on the GPU together.
@@ -28,14 +30,14 @@ public:
 
 private:
   /// Returns the tasks, and the rows that they cover.
-  std::pair<int, int> cut(int rows, kernels::Launch& launch) const;
+  std::pair<int, int> cut(int rows, PassLaunch& launch) const;
 
   Program program_;
   PlaneLayout layout_;
   Reach reach_;
   StreamMode mode_;
-  ConstImageView input_;
-  ImageView output_;
+  PassImages rings_;
+  kernels::u32 halved_loads_ = 0;
   Tables tables_;
   PassKernel kernel_;
   int blocks_ = kernels::kMostRowBlocks;

@@ -23,8 +23,9 @@ RowPasses::RowPasses(const Context& context, const RowJob& job, CUstream stream)
   const auto on_gpu = [&](std::size_t ring) {
     return reach(context, job.rings[ring].all(), stream).value();
   };
+  const auto ring_of = [&](const Value& value) { return on_gpu(plan_.ring_of(value)); };
   for (std::size_t pass = 0; pass < plan_.passes.size(); ++pass) {
-    launchers_.emplace_back(plan_.passes[pass], plan_.mode, on_gpu(pass), on_gpu(pass + 1));
+    launchers_.emplace_back(plan_.passes[pass], plan_.mode, ring_of, on_gpu(pass + 1));
   }
   load_kernels(context);
   allocate_boards(context);

@@ -3,6 +3,9 @@
 #include "backends/cuda/run/frame.hpp"
 #include "backends/cuda/run/launcher.hpp"
 #include "backends/cuda/run/standalone.hpp"
+#include "image/views.hpp"
+
+#include <algorithm>
 
 namespace rowflow::detail::cuda {
 namespace {
@@ -38,6 +41,7 @@ public:
     // Each frame leaves them zero. The count of finished blocks lies after them.
     running_totals_ = zeros(total_count_ > 0 ? (total_count_ + 1) * sizeof(kernels::u64) : 0);
     frames_.push_back(make_frame());
+    make_constants();
   }
 
   ~GpuExecutor() override {
@@ -49,7 +53,14 @@ public:
   }
 
   std::shared_ptr<Frame> submit(const Job& job) override {
-    expect(job.input.memory);
+    // Kernels for arrays take all inputs so. Among others, an array is copied.
+    const bool is_in_arrays =
+        reads_arrays_ && std::all_of(job.inputs.begin(), job.inputs.end(), [](const auto& input) {
+          return !input || input->memory == Memory::array;
+        });
+    if (is_in_arrays) {
+      expect(Memory::array);
+    }
     const Context::Scope scope(*context_);
     const auto stream = job.stream ? static_cast<CUstream>(*job.stream) : stream_.get();
     const bool captured = job.stream && is_capturing(stream);
@@ -59,9 +70,13 @@ public:
       driver_.queue_wait(stream, latest_->done(), 0);
     }
 
-    deliveries_->make_into(job.input);
-    if (job.output) {
-      deliveries_->make_into(*job.output);
+    for (std::size_t i = 0; i < kMaxPorts; ++i) {
+      if (job.inputs.at(i)) {
+        deliveries_->make_into(*job.inputs.at(i));
+      }
+      if (job.outputs.at(i)) {
+        deliveries_->make_into(*job.outputs.at(i));
+      }
     }
 
     frame->begin(stream, captured);
@@ -69,14 +84,19 @@ public:
       frame->clear_total(graph().alarm_word());
     }
     Job on_gpu = job;
-    if (job.input.memory != Memory::array || !reads_arrays_) {
-      on_gpu.input = frame->take_input(job.input);
+    for (std::size_t i = 0; i < kMaxPorts; ++i) {
+      if (job.inputs.at(i) && !is_in_arrays) {
+        on_gpu.inputs.at(i) = frame->take_input(i, *job.inputs.at(i));
+      }
+      if (job.outputs.at(i)) {
+        on_gpu.outputs.at(i) = frame->take_output(i, *job.outputs.at(i));
+      }
     }
-    if (job.output) {
-      on_gpu.output = frame->take_output(*job.output);
-    }
+    auto* totals = reinterpret_cast<kernels::u64*>(frame->totals_on_gpu());
     for (const Planned& planned : passes_) {
-      frame->report.launches += launch(planned, on_gpu, *frame, stream);
+      if (!planned.pass.is_constant()) {
+        frame->report.launches += launch(planned, on_gpu, totals, stream);
+      }
     }
     frame->end();
 
@@ -88,7 +108,7 @@ public:
   }
 
   void expect(Memory input) override {
-    if (input != Memory::array || !reads_arrays_ || passes_.front().array_launcher) {
+    if (input != Memory::array || !reads_arrays_ || has_array_launchers_) {
       return;
     }
     // They are kept only once all have loaded.
@@ -103,6 +123,7 @@ public:
     for (std::size_t i = 0; i < passes_.size(); ++i) {
       passes_[i].array_launcher = std::move(readers[i]);
     }
+    has_array_launchers_ = true;
   }
 
   void set_parameters(std::shared_ptr<const Graph> graph) override {
@@ -118,6 +139,7 @@ public:
         }
       }
     }
+    make_constants();
   }
 
   void drain() override {
@@ -141,19 +163,48 @@ public:
 private:
   [[nodiscard]] const Graph& graph() const { return *passes_.front().pass.graph; }
 
-  /// Returns how many kernels it launched.
-  int launch(const Planned& planned, const Job& job, const GpuFrame& frame, CUstream stream) const {
+  /// Returns how many kernels it launched. `totals` are the frame's.
+  int launch(const Planned& planned, const Job& job, kernels::u64* totals, CUstream stream) const {
     const Pass& pass = planned.pass;
     if (planned.standalone) {
-      return planned.standalone->launch(pass, job, buffers_, stream);
+      return planned.standalone->launch(pass, job, buffers_, totals, stream);
     }
-    const ConstImageView source = buffers_.source_of(pass, job.input);
-    (source.memory == Memory::array ? planned.array_launcher : planned.launcher)
-        .value()
-        .launch(source, buffers_.target_of(pass, job.output), {0, pass.extent().height},
-                totals_of(pass, frame), stream,
-                reinterpret_cast<kernels::u64*>(frame.totals_on_gpu()) + graph().alarm_word());
+    PassImages images{buffers_.view_of(pass.source(), job), buffers_.target_of(pass, job)};
+    if (!images.output && pass.nodes.size() == 1 && pass.front().as<Copy>() != nullptr) {
+      return 0;
+    }
+    const bool reads_arrays = pass.loads_input() && job.inputs[0]->memory == Memory::array;
+    const Launcher& launcher = (reads_arrays ? planned.array_launcher : planned.launcher).value();
+    for (std::size_t i = 0; i < launcher.loads().size(); ++i) {
+      images.loads.at(i) = buffers_.view_of(*launcher.loads()[i].value, job);
+    }
+    launcher.launch(images, {0, pass.extent().height}, totals_of(pass, totals), stream,
+                    totals != nullptr ? totals + graph().alarm_word() : nullptr);
     return 1;
+  }
+
+  /// Paints the pictures and runs the passes that depend on them alone, unless those are as before.
+  void make_constants() {
+    std::string constants = constants_of(graph());
+    if (constants == constants_) {
+      return;
+    }
+    GpuExecutor::drain();
+    constants_.clear();
+    const Context::Scope scope(*context_);
+    for (const Value* painted : graph().paintings()) {
+      const Allocation bytes = allocate_host(storage_bytes(painted->info));
+      const ImageView canvas = lay_out(painted->info, Memory::host, bytes.bytes.get());
+      painted->painting->paint(canvas);
+      copy_now(driver_, canvas, buffers_.view(*painted), stream_.get());
+    }
+    for (const Planned& planned : passes_) {
+      if (planned.pass.is_constant()) {
+        launch(planned, {}, nullptr, stream_.get());
+      }
+    }
+    driver_.wait_for_stream(stream_.get());
+    constants_ = std::move(constants);
   }
 
   void load_kernels(const std::vector<Launcher*>& launchers) {
@@ -187,7 +238,7 @@ private:
   }
 
   /// Totals that only a node reads never leave the GPU.
-  [[nodiscard]] kernels::Totals totals_of(const Pass& pass, const GpuFrame& frame) const {
+  [[nodiscard]] kernels::Totals totals_of(const Pass& pass, kernels::u64* of_frame) const {
     const Node* first =
         pass.find([](const Node& node) { return node.output->kind == ValueType::totals; });
     if (first == nullptr) {
@@ -196,9 +247,8 @@ private:
     const Value& totals = *first->output;
     auto* running = reinterpret_cast<kernels::u64*>(running_totals_.bytes.get());
     return {running + totals.first_word,
-            totals.is_reported
-                ? reinterpret_cast<kernels::u64*>(frame.totals_on_gpu()) + totals.first_word
-                : reinterpret_cast<kernels::u64*>(buffers_.address(totals)),
+            totals.is_reported ? of_frame + totals.first_word
+                               : reinterpret_cast<kernels::u64*>(buffers_.address(totals)),
             reinterpret_cast<kernels::u32*>(running + total_count_),
             static_cast<int>(pass.end_word() - totals.first_word)};
   }
@@ -225,6 +275,8 @@ private:
   std::vector<std::shared_ptr<GpuFrame>> frames_;
   std::shared_ptr<GpuFrame> latest_;
   bool latest_on_own_stream_ = true;
+  bool has_array_launchers_ = false;
+  std::string constants_; ///< Of the graph whose constant images the buffers hold.
   int compiles_ = 0;
 };
 

@@ -21,7 +21,7 @@ GpuFrame::GpuFrame(std::shared_ptr<const Context> context, std::shared_ptr<Deliv
 void GpuFrame::begin(CUstream stream, bool captured) {
   stream_ = stream;
   captured_ = captured;
-  owed_.reset();
+  owed_ = {};
   report = {};
 }
 
@@ -38,27 +38,28 @@ ImageView GpuFrame::stand_in(std::optional<OwnFrame>& own, const ImageInfo& info
   return reach(*context_, own->view, stream_).value();
 }
 
-ConstImageView GpuFrame::take_input(const ConstImageView& input) {
+ConstImageView GpuFrame::take_input(std::size_t number, const ConstImageView& input) {
   if (const std::optional<ImageView> reached = reach(*context_, input, stream_)) {
     return *reached;
   }
-  const ImageView reached = stand_in(input_, input.info);
+  std::optional<OwnFrame>& own = inputs_.at(number);
+  const ImageView reached = stand_in(own, input.info);
   if (!cpu_can_touch(reached.memory) || !cpu_can_touch(input.memory)) {
-    queue_copy(context_->driver, input, input_->view, stream_);
+    queue_copy(context_->driver, input, own->view, stream_);
   } else {
     // If its last ticket was dropped, a kernel may still be reading the stand-in.
     context_->driver.wait_for_event(done());
-    copy_on_cpu(input, input_->view);
+    copy_on_cpu(input, own->view);
   }
   return reached;
 }
 
-ImageView GpuFrame::take_output(const ImageView& output) {
+ImageView GpuFrame::take_output(std::size_t number, const ImageView& output) {
   if (const std::optional<ImageView> reached = reach(*context_, output, stream_)) {
     return *reached;
   }
-  const ImageView reached = stand_in(output_, output.info);
-  owed_ = output;
+  const ImageView reached = stand_in(outputs_.at(number), output.info);
+  owed_.at(number) = output;
   return reached;
 }
 
@@ -66,8 +67,10 @@ void GpuFrame::end() {
   if (!captured_) {
     context_->driver.record_event(done(), stream_);
   }
-  if (owed_) {
-    deliveries_->add({done(), output_->view, *owed_});
+  for (std::size_t i = 0; i < kMaxPorts; ++i) {
+    if (owed_.at(i)) {
+      deliveries_->add({done(), outputs_.at(i)->view, *owed_.at(i)});
+    }
   }
 }
 

@@ -4,6 +4,8 @@
 #include "backends/cuda/run/deliveries.hpp"
 #include "backends/engine.hpp"
 
+#include <array>
+
 namespace rowflow::detail::cuda {
 
 /// What one frame in flight needs of its own: the event that ends it, room for its totals, and
@@ -21,9 +23,9 @@ public:
   void clear_total(std::size_t word) {
     reinterpret_cast<std::uint64_t*>(totals_.bytes.get())[word] = 0;
   }
-  /// The images as kernels address them.
-  ConstImageView take_input(const ConstImageView& input);
-  ImageView take_output(const ImageView& output);
+  /// The images as kernels address them. `number` is that of the graph's port.
+  ConstImageView take_input(std::size_t number, const ConstImageView& input);
+  ImageView take_output(std::size_t number, const ImageView& output);
   /// Once the kernels are queued.
   void end();
 
@@ -45,9 +47,9 @@ private:
   Owned<CUevent> done_;
   Allocation totals_;
   std::uint64_t* totals_on_gpu_ = nullptr;
-  std::optional<OwnFrame> input_;
-  std::optional<OwnFrame> output_;
-  std::optional<ImageView> owed_;
+  std::array<std::optional<OwnFrame>, kMaxPorts> inputs_;
+  std::array<std::optional<OwnFrame>, kMaxPorts> outputs_;
+  std::array<std::optional<ImageView>, kMaxPorts> owed_;
   CUstream stream_ = nullptr;
   bool captured_ = false;
 };

@@ -20,6 +20,7 @@ Launcher::Launcher(std::shared_ptr<const Context> context, const Pass& pass, Fee
 
 void Launcher::set_parameters(const Pass& pass) {
   Program changed(pass);
+  layout_ = PlaneLayout(pass, program_.lane_pixels); // It points into the graph.
   program_.arguments = std::move(changed.arguments);
   program_.tables = std::move(changed.tables);
   program_.addresses = std::move(changed.addresses);
@@ -43,16 +44,18 @@ void Launcher::load(const std::string* cubins) {
   }
 }
 
-void Launcher::launch(const ConstImageView& input, const std::optional<ImageView>& output,
-                      RowRange rows, const kernels::Totals& totals, CUstream stream,
-                      kernels::u64* alarm) const {
-  kernels::Launch launch{{}, totals, alarm, program_.counter_bytes, program_.warp_bytes};
-  layout_.lay(input, output, rows, launch.planes);
+void Launcher::launch(const PassImages& images, RowRange rows, const kernels::Totals& totals,
+                      CUstream stream, kernels::u64* alarm) const {
+  PassLaunch launch{{{}, totals, alarm, program_.counter_bytes, program_.warp_bytes}, {}};
+  layout_.lay(images, rows, launch);
   if (gathers_) {
     gathers_->lay(launch.planes);
   }
   const PassKernel& kernel = program_.can_align && launch.planes[0].aligned ? aligned_ : general_;
-  const bool in_host_memory = is_on_host(input.memory) || (output && is_on_host(output->memory));
+  const bool in_host_memory =
+      is_on_host(images.source.memory) || (images.output && is_on_host(images.output->memory)) ||
+      std::any_of(images.loads.begin(), images.loads.begin() + loads().size(),
+                  [](const ConstImageView& image) { return is_on_host(image.memory); });
   const Tiling tiling =
       tile({divide_up(launch.planes[0].width, program_.lane_pixels), rows.bottom - rows.top,
             kernels::halo_lanes(reach_.x, program_.lane_pixels), reach_.y, counts_,

@@ -26,8 +26,9 @@ public:
 
   /// The views are whole frames, as the GPU addresses them, and the context is current. With no
   /// output, it makes only the values that are no images.
-  void launch(const ConstImageView& input, const std::optional<ImageView>& output, RowRange rows,
-              const kernels::Totals& totals, CUstream stream, kernels::u64* alarm = nullptr) const;
+  void launch(const PassImages& images, RowRange rows, const kernels::Totals& totals,
+              CUstream stream, kernels::u64* alarm = nullptr) const;
+  [[nodiscard]] const std::vector<Wiring::Plane>& loads() const { return layout_.loads(); }
 
 private:
   void bind_tables();

@@ -3,14 +3,17 @@
 #include "backends/cuda/codegen/lowering.hpp"
 #include "common/arithmetic.hpp"
 
+#include <algorithm>
+
 namespace rowflow::detail::cuda {
 namespace {
 
 int threads_for(const Node& node) {
   return node.as<ToneTables>() != nullptr
              ? kernels::table_threads(sample_max(node.input_layout().type) + 1)
-         : node.as<LinkEdges>() != nullptr ? kernels::kLinkThreads
-                                           : kernels::kBlockMeansThreads;
+         : node.as<ReadFields>() != nullptr ? kernels::kWarpLanes
+         : node.as<LinkEdges>() != nullptr  ? kernels::kLinkThreads
+                                            : kernels::kBlockMeansThreads;
 }
 
 template <class Byte>
@@ -44,15 +47,24 @@ int StandaloneLauncher::compiles() const {
 }
 
 int StandaloneLauncher::launch(const Pass& pass, const Job& job, const Buffers& buffers,
-                               CUstream stream) const {
+                               const kernels::u64* totals, CUstream stream) const {
   const Node& node = pass.front();
-  const std::optional<ImageView> target = buffers.target_of(pass, job.output);
+  const std::optional<ImageView> target = buffers.target_of(pass, job);
   if (const auto* turn = node.as<Transpose>()) {
-    return transpose(*turn, buffers.source_of(pass, job.input), target.value(), stream);
+    return transpose(*turn, buffers.view_of(*node.input, job), target.value(), stream);
   }
   if (const auto* means = node.as<BlockMeans>()) {
     return average_blocks(means->block, regions_in(*node.input, means->regions, job.regions),
                           target.value(), stream);
+  }
+  if (const auto* read = node.as<ReadFields>()) {
+    kernels::FieldsLaunch launch{totals + node.input->first_word,
+                                 reinterpret_cast<float*>(buffers.address(*node.output)),
+                                 static_cast<int>(read->fields.size()),
+                                 {}};
+    std::copy(read->fields.begin(), read->fields.end(), launch.fields);
+    kernel_.value().queue(launch, 1, stream);
+    return 1;
   }
   std::uint8_t* input = buffers.address(*node.input);
   if (const auto* tables = node.as<ToneTables>()) {

@@ -18,7 +18,8 @@ public:
 
   /// `pass` has the frame's parameters, and `job` its images as the GPU addresses them. The context
   /// is current. Returns how many kernels it launched.
-  int launch(const Pass& pass, const Job& job, const Buffers& buffers, CUstream stream) const;
+  int launch(const Pass& pass, const Job& job, const Buffers& buffers, const kernels::u64* totals,
+             CUstream stream) const;
 
 private:
   int transpose(const Transpose& turn, const ConstImageView& input, const ImageView& output,
