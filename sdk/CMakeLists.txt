@@ -7,6 +7,7 @@ add_library(rowflow-objects OBJECT ${sources})
 target_include_directories(rowflow-objects PUBLIC include src "${PROJECT_SOURCE_DIR}/kernels")
 target_link_libraries(rowflow-objects PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 include(src/operators/files.cmake)
+include(src/backends/user/prelude.cmake)
 set_source_files_properties(src/api/device.cpp
   PROPERTIES COMPILE_DEFINITIONS ROWFLOW_VERSION="${PROJECT_VERSION}")
 set_source_files_properties(src/resources/picture.cpp

@@ -68,8 +68,9 @@ std::unique_ptr<Plan> Planner::make(Recipe recipe, const Plan* running) const {
 }
 
 void Planner::start(ChainSlot::Setting setting, Recipe recipe) {
-  // A CPU back end compiles nothing, so its plan can be there for this very frame.
-  const std::launch where = recipe.device->is_gpu() ? std::launch::async : std::launch::deferred;
+  // A plan that compiles nothing can be there for this very frame.
+  const bool may_compile = recipe.device->is_gpu() || recipe.chain.has("custom");
+  const std::launch where = may_compile ? std::launch::async : std::launch::deferred;
   making_ = {std::move(setting),
              std::async(where, &Planner::make, this, std::move(recipe), nullptr)};
   is_wanted_ = true;

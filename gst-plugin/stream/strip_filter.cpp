@@ -27,7 +27,12 @@ bool StripFilter::is_needed(const Chain& chain, const ImageInfo& strip, StreamMo
 StripFilter::StripFilter(SharedDevice device, Imports& imports, const Chain& chain,
                          const FrameFormat& input, const FrameFormat& output, StreamMode mode)
     : device_(std::move(device)), imports_(imports), input_(input), output_(output),
-      rows_(device_->device, chain, input.image, endless(mode)), lag_(strips_awaited(rows_)) {}
+      rows_(device_->device, chain, input.image, endless(mode)), lag_(strips_awaited(rows_)) {
+  // The reference's stream would compile with its first rows, too late to keep the old chain.
+  if (device_->device.backend() == Backend::reference && chain.has("custom")) {
+    early_compiles_ = Filter(device_->device, chain, input.image).compiles();
+  }
+}
 
 int StripFilter::feed(GstBuffer* input, Owned<GstBuffer> output, Backlog& backlog) {
   const ImageInfo& strip = rows_.input_info();

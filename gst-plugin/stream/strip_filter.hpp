@@ -22,7 +22,7 @@ public:
   StripFilter(SharedDevice device, Imports& imports, const Chain& chain, const FrameFormat& input,
               const FrameFormat& output, StreamMode mode);
 
-  [[nodiscard]] int compiles() const { return rows_.compiles(); }
+  [[nodiscard]] int compiles() const { return early_compiles_ + rows_.compiles(); }
   /// How many later strips one waits for.
   [[nodiscard]] int lag() const { return lag_; }
 
@@ -44,6 +44,7 @@ private:
   FrameFormat output_;
   RowStream rows_;
   int lag_;
+  int early_compiles_ = 0;
   int unfinished_ = 0;
 };
 

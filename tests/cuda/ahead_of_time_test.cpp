@@ -1,7 +1,7 @@
 // Kernels made ahead of time, on a machine with no NVRTC.
 
+#include "backends/cache/entry_file.hpp"
 #include "backends/cuda/arrays/inventory.hpp"
-#include "backends/cuda/cache/entry_file.hpp"
 #include "backends/cuda/cache/nvrtc.hpp"
 #include "backends/cuda/driver/array_plane.hpp"
 #include "common/text.hpp"
@@ -101,7 +101,7 @@ std::string refusal_of_invert(const std::string& folder) {
 
 template <class Change> void change_each_file(const ScratchFolder& folder, Change change) {
   for (const std::filesystem::path& file : std::filesystem::directory_iterator(folder.path)) {
-    std::string bytes = detail::cuda::read_entry(file);
+    std::string bytes = detail::read_entry(file);
     change(bytes);
     std::ofstream(file, std::ios::binary) << bytes;
   }

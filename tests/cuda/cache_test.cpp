@@ -1,4 +1,4 @@
-#include "backends/cuda/cache/kernel_cache.hpp"
+#include "backends/cuda/cache/cubins.hpp"
 #include "cuda/fake_driver.hpp"
 #include "cuda/scratch_folder.hpp"
 #include "support/catch.hpp"
@@ -17,8 +17,8 @@ namespace rowflow::test {
 namespace {
 
 namespace fs = std::filesystem;
+using detail::KernelCache;
 using detail::cuda::build_kernels;
-using detail::cuda::KernelCache;
 
 std::string kernel(int value) {
   return "extern \"C\" __global__ void k(int* p) { *p = " + std::to_string(value) + "; }";

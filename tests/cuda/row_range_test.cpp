@@ -1,6 +1,6 @@
 // A pass keeps nothing between launches, so any ranges of rows add up to the whole frame.
 
-#include "backends/cuda/cache/kernel_cache.hpp"
+#include "backends/cuda/cache/cubins.hpp"
 #include "backends/cuda/driver/memory.hpp"
 #include "backends/cuda/run/launcher.hpp"
 #include "graph/report.hpp"

@@ -1,6 +1,6 @@
 #include "gpu/yardsticks.hpp"
 
-#include "backends/cuda/cache/kernel_cache.hpp"
+#include "backends/cuda/cache/cubins.hpp"
 #include "backends/cuda/driver/memory.hpp"
 #include "common/arithmetic.hpp"
 #include "yardstick_source.hpp"
@@ -24,8 +24,8 @@ std::string yardstick_source() { return kYardstickSource; }
 
 Yardsticks::Yardsticks(const Gpu& gpu) : gpu_(gpu) {
   const Driver& driver = gpu.driver();
-  const detail::cuda::Cubins cubins = detail::cuda::build_kernels(
-      {yardstick_source()}, gpu.architecture(), detail::cuda::KernelCache());
+  const detail::cuda::Cubins cubins =
+      detail::cuda::build_kernels({yardstick_source()}, gpu.architecture(), detail::KernelCache());
   module_ = gpu.context().make(driver.load_module, driver.unload_module, cubins.of.front().data());
 }
 

@@ -11,10 +11,12 @@ std::string step_line(const char* step, double milliseconds, const std::string& 
 }
 
 std::string timing_lines(const Timing& timing, bool on_gpu, bool saved) {
-  std::string plan_remark;
+  const std::string plan_remark =
+      on_gpu || timing.compiles > 0
+          ? counted(timing.compiles, "kernel compiled", "kernels compiled")
+          : "";
   std::string run_remark = timing.runs > 1 ? concat("median of ", timing.runs, " runs") : "1 run";
   if (on_gpu) {
-    plan_remark = counted(timing.compiles, "kernel compiled", "kernels compiled");
     run_remark += concat("; ", counted(timing.report.launches, "launch", "launches"), ", ",
                          counted(timing.report.copies, "copy", "copies"));
   }

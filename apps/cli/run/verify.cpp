@@ -121,6 +121,7 @@ bool agree(const Statistic& actual, const Statistic& expected) {
 void verify(Filter& reference, const ConstImageView& input, const ConstImageView& output,
             const Statistics& statistics) {
   const Chain& chain = reference.chain();
+  const bool is_exact = chain.is_exact(input.info.format);
   Image expected(Device::open(Backend::reference), reference.output_info());
   Statistics expected_statistics;
   reference.run(input, expected, expected_statistics);
@@ -129,14 +130,14 @@ void verify(Filter& reference, const ConstImageView& input, const ConstImageView
     require_close_pixels(output, expected);
   } else if (chain.has("tensor")) {
     require_close_halves(output, expected);
-  } else if (!chain.is_exact(input.info.format)) {
+  } else if (!is_exact) {
     require_pixels_within_one(output, expected);
   } else {
     require_same_pixels(output, expected);
   }
   for (const Statistic& statistic : expected_statistics) {
     if (!agree(statistics.at(statistic.name()), statistic)) {
-      (statistic.is_exact() ? fail : fail_after_floats)(
+      (statistic.is_exact() && (is_exact || !chain.has("custom")) ? fail : fail_after_floats)(
           concat("the statistic '", statistic.name(), "' differs from the reference's"));
     }
   }

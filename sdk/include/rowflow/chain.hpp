@@ -79,7 +79,8 @@ public:
 
   /// The format that comes out, or nothing if the chain refuses `input` at every size.
   [[nodiscard]] std::optional<Format> output_format(Format input) const;
-  /// Whether no stage sees floats, so that every back end gives the very same bytes.
+  /// Whether every back end gives the very same bytes: no stage sees floats, and no `custom` file,
+  /// which this reads, names a function such as `expf` that processors round apart.
   [[nodiscard]] bool is_exact(Format input) const;
   /// The frame as the chain reads it. That is `input`, with the packing that `unpack` names.
   [[nodiscard]] ImageInfo input_info(const ImageInfo& input) const;

@@ -70,8 +70,8 @@ struct Finding {
   std::string detail; ///< What was found and, if it is not ok, what to do about it.
 };
 
-/// Looks at the CUDA driver, the GPUs, NVRTC and the kernel cache. On a Jetson it also filters
-/// frames in NVMM and in a dma-buf.
+/// Looks at the CUDA driver, the GPUs, NVRTC, the kernel cache and the C++ compiler. On a Jetson it
+/// also filters frames in NVMM and in a dma-buf.
 ROWFLOW_API std::vector<Finding> diagnose();
 
 /// The library's version, such as "0.1.0".

@@ -86,7 +86,8 @@ public:
   [[nodiscard]] const Chain& chain() const;
   [[nodiscard]] const ImageInfo& input_info() const;
   [[nodiscard]] const ImageInfo& output_info() const;
-  /// Kernels that planning compiled because the cache did not have them.
+  /// Kernels, or `custom` files on the CPU, that planning compiled because the cache did not have
+  /// them.
   [[nodiscard]] int compiles() const;
 
   /// Input in `Memory::array` has kernels of its own. This compiles them ahead of the first frame.

@@ -69,7 +69,7 @@ public:
   /// The input rows that an image's first `rows` wait for, unless it ends sooner: `rows + radius`,
   /// and more where 4:2:0 rows go in pairs. For 1 to `kMaxSide` rows.
   [[nodiscard]] int rows_needed(int rows) const;
-  /// Kernels that planning compiled because the cache did not have them.
+  /// Kernels, or `custom` files on the CPU, that were compiled because the cache did not have them.
   [[nodiscard]] int compiles() const;
 
   // The producer.

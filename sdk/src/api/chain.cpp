@@ -192,12 +192,15 @@ std::optional<Format> Chain::output_format(Format input) const try {
 }
 
 bool Chain::is_exact(Format input) const try {
+  bool approximates = false;
   for_each_part(impl_->stages, [&](const detail::Stage& stage) {
+    approximates =
+        approximates || (stage.op->approximates != nullptr && stage.op->approximates(stage));
     if (input != Format::grayf32 && stage.op->output_format != nullptr) {
       input = stage.op->output_format(stage, input).value_or(input);
     }
   });
-  return input != Format::grayf32;
+  return input != Format::grayf32 && !approximates;
 } catch (const std::exception&) {
   detail::rethrow_at_edge();
 }

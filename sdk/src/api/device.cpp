@@ -1,4 +1,5 @@
 #include "backends/engine.hpp"
+#include "backends/user/user_code.hpp"
 #include "common/access.hpp"
 #include "common/edge.hpp"
 #include "common/enum_names.hpp"
@@ -116,6 +117,7 @@ std::vector<Finding> diagnose() try {
   std::vector<Finding> findings = detail::diagnose_cuda();
   const std::vector<Finding> nvmm = detail::diagnose_nvmm();
   findings.insert(findings.end(), nvmm.begin(), nvmm.end());
+  findings.push_back(detail::diagnose_host_compiler());
   return findings;
 } catch (const std::exception&) {
   detail::rethrow_at_edge();

@@ -80,7 +80,7 @@ struct MedianOfReadings {
   float hole = 0;
 };
 
-/// Has no form but its CUDA source, and no scalar definition.
+/// Has no form but its source, which each back end compiles.
 struct UserCall {
   std::shared_ptr<const UserFunction> function;
   std::vector<float> values; ///< Of its parameters.

@@ -58,6 +58,8 @@ struct Operator {
   bool (*remembers)(const Stage& stage) = nullptr;
   /// Whether its file declares more parameters, which are numbers.
   bool has_own_parameters = false;
+  /// Null if every back end gives the same integers.
+  bool (*approximates)(const Stage& stage) = nullptr;
   bool hides_regions = false;
   SizeUse size_use = SizeUse::none;
   /// Null unless it says how the chain's input is stored. It must then come first.

@@ -70,6 +70,26 @@ std::vector<CodeToken> tokens_of(std::string_view rest) {
   return tokens;
 }
 
+/// CUDA's functions that IEEE 754 does not define to the bit. Those that are also usual names for
+/// variables count only when they are called.
+bool is_approximate(std::string_view name, bool is_called) {
+  constexpr std::string_view kAlways =
+      " acos acosh asin asinh atan atan2 atanh cbrt cos cosh cospi cyl_bessel_i0 cyl_bessel_i1 erf "
+      "erfc erfcinv erfcx erfinv exp exp10 exp2 expm1 fdivide hypot lgamma log log10 log1p log2 "
+      "norm3d norm4d normcdf normcdfinv pow rcbrt rhypot rnorm rnorm3d rnorm4d frsqrt_rn rsqrt sin "
+      "sincos "
+      "sincospi sinh sinpi tan tanh tgamma ";
+  constexpr std::string_view kIfCalled = " j0 j1 jn norm y0 y1 yn ";
+  name.remove_prefix(starts_with(name, "__") ? 2 : 0);
+  const auto is_listed = [&](std::string_view stem) {
+    const std::string word = ' ' + std::string(stem) + ' ';
+    return kAlways.find(word) != std::string_view::npos ||
+           (is_called && kIfCalled.find(word) != std::string_view::npos);
+  };
+  return is_name(name) &&
+         (is_listed(name) || (name.back() == 'f' && is_listed(name.substr(0, name.size() - 1))));
+}
+
 class Reader {
 public:
   explicit Reader(const std::string& text) : source_(text), tokens_(tokens_of(text)) {
@@ -86,6 +106,7 @@ public:
         continue;
       }
       const CodeToken token = tokens_[next_++];
+      function_.approximates = function_.approximates || is_approximate(token.text, peek() == "(");
       if (token.text == "{") {
         open_braces.push_back(token.line);
       } else if (token.text == "}") {

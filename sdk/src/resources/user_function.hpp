@@ -23,6 +23,8 @@ struct UserFunction {
   bool takes_reference = false;
   std::vector<UserParameter> parameters;
   std::vector<std::string> macros; ///< Those that it defines.
+  /// It names a function whose last bits differ between a GPU and a CPU.
+  bool approximates = false;
 };
 
 /// Throws `ErrorCode::file`, with the line.

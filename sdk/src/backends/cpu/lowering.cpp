@@ -153,6 +153,11 @@ private:
     if (planes_.main.step == 4 && !alpha_) {
       alpha_ = planes_.main = remembered(context_, planes_.main, lead() + 2);
     }
+    if (node().arithmetic<UserCall>() != nullptr) {
+      settle_samples();
+      planes_.main = called(context_, planes_.main, node());
+      return;
+    }
     if (function.is_point() && planes_.main.type == SampleType::u8) {
       return points_.add(function);
     }

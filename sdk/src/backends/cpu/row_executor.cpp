@@ -1,6 +1,6 @@
 #include "backends/cpu/engine.hpp"
-#include "backends/host/engine.hpp"
 #include "backends/host/rows.hpp"
+#include "backends/user/user_code.hpp"
 
 namespace rowflow::detail::cpu {
 namespace {
@@ -8,13 +8,15 @@ namespace {
 /// Works in the rings, and keeps its windows from one batch to the next.
 class CpuRows final : public HostRows {
 public:
-  CpuRows(const Settings& settings, const RowJob& job) : HostRows(job, job.plan.ring.depth) {
-    require_no_user_code(job.plan.graph());
+  CpuRows(const Settings& settings, const RowJob& job)
+      : HostRows(job, job.plan.ring.depth), user_code_(job.plan.graph()) {
     for (const Pass& pass : job.plan.passes) {
       passes_.push_back(
           {std::make_unique<Runner>(settings, pass, nullptr, job.plan.ring.depth), {}});
     }
   }
+
+  [[nodiscard]] int compiles() const override { return user_code_.compiles(); }
 
 private:
   struct Running {
@@ -39,6 +41,7 @@ private:
 
   void complete_totals(std::size_t pass) override { passes_[pass].runner->flush(); }
 
+  UserCode user_code_;
   std::vector<Running> passes_;
 };
 

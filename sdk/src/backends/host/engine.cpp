@@ -32,16 +32,6 @@ void require_cpu_access(Memory memory) {
   }
 }
 
-void require_no_user_code(const Graph& graph) {
-  for (const Node& node : graph.nodes) {
-    if (node.arithmetic<UserCall>() != nullptr) {
-      fail(ErrorCode::unavailable, node.stage,
-           " is CUDA code, so it runs only on the cuda back end. `rowflow doctor` tells whether "
-           "this machine has that, and `rowflow compile` checks the code with no GPU.");
-    }
-  }
-}
-
 Allocation HostEngine::allocate(std::size_t size, Memory /*memory*/) { return allocate_host(size); }
 
 void HostEngine::copy(const ConstImageView& from, const ImageView& to) {
@@ -64,8 +54,8 @@ struct HostExecutor::FinishedFrame final : Frame {
 };
 
 HostExecutor::HostExecutor(const Graph& graph, BufferPlan plan)
-    : buffers_(std::move(plan), allocate_buffer), total_words_(graph.total_words()) {
-  require_no_user_code(graph);
+    : user_code_(graph), buffers_(std::move(plan), allocate_buffer),
+      total_words_(graph.total_words()) {
   for (const Node& node : graph.nodes) {
     if (node.state != nullptr) {
       states_.push_back(buffers_.address(*node.state));

@@ -2,6 +2,7 @@
 
 #include "backends/buffers.hpp"
 #include "backends/engine.hpp"
+#include "backends/user/user_code.hpp"
 
 // What the two back ends that run on the CPU have in common.
 
@@ -9,9 +10,6 @@ namespace rowflow::detail {
 
 /// Throws for memory that only a GPU can reach.
 void require_cpu_access(Memory memory);
-
-/// Throws if a node is a user's CUDA code.
-void require_no_user_code(const Graph& graph);
 
 /// Every kind of memory is plain memory, and the array functions are the scalar ones.
 class HostEngine : public Engine {
@@ -37,7 +35,7 @@ public:
   std::shared_ptr<Frame> submit(const Job& job) final;
   void drain() final {}
   void forget() final;
-  [[nodiscard]] int compiles() const final { return 0; }
+  [[nodiscard]] int compiles() const final { return user_code_.compiles(); }
 
 protected:
   [[nodiscard]] const Buffers& buffers() const { return buffers_; }
@@ -49,6 +47,7 @@ private:
   virtual void run(const Job& job, std::uint64_t* totals) = 0;
 
   std::vector<std::shared_ptr<FinishedFrame>> frames_;
+  UserCode user_code_;
   Buffers buffers_;
   std::vector<std::uint8_t*> states_;
   std::size_t total_words_;

@@ -1,8 +1,10 @@
 #include "backends/reference/interpreter.hpp"
 
 #include "backends/host/engine.hpp"
+#include "backends/user/user_code.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <variant>
 
 namespace rowflow::detail::reference {
@@ -40,7 +42,44 @@ void apply_to(Plane& plane, const SampleFunction& function, Plane& padded) {
   }
 }
 
+/// Halves go upward, and NaN gives 0.
+float rounded_exactly(double value, SampleType type) {
+  return static_cast<float>(value > 0 ? std::min<double>(std::floor(value + 0.5), sample_max(type))
+                                      : 0);
+}
+
+void call_user(Interpreter& state, const Node& node, const SampleFunction& function) {
+  const UserStage stage(node);
+  const int channels = node.input_layout().active_channels();
+  const SampleType type = node.input_layout().type;
+  for (int channel = 0; channel < channels; ++channel) {
+    add_border(state.frame.at(channel), function, state.converted.at(channel));
+  }
+  for (int channel = 0; channel < channels; ++channel) {
+    Plane& plane = state.frame.at(channel);
+    for (int y = 0; y < plane.height(); ++y) {
+      UserWindows windows{};
+      for (int other = 0; other < channels; ++other) {
+        for (int row = 0; row <= 2 * function.radius_y; ++row) {
+          windows.rows[other][row] = state.converted.at(other).row(y + row) + function.radius_x;
+        }
+      }
+      stage.run(windows, state.band.origin + y, channel, plane.row(y));
+    }
+    if (type != SampleType::f32) {
+      plane.each(
+          [&](int /*x*/, int /*y*/, float& sample) { sample = rounded_exactly(sample, type); });
+    }
+    if (function.border == Border::blank) {
+      blank_edges(plane, function.radius_x, function.radius_y, function.blank);
+    }
+  }
+}
+
 void apply(Interpreter& state, const Node& node, const SampleFunction& function) {
+  if (node.arithmetic<UserCall>() != nullptr) {
+    return call_user(state, node, function);
+  }
   for (int channel = 0; channel < node.input_layout().active_channels(); ++channel) {
     apply_to(state.frame.at(channel), function, state.scratch);
   }

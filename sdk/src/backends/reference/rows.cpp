@@ -1,11 +1,13 @@
 
 #include "backends/host/rows.hpp"
 
-#include "backends/host/engine.hpp"
 #include "backends/reference/interpreter.hpp"
+#include "backends/user/user_code.hpp"
 #include "image/views.hpp"
 
 #include <algorithm>
+#include <atomic>
+#include <optional>
 
 namespace rowflow::detail::reference {
 namespace {
@@ -17,11 +19,15 @@ class ReferenceRows final : public HostRows {
 public:
   explicit ReferenceRows(const RowJob& job) : HostRows(job, kMostBatchRows) {}
 
+  [[nodiscard]] int compiles() const override { return compiles_; }
+
 private:
   void compute(std::size_t pass, const Cursor& cursor, const Batch& batch,
                std::uint64_t* totals) override {
-    // Only here, so that any stream can be planned with no GPU, to learn its delay.
-    require_no_user_code(job().plan.graph());
+    // Only here, so that any stream can be planned with no compiler, to learn its delay.
+    if (!user_code_) {
+      compiles_ = user_code_.emplace(job().plan.graph()).compiles();
+    }
     gather(job().rings[pass], cursor.band_slot(job().plan.geometries[pass]), batch.height());
     interpreter_.totals = totals;
     interpreter_.band = {cursor.row - batch.above, cursor.row, cursor.row + batch.rows};
@@ -46,6 +52,8 @@ private:
 
   std::vector<std::uint8_t> band_;
   Interpreter interpreter_;
+  std::optional<UserCode> user_code_;
+  std::atomic<int> compiles_{0};
 };
 
 } // namespace

@@ -54,10 +54,14 @@ std::vector<float> values_of(const Stage& stage, const UserFunction& function) {
   return values;
 }
 
-NodeKind bind_custom(const Stage& stage, const ImageInfo& /*input*/) {
+std::shared_ptr<const UserFunction> function_of(const Stage& stage) {
   const std::shared_ptr<Resource> file = stage.resource("file");
-  const auto function = file->derived<UserFunction>(
+  return file->derived<UserFunction>(
       "", [bytes = file->bytes(Contents::text)] { return parse_user_function(*bytes); });
+}
+
+NodeKind bind_custom(const Stage& stage, const ImageInfo& /*input*/) {
+  const auto function = function_of(stage);
   return SampleFunction{nullptr,
                         UserCall{function, values_of(stage, *function), stage.word("file")},
                         function->radius, function->radius, border_of(stage)};
@@ -69,12 +73,13 @@ std::vector<Operator> custom_operators() {
   Operator custom{
       "custom",
       "Runs your own CUDA function of a pixel or a window, whose parameters follow as "
-      "name=value; cuda back end only",
+      "name=value",
       "custom(unsharp.cu)",
       Effect::samples,
       {Parameter::file("file", "CUDA C++ with a function named filter"), border_parameter()},
       one_node(bind_custom)};
   custom.has_own_parameters = true;
+  custom.approximates = [](const Stage& stage) { return function_of(stage)->approximates; };
   return {custom};
 }
 

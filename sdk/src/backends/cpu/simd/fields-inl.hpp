@@ -66,3 +66,26 @@ inline void follow(SampleType type, std::optional<float> rate, const u8* in, flo
     });
   });
 }
+
+inline void to_floats(SampleType type, const u8* in, float* out, int count, const Ahead& ahead) {
+  with_sample_type(type, [&](auto sample) HWY_ATTR {
+    const auto* from = as<decltype(sample)>(in);
+    sweep<kLanes<float>>(count, ahead,
+                         [&](int x) HWY_ATTR { store(load_as<float>(from + x), out + x); });
+  });
+}
+
+inline void round_floats(SampleType type, const float* in, u8* out, int count, const Ahead& ahead) {
+  with_integer_type(type, [&](auto sample) HWY_ATTR {
+    using Sample = decltype(sample);
+    // With 0.5, the sum would take the float just below a half up to 1.
+    const Vec<float> half = all<float>(0.49999997F);
+    sweep<kLanes<Sample>>(count, ahead, [&](int x) HWY_ATTR {
+      store_narrowed(as<Sample>(out) + x, [&](int part) HWY_ATTR {
+        const Vec<float> value = load(in + x + part);
+        return hn::IfThenElseZero(hn::Gt(value, all<float>(0)),
+                                  hn::Min(value + half, all<float>(0xffff)));
+      });
+    });
+  });
+}

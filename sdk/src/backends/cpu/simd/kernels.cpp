@@ -98,6 +98,8 @@ const Kernels* kernels() {
     all.suppress_non_maxima = suppress_non_maxima;
     all.draw_edges = draw_edges;
     all.flatten = flatten;
+    all.to_floats = to_floats;
+    all.round_floats = round_floats;
     all.blend_entries = blend_entries;
     all.follow = follow;
     all.count_bytes = count_bytes;

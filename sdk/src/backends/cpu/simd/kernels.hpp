@@ -353,6 +353,9 @@ struct Kernels {
   /// `darks` may be null.
   void (*flatten)(SampleType type, const u8* in, const float* gains, const float* darks, u8* out,
                   int count, const Ahead& ahead);
+  void (*to_floats)(SampleType type, const u8* in, float* out, int count, const Ahead& ahead);
+  /// To integer samples. Halves go upward, and NaN gives 0.
+  void (*round_floats)(SampleType type, const float* in, u8* out, int count, const Ahead& ahead);
   /// `clahe`'s blend of two rows of pairs of 16-bit entries, the upper first.
   void (*blend_entries)(const u8* const* pairs, const float* across, float down, u8* out, int count,
                         const Ahead& ahead);

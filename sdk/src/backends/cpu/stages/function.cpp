@@ -86,7 +86,7 @@ Plane applied(Context& context, const Plane& input, const SampleFunction& functi
                 [&](MedianOfReadings median) {
                   return median_of_readings(context, input, shape, function, median.hole);
                 },
-                [&](const UserCall& /*call*/) { return input; }}, // The executor refuses it.
+                [&](const UserCall& /*call*/) { return input; }}, // That is for `called`.
       function.arithmetic);
   return function.border == Border::blank ? blanked(context, result, shape, function.blank)
                                           : result;

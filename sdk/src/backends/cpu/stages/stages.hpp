@@ -3,14 +3,17 @@
 #include "backends/cpu/rows/window.hpp"
 #include "graph/node.hpp"
 
-// The stages that see neighbours, mix channels or know their place. Only `applied` sees to a blank
-// border.
+// The stages that see neighbours, mix channels or know their place. Only `applied` and `called` see
+// to a blank border.
 
 namespace rowflow::detail::cpu {
 
 /// Any function of the samples, with its blank border. `shift_y` is the plane's subsampling.
 Plane applied(Context& context, const Plane& input, const SampleFunction& function,
               int shift_y = 0);
+
+/// `node` has a `UserCall`. Alpha comes out unspecified.
+Plane called(Context& context, const Plane& input, const Node& node);
 
 Plane convolved_densely(Context& context, const Plane& input, const WindowShape& shape,
                         const WeightedSum& mask);

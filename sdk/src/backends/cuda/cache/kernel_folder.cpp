@@ -1,6 +1,6 @@
 #include "backends/cuda/cache/kernel_folder.hpp"
 
-#include "backends/cuda/cache/entry_file.hpp"
+#include "backends/cache/entry_file.hpp"
 #include "backends/cuda/cache/kernel_headers.hpp"
 #include "backends/cuda/cache/nvrtc.hpp"
 #include "common/text.hpp"

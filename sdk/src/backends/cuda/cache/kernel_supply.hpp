@@ -1,6 +1,6 @@
 #pragma once
 
-#include "backends/cuda/cache/kernel_cache.hpp"
+#include "backends/cuda/cache/cubins.hpp"
 #include "backends/cuda/driver/context.hpp"
 #include "graph/graph.hpp"
 

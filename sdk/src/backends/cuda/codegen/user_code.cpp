@@ -1,6 +1,7 @@
 
 #include "backends/cuda/budget.hpp"
 #include "backends/cuda/codegen/device_stage.hpp"
+#include "backends/user/wrapper.hpp"
 #include "common/text.hpp"
 #include "resources/text_file.hpp"
 
@@ -8,20 +9,6 @@
 
 namespace rowflow::detail::cuda {
 namespace {
-
-/// In a namespace, a user's overload would hide CUDA's own. The pragma makes an error of a missing
-/// return.
-constexpr const char* kPreamble =
-    R"(template <int kRadius> using Window = rowflow::custom::View<RowflowSamples<kRadius>>;
-using Pixel = Window<0>;
-using ::abs, ::fabs, ::fabsf, ::floorf, ::fmaxf, ::fminf, ::fmodf, ::max, ::min, ::sqrtf;
-#pragma nv_diag_error 940
-)";
-
-/// What the compiler calls the file.
-std::string alias_of(const UserFunction& function) {
-  return concat("custom-", digest(function.text), ".cu");
-}
 
 std::string samples_of(const Node& node, int lane_pixels) {
   const int channels = node.input_layout().active_channels();
@@ -56,29 +43,8 @@ std::string errors_in(const std::string& log, const std::string& alias, const st
 } // namespace
 
 std::string user_code(const Node& node, std::string_view space, int lane_pixels) {
-  const UserFunction& function = *node.arithmetic<UserCall>()->function;
-  const std::string window = concat("Window<", function.radius, '>');
-  std::string types = function.takes_reference ? concat("const ", window, '&') : window;
-  std::string arguments = "in";
-  for (std::size_t i = 0; i < function.parameters.size(); ++i) {
-    types += function.parameters[i].is_integer ? ", int" : ", float";
-    arguments += concat(", values[", i, ']');
-  }
-  std::string undefinitions;
-  for (const std::string& macro : function.macros) {
-    undefinitions += concat("#undef ", macro, '\n');
-  }
-  // The declaration has the function inlined, however long it is.
-  const std::string call =
-      concat("static __forceinline__ float filter(", types, ");\nstruct RowflowCall {\n",
-             "  using Samples = RowflowSamples<", function.radius, ">;\n",
-             "  static constexpr int kValues = ", function.parameters.size(), ";\n",
-             "  static __forceinline__ float call(const ", window, "& in, const float* values) {\n",
-             "    return filter(", arguments, ");\n  }\n};\n");
-  return concat("#include \"custom/interface.cuh\"\nnamespace ", space, " {\n",
-                "template <int kRadius> using RowflowSamples = ", samples_of(node, lane_pixels),
-                ";\n", kPreamble, call, "#line 1 \"", alias_of(function), "\"\n", function.text,
-                "\n\n}\n", undefinitions, "#pragma nv_diag_default 940\n#line 1 \"pass.cu\"\n");
+  return "#include \"custom/interface.cuh\"\n" +
+         wrapped(*node.arithmetic<UserCall>()->function, space, samples_of(node, lane_pixels));
 }
 
 void blame_user_code(const Error& error, const std::vector<Node>& nodes) {

@@ -10,7 +10,7 @@
 
 // What the cache and the folder of kernels made ahead of time do alike with their files.
 
-namespace rowflow::detail::cuda {
+namespace rowflow::detail {
 
 inline constexpr const char* kEntryExtension = ".kernel";
 
@@ -29,4 +29,4 @@ std::string read_trusted_entry(const std::filesystem::path& file);
 /// The file appears whole or not at all. Until then its name has a further extension.
 std::error_code write_entry(const std::filesystem::path& file, std::string_view bytes);
 
-} // namespace rowflow::detail::cuda
+} // namespace rowflow::detail

@@ -4,11 +4,10 @@
 #include <filesystem>
 #include <optional>
 #include <string>
-#include <vector>
 
-namespace rowflow::detail::cuda {
+namespace rowflow::detail {
 
-/// Compiled kernels on disk. It is disposable: an entry that is damaged, or that another user could
+/// Machine code on disk. It is disposable: an entry that is damaged, or that another user could
 /// have written, is a miss, and a folder that cannot be written only costs time.
 class KernelCache {
 public:
@@ -22,7 +21,7 @@ public:
   [[nodiscard]] std::optional<std::string> find(const std::string& key) const;
   /// The entry appears whole or not at all. Returns whether it did. Those unused for the longest
   /// make room for it.
-  bool store(const std::string& key, const std::string& cubin) const;
+  bool store(const std::string& key, const std::string& code) const;
 
   [[nodiscard]] std::filesystem::path file_for(const std::string& key) const;
 
@@ -33,13 +32,4 @@ private:
   std::uintmax_t most_bytes_;
 };
 
-struct Cubins {
-  std::vector<std::string> of; ///< Each source.
-  int compiled = 0;
-};
-
-/// Machine code from the cache. What it lacks is compiled, side by side, and added to it.
-Cubins build_kernels(const std::vector<std::string>& sources, int architecture,
-                     const KernelCache& cache);
-
-} // namespace rowflow::detail::cuda
+} // namespace rowflow::detail

@@ -1,4 +1,4 @@
-#include "backends/cuda/cache/entry_file.hpp"
+#include "backends/cache/entry_file.hpp"
 
 #include "common/open_file.hpp"
 #include "common/text.hpp"
@@ -14,7 +14,7 @@
 #include <memory>
 #include <random>
 
-namespace rowflow::detail::cuda {
+namespace rowflow::detail {
 namespace {
 
 OpenFile open_stream(const std::filesystem::path& file, int flags, const char* mode) {
@@ -88,4 +88,4 @@ std::error_code write_entry(const std::filesystem::path& file, std::string_view 
   return error;
 }
 
-} // namespace rowflow::detail::cuda
+} // namespace rowflow::detail

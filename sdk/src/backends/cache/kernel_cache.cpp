@@ -1,26 +1,17 @@
-#include "backends/cuda/cache/kernel_cache.hpp"
+#include "backends/cache/kernel_cache.hpp"
 
-#include "backends/cuda/cache/entry_file.hpp"
-#include "backends/cuda/cache/kernel_headers.hpp"
-#include "backends/cuda/cache/nvrtc.hpp"
+#include "backends/cache/entry_file.hpp"
 #include "common/text.hpp"
 
 #include <fcntl.h>
 #include <sys/stat.h>
 
-#include <future>
 #include <map>
 
-namespace rowflow::detail::cuda {
+namespace rowflow::detail {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// It has the driver's version and not NVRTC's, so that a warm cache needs no NVRTC.
-std::string key_for(const std::string& source, int architecture) {
-  return concat(kernel_headers_digest(), " CUDA ", newest_usable_major(), '\n',
-                join(compile_options(architecture), " "), '\n', source);
-}
 
 /// An entry, or the draft that a killed process left. The folder may hold a user's files too.
 bool is_cache_file(const std::string& name) {
@@ -46,7 +37,7 @@ fs::path KernelCache::file_for(const std::string& key) const {
   return folder_ / (digest(key) + kEntryExtension);
 }
 
-// An entry is the key, the cubin's digest and the cubin.
+// An entry is the key, the code's digest and the code.
 std::optional<std::string> KernelCache::find(const std::string& key) const {
   if (folder_.empty()) {
     return std::nullopt;
@@ -56,15 +47,15 @@ std::optional<std::string> KernelCache::find(const std::string& key) const {
   if (entry.size() <= key.size() + kDigestLength) {
     return std::nullopt;
   }
-  std::string cubin = entry.substr(key.size() + kDigestLength);
-  if (entry.compare(0, key.size() + kDigestLength, key + digest(cubin)) != 0) {
+  std::string code = entry.substr(key.size() + kDigestLength);
+  if (entry.compare(0, key.size() + kDigestLength, key + digest(code)) != 0) {
     return std::nullopt;
   }
   utimensat(AT_FDCWD, file.c_str(), nullptr, AT_SYMLINK_NOFOLLOW); // Used now.
-  return cubin;
+  return code;
 }
 
-bool KernelCache::store(const std::string& key, const std::string& cubin) const {
+bool KernelCache::store(const std::string& key, const std::string& code) const {
   if (folder_.empty()) {
     return false;
   }
@@ -73,7 +64,7 @@ bool KernelCache::store(const std::string& key, const std::string& cubin) const 
     fs::permissions(folder_, fs::perms::owner_all, error);
   }
   const fs::path file = file_for(key);
-  error = write_entry(file, key + digest(cubin) + cubin);
+  error = write_entry(file, key + digest(code) + code);
   trim_around(file);
   return !error;
 }
@@ -99,28 +90,4 @@ void KernelCache::trim_around(const fs::path& kept) const {
   }
 }
 
-Cubins build_kernels(const std::vector<std::string>& sources, int architecture,
-                     const KernelCache& cache) {
-  std::map<std::string_view, std::shared_future<std::string>> compiling;
-  Cubins cubins;
-  for (const std::string& source : sources) {
-    const std::string key = key_for(source, architecture);
-    cubins.of.push_back(cache.find(key).value_or(""));
-    if (cubins.of.back().empty() && compiling.count(source) == 0) {
-      compiling[source] = std::async(std::launch::async, [&, key] {
-        std::string cubin = compile_cubin(source, architecture);
-        cache.store(key, cubin);
-        return cubin;
-      });
-    }
-  }
-  for (std::size_t i = 0; i < sources.size(); ++i) {
-    if (cubins.of[i].empty()) {
-      cubins.of[i] = compiling.at(sources[i]).get();
-    }
-  }
-  cubins.compiled = static_cast<int>(compiling.size());
-  return cubins;
-}
-
-} // namespace rowflow::detail::cuda
+} // namespace rowflow::detail
