@@ -5,6 +5,7 @@ rowflow_add_tests(cli
     session.cpp
     batch_test.cpp
     compile_test.cpp
+    custom_test.cpp
     inspection_test.cpp
     limits_test.cpp
     overwrite_test.cpp

@@ -1,6 +1,7 @@
 #include "io/files.hpp"
 #include "run/verify.hpp"
 #include "support/catch.hpp"
+#include "support/compiler.hpp"
 
 #include <cstring>
 
@@ -43,6 +44,23 @@ TEST_CASE("verification lets an integer made from a float be off by one, and no 
                     mentions("by up to 2. Back ends round"));
   CHECK_THROWS_WITH(verify("convert(gray16) | convert(gray8)", image_of(info, {11, 20})),
                     mentions("a fault"));
+}
+
+TEST_CASE("verification lets custom code be off by one only if it approximates") {
+  if (!can_run_custom()) {
+    return;
+  }
+  const ImageInfo info{Format::gray8, 2, 1};
+  const auto verify = [&](const std::string& value, const Levels& output) {
+    const auto code = [&](const std::string& /*name*/) {
+      return "float filter(Pixel in) { return " + value + "; }";
+    };
+    verify_first(Chain::parse("custom(a.cu)", code), image_of(info, {9, 64}),
+                 image_of(info, output), {});
+  };
+  CHECK_NOTHROW(verify("powf(in(), 0.5F)", {4, 7}));
+  CHECK_THROWS_WITH(verify("powf(in(), 0.5F)", {5, 8}), mentions("by up to 2"));
+  CHECK_THROWS_WITH(verify("sqrtf(in())", {4, 8}), mentions("the reference gives 3"));
 }
 
 TEST_CASE("verification forgives floats their rounding, and no more") {

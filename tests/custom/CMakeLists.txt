@@ -1,5 +1,5 @@
 rowflow_add_tests(custom
-  SOURCES planning_test.cpp running_test.cpp
+  SOURCES host_test.cpp planning_test.cpp running_test.cpp
   LIBRARIES rowflow-test-frames rowflow-test-files)
 if(ROWFLOW_HAS_CUDA)
   target_sources(rowflow-test-custom PRIVATE compile_test.cpp)

@@ -1,4 +1,5 @@
 #include "cuda/compile.hpp"
+#include "custom/builtins.hpp"
 #include "custom/code.hpp"
 #include "custom_examples.hpp"
 
@@ -57,6 +58,11 @@ TEST_CASE("A user's file has the usual constants and types, and can overload CUD
 float min(float a, float b, float c) { return min(min(a, b), c); }
 float filter(Pixel in) { return min(in() * M_PI, FLT_MAX, INFINITY) + uint8_t{1} + isnan(NAN); })";
   CHECK_NOTHROW(detail::cuda::compile_cubin(source_of_code(with_code(code)), kOrin));
+}
+
+TEST_CASE("NVRTC has the functions that the CPU is tested for") {
+  CHECK_NOTHROW(
+      detail::cuda::compile_cubin(source_of_code(with_code(code_of_known_values())), kOrin));
 }
 
 TEST_CASE("A function that may return nothing does not compile") {

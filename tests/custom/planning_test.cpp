@@ -82,17 +82,16 @@ TEST_CASE("a custom stage prints back, and its values are levels") {
   CHECK_FALSE(chain.set_levels(Chain::parse("custom(other.cu, reflect, z=3)")));
 }
 
-TEST_CASE("the CPU back ends say that custom code needs a GPU") {
-  const ImageInfo info{Format::gray8, 8, 8};
-  const Chain chain = with_code(kUnsharp);
-  CHECK_REFUSED(Filter(reference_device(), chain, info), unavailable, "only on the cuda back end");
-  CHECK_REFUSED(Filter(open_cpu(1), chain, info), unavailable, "only on the cuda back end");
-  CHECK_REFUSED(RowStream(open_cpu(1), chain, info), unavailable, "only on the cuda back end");
-
-  RowStream stream(reference_device(), chain, info);
-  CHECK(stream.radius() == 1);
-  CHECK_REFUSED(stream.commit(stream.acquire(8).info.height), unavailable,
-                "only on the cuda back end");
+TEST_CASE("a chain is exact unless its file names a function that processors round apart") {
+  const auto is_exact = [](const std::string& body) {
+    return with_code("float filter(Pixel in) { " + body + " }").is_exact(Format::nv12);
+  };
+  CHECK(is_exact("float y0 = 1, f = 2; return sqrtf(fmaf(y0, f, in())); /* No expf(1). */"));
+  for (const char* body : {"return __expf(in());", "return pow(in(), 2);", "return erf(in());",
+                           "return y0f(in());", "\n#define WAVE sinf\nreturn WAVE(in());"}) {
+    CAPTURE(body);
+    CHECK_FALSE(is_exact(body));
+  }
 }
 
 } // namespace rowflow::test

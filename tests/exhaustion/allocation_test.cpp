@@ -5,6 +5,7 @@
 #include "resources/archives.hpp"
 #include "support/catch.hpp"
 #include "support/child_process.hpp"
+#include "support/compiler.hpp"
 #include "support/scoped_variable.hpp"
 
 #include <rowflow/io.hpp>
@@ -174,9 +175,33 @@ TEST_CASE("devices, memory and imports survive each failed allocation") {
   close(file);
 }
 
+TEST_CASE("custom code survives each failed allocation, and its later frames make none") {
+  if (!can_run_custom()) {
+    return;
+  }
+  const Chain chain = Chain::parse("custom(a.cu)", [](const std::string& /*name*/) {
+    return "float filter(Window<1> in) { return in(1, -1, 2); }";
+  });
+  for (const Backend backend : {Backend::reference, Backend::cpu}) {
+    const Device device = Device::open(DeviceOptions{backend, 0, nullptr, 1});
+    const Image input = ramp(device, {Format::rgba, kSide, kSide});
+    Image output(device, input.info());
+    Filter filter(device, chain, input.info());
+    CHECK_SWEEP(Filter(device, chain, input.info()).compiles());
+    filter.run(input, output);
+    const bool allocates = [&] {
+      const FailingNew failing(0, 1);
+      filter.run(input, output);
+      return failing.has_failed();
+    }();
+    CHECK_FALSE(allocates);
+  }
+}
+
 TEST_CASE("a machine with no driver is judged the same after each failed allocation") {
   const ScopedVariable no_driver("ROWFLOW_CUDA_DRIVER", "./none");
   const ScopedVariable no_nvrtc("ROWFLOW_NVRTC", "./none");
+  const ScopedVariable no_compiler("CXX", "./none");
   const Chain chain = Chain::parse("invert");
   const std::string folder = "none";
   CHECK_SWEEP(digest(Device::open().name()));

@@ -3,6 +3,7 @@
 #include "each_backend.hpp"
 #include "io/files.hpp"
 #include "rig.hpp"
+#include "support/compiler.hpp"
 
 namespace rowflow::test {
 namespace {
@@ -57,15 +58,14 @@ BACKEND_CASE("A depth camera's frames become NV12, and a flat field is read from
                chain, 3);
 }
 
-TEST_CASE("Custom code that is edited while playing takes over, unless it does not compile",
-          "[gpu]") {
-  if (!open_gpu()) {
+BACKEND_CASE("Custom code that is edited while playing takes over, unless it does not compile") {
+  if (!can_run_custom(backend)) {
     return;
   }
   const Scratch folder;
   const std::string stage = "custom('" + folder.path("mine.cu") + '\'';
   folder.write("mine.cu", "float filter(Pixel in, float more = 1) { return in() + more; }");
-  Harness harness(Backend::cuda, stage + ')');
+  Harness harness(backend, stage + ')');
   CHECK(harness.filter(flat(kScene, 10)) == flat(kScene, 11));
   const std::uint64_t compiles = harness.stat("compiles");
   harness.set_chain(stage + ", more=5)");

@@ -2,6 +2,7 @@
 
 #include "rows/each_mode.hpp"
 #include "rows/trial.hpp"
+#include "support/compiler.hpp"
 #include "support/resources.hpp"
 
 namespace rowflow::test {
@@ -63,10 +64,8 @@ IN_EVERY_MODE("a flat field repeats with each frame of an endless image") {
       options);
 }
 
-TEST_CASE("a custom function in a stream sees the rows of each frame, and across them",
-          "[gpu][alone]") {
-  const std::optional<Device> gpu = open_gpu();
-  if (!gpu) {
+IN_EVERY_MODE("a custom function in a stream sees the rows of each frame, and across them") {
+  if (!can_run_custom(device.backend())) {
     return;
   }
   const auto custom = [](const char* code) {
@@ -74,18 +73,14 @@ TEST_CASE("a custom function in a stream sees the rows of each frame, and across
   };
   Random random(1);
   const Image input = make_image({kStrip.format, kStrip.width, 23}, Content::noise, random);
-  for (const StreamMode mode : kStreamModes) {
-    check_places(
-        *gpu, *gpu,
-        custom("float filter(Pixel in) { return in() / 2 + in.y * in.height + in.x % 9; }"),
-        options_for(mode));
-    CHECK(streamed(*gpu, custom("float filter(Window<1> in) { return in(0, 1) - in(0, -1); }"),
-                   options_for(mode),
-                   input) == samples_of(run_reference("convolve([-1; 0; 1])", input)));
-    CHECK(streamed(*gpu, custom("float filter(Window<3> in) { return in(0, 3) - in(0, -3); }"),
-                   options_for(mode),
-                   input) == samples_of(run_reference("convolve([-1; 0; 0; 0; 0; 0; 1])", input)));
-  }
+  check_places(device, has_compiler() ? reference_device() : device,
+               custom("float filter(Pixel in) { return in() / 2 + in.y * in.height + in.x % 9; }"),
+               options);
+  CHECK(streamed(device, custom("float filter(Window<1> in) { return in(0, 1) - in(0, -1); }"),
+                 options, input) == samples_of(run_reference("convolve([-1; 0; 1])", input)));
+  CHECK(streamed(device, custom("float filter(Window<3> in) { return in(0, 3) - in(0, -3); }"),
+                 options,
+                 input) == samples_of(run_reference("convolve([-1; 0; 0; 0; 0; 0; 1])", input)));
 }
 
 } // namespace rowflow::test

@@ -1,5 +1,6 @@
 #include "resources/files.hpp"
 #include "sdk/checks.hpp"
+#include "support/compiler.hpp"
 #include "support/decimal_comma.hpp"
 #include "support/random_chain.hpp"
 #include "support/resources.hpp"
@@ -279,7 +280,7 @@ TEST_CASE("every operator is described and its example runs") {
     const Format format = Chain::parse(example).output_format(Format::rgb) ? Format::rgb
                           : op.name == "unpack"                            ? Format::gray16
                                                                            : Format::gray8;
-    if (op.name == "custom") {
+    if (op.name == "custom" && !has_compiler()) {
       CHECK(explain(Chain::parse(example), {format, 640, 480}).at(0).radius == 1);
     } else {
       CHECK_NOTHROW(run_reference(example, make_image({format, 640, 480}, {1, 2, 3})));
