@@ -33,7 +33,7 @@ inline constexpr KnownValue kKnownValues[] = {
     {"tgammaf(5 * one) + lgammaf(one)", 24},
     {"roundf(2.5F * one) + 10 * rintf(2.5F * one) + 100 * floorf(-one / 2)", -77},
     {"fmodf(7 * one, 4) + copysignf(2, -one) + ldexpf(one, 4)", 17},
-    {"fminf(NAN * one, 2) + fmaxf(3, NAN * one) + min(one, 0.5) + max(in.width, 1 << 10)", 1029.5},
+    {"fminf(NAN * one, 2) + fmaxf(3, NAN * one) + min(one, 0.5) + max(column, 1 << 10)", 1029.5},
     {"signbit(fminf(0 * one, -0.0F)) + 2 * signbit(fmaxf(-0.0F, 0 * one))", 1},
     {"abs(-one / 2) + abs(-3) + isinf(INFINITY * one) + isfinite(NAN * one)", 4.5},
     {"__saturatef(2 * one) + __saturatef(NAN * one) + __saturatef(-one)", 1},
@@ -46,19 +46,19 @@ inline constexpr KnownValue kKnownValues[] = {
     {"__popc(0xf0f) + __clz(0) + __clz(1) + __ffs(8) + (__brev(6) >> 28)", 81},
     {"__byte_perm(0x44332211, 0x88776655, 0x0071) & 0xffff", 0x8822},
     {"__mul24(-3, 0x1000002) + __mulhi(1 << 30, 16) + int(__sad(2, 9, 1)) + __rhadd(1, 2)", 8},
-    {"make_float3(one, 2, 3).z + make_uchar4(1, 2, 3, 4).w", 7},
+    {"make_float3(one, 2, 3).z + make_uchar4(1, 2, 3, 4).w + fdivide(0.0, 2.0)", 7},
     // The square is 1 + 2^-11 + 2^-24, whose last term only a fused operation keeps.
     {"((one + 0x1p-12F) * (one + 0x1p-12F) - (1 + 0x1p-11F)) * 0x1p24F", 0},
     {"fmaf(one + 0x1p-12F, one + 0x1p-12F, -1 - 0x1p-11F) * 0x1p24F", 1}};
 
-/// Gives one of them for each column of a frame of ones.
+/// Gives one of them for each column of a frame of ones. Inlined for each pixel of a GPU's lane,
+/// they would take most of a minute to compile.
 inline std::string code_of_known_values() {
-  std::string code =
-      "__device__ float filter(Pixel in) {\n  const float one = in();\n  int column = 0;\n";
+  std::string code = "__device__ __noinline__ float known(int column, float one) {\n";
   for (const KnownValue& known : kKnownValues) {
-    code += detail::concat("  if (in.x == column++) return ", known.expression, ";\n");
+    code += detail::concat("  if (column-- == 0) return ", known.expression, ";\n");
   }
-  return code + "  return 0;\n}\n";
+  return code + "  return 0;\n}\nfloat filter(Pixel in) { return known(in.x, in()); }\n";
 }
 
 } // namespace rowflow::test

@@ -20,7 +20,8 @@ namespace rowflow::detail {
 namespace {
 
 /// For gcc and clang alike. Arithmetic is as on the GPU: nothing is contracted, integers wrap, and
-/// nothing traps or sets errno.
+/// nothing traps or sets errno. The parameters have gcc unroll a window of up to 7x7, so that it
+/// can vectorise the row.
 std::vector<std::string> host_options() {
   return {"-std=c++17",
           "-O3",
@@ -28,6 +29,8 @@ std::vector<std::string> host_options() {
           "-fwrapv",
           "-fno-trapping-math",
           "-fno-math-errno",
+          "--param=max-completely-peeled-insns=2000",
+          "--param=max-peel-branches=200",
           "-fno-strict-aliasing",
           "-fno-exceptions",
           "-Werror=return-type",

@@ -49,13 +49,18 @@ private:
   std::vector<Entry> entries_;
 };
 
+std::string first_error(const std::string& log) {
+  const std::size_t start = std::min(log.find("error: "), log.size());
+  return start < log.size() ? log.substr(start, log.find('\n', start) - start) : "it makes none";
+}
+
 /// Throws `ErrorCode::unavailable` unless the compiler can build a faultless file.
 void require_working(const HostCompiler& compiler) {
   const HostCompiler::Result result = compiler.compile(
       library_source(parse_user_function("float filter(Pixel in) { return in(); }"), 1));
   if (result.library.empty()) {
     fail(ErrorCode::unavailable, compiler.describe(),
-         ", cannot build a C++17 library: ", result.log.substr(0, result.log.find('\n')));
+         ", cannot build a C++17 library: ", first_error(result.log));
   }
   const UserLibrary loaded(result.library);
 }

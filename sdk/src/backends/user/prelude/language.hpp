@@ -11,8 +11,15 @@
 #define __noinline__
 #define __align__(bytes) __attribute__((aligned(bytes)))
 
+#define NULL 0
+
 using size_t = decltype(sizeof 0);
 using ptrdiff_t = __PTRDIFF_TYPE__;
+
+extern "C" void* memcpy(void* to, const void* from, size_t bytes);
+extern "C" void* memset(void* to, int byte, size_t bytes);
+extern "C" int printf(const char* format, ...);
+template <class T> T __ldg(const T* from) { return *from; }
 
 #define ROWFLOW_VECTORS(name, T)                                                                   \
   struct name##1 {                                                                                 \

@@ -52,15 +52,19 @@ inline double pow(double x, int power) { return pow(x, static_cast<double>(power
 inline float nanf(const char* /*tag*/) { return __builtin_nanf(""); }
 inline double nan(const char* /*tag*/) { return __builtin_nan(""); }
 
-// fmin and fmax ignore one NaN. They have no branch and no call, so that loops are vectorised.
+// fmin and fmax ignore one NaN, and put -0 below 0. They make no call, so that loops are
+// vectorised.
 #define ROWFLOW_EXACT(T)                                                                           \
   inline bool isnan(T x) { return __builtin_isnan(x); }                                            \
   inline bool isinf(T x) { return __builtin_isinf(x); }                                            \
   inline bool isfinite(T x) { return __builtin_isfinite(x); }                                      \
   inline bool signbit(T x) { return __builtin_signbit(x); }                                        \
   inline T abs(T x) { return fabs(x); }                                                            \
-  inline T fmin(T a, T b) { return (a < b) | isnan(b) | ((a == b) & signbit(a)) ? a : b; }         \
-  inline T fmax(T a, T b) { return (a > b) | isnan(b) | ((a == b) & signbit(b)) ? a : b; }
+  inline T fmax(T a, T b) {                                                                        \
+    const T most = (a > b) | (b != b) ? a : b;                                                     \
+    return (a == 0) & (b == 0) ? a + b : most;                                                     \
+  }                                                                                                \
+  inline T fmin(T a, T b) { return -fmax(-a, -b); }
 ROWFLOW_EXACT(float)
 ROWFLOW_EXACT(double)
 inline float fminf(float a, float b) { return fmin(a, b); }
@@ -198,6 +202,7 @@ inline float norm4df(float x, float y, float z, float w) { return norm4d(x, y, z
 inline float rnorm4df(float x, float y, float z, float w) { return rnorm4d(x, y, z, w); }
 inline float normf(int count, const float* values) { return parts::length(count, values); }
 inline float rnormf(int count, const float* values) { return 1 / parts::length(count, values); }
+inline double fdivide(double x, double y) { return x / y; }
 inline float fdividef(float x, float y) { return x / y; }
 
 #define ROWFLOW_BOTH(T, name, sine, cosine)                                                        \
