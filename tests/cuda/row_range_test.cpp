@@ -26,7 +26,8 @@ public:
         running_(gpu, (count_ + 1) * sizeof(kernels::u64), Memory::device),
         totals_(gpu, count_ * sizeof(kernels::u64), Memory::mapped) {
     launcher_.load(
-        build_kernels(launcher_.sources(), context_->gpu().architecture, KernelCache()).of.data());
+        build_kernels(launcher_.sources(), context_->gpu().architecture, detail::KernelCache())
+            .of.data());
     const Context::Scope scope(*context_);
     context_->driver.fill(device_address(running_.data()), 0, running_.size(), stream_.get());
   }
