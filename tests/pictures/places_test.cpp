@@ -16,7 +16,8 @@ Image chroma_slope(int width, ChromaSiting siting) {
   info.siting = siting;
   Samples samples(std::size_t{8} * width, 30000);
   for (int i = 0; i < 4 * (width + width % 2); ++i) {
-    samples.push_back(256 * (40 + i % (width + width % 2) / 2 * 2 + siting.x));
+    const int column = i % (width + width % 2) / 2 * 2;
+    samples.push_back(256 * (40 + column + siting.x));
   }
   return make_image(info, samples);
 }

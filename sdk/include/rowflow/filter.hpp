@@ -125,7 +125,8 @@ public:
   /// Of the main one, or of the one named. They throw if there is none of that name.
   [[nodiscard]] const ImageInfo& input_info(std::string_view name = {}) const;
   [[nodiscard]] const ImageInfo& output_info(std::string_view name = {}) const;
-  /// Kernels that planning compiled because the cache did not have them.
+  /// Kernels, or `custom` files on the CPU, that planning compiled because the cache did not have
+  /// them.
   [[nodiscard]] int compiles() const;
 
   /// Input in `Memory::array` has kernels of its own. This compiles them ahead of the first frame.

@@ -210,7 +210,10 @@ bool Chain::is_exact(Format input) const try {
   follow_formats(impl_->script, input, [&](std::optional<Format> format) {
     sees_floats = sees_floats || format == Format::grayf32;
   });
-  return !sees_floats;
+  return !sees_floats && 0 == count_parts(impl_->script.stages, [](const detail::Stage& stage) {
+                           return stage.op->approximates != nullptr &&
+                                  stage.op->approximates(stage);
+                         });
 } catch (const std::exception&) {
   detail::rethrow_at_edge();
 }

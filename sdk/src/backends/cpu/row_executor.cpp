@@ -1,6 +1,6 @@
 #include "backends/cpu/engine.hpp"
-#include "backends/host/engine.hpp"
 #include "backends/host/rows.hpp"
+#include "backends/user/user_code.hpp"
 
 namespace rowflow::detail::cpu {
 namespace {
@@ -8,8 +8,8 @@ namespace {
 /// Works in the rings, and keeps its windows from one batch to the next.
 class CpuRows final : public HostRows {
 public:
-  CpuRows(const Settings& settings, const RowJob& job) : HostRows(job, job.plan.ring.depth) {
-    require_no_user_code(job.plan.graph());
+  CpuRows(const Settings& settings, const RowJob& job)
+      : HostRows(job, job.plan.ring.depth), user_code_(job.plan.graph()) {
     for (const Pass& pass : job.plan.passes) {
       Work work;
       work.input = job.rings[job.plan.ring_of(pass.source())].all();
@@ -22,6 +22,8 @@ public:
           {std::make_unique<Runner>(settings, pass, nullptr, job.plan.ring.depth), work});
     }
   }
+
+  [[nodiscard]] int compiles() const override { return user_code_.compiles(); }
 
 private:
   struct Running {
@@ -44,6 +46,7 @@ private:
 
   void complete_totals(std::size_t pass) override { passes_[pass].runner->flush(); }
 
+  UserCode user_code_;
   std::vector<Running> passes_;
 };
 
