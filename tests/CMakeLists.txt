@@ -47,7 +47,7 @@ add_subdirectory(v4l2)
 # Test images, padded frames, random chains and the comparison with the reference.
 add_library(rowflow-test-frames STATIC support/comparison.cpp support/cpu.cpp support/images.cpp
                                        support/padded_frame.cpp support/random_chain.cpp
-                                       support/resources.cpp)
+                                       support/random_graph.cpp support/resources.cpp)
 target_include_directories(rowflow-test-frames PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(rowflow-test-frames PUBLIC rowflow-internal rowflow::io)
 target_compile_options(rowflow-test-frames PRIVATE -O1) # In debug builds too: it loops over pixels.
@@ -60,6 +60,7 @@ add_subdirectory(cpu)
 add_subdirectory(custom)
 add_subdirectory(formats)
 add_subdirectory(fuzz)
+add_subdirectory(graphs)
 add_subdirectory(import)
 add_subdirectory(pictures)
 add_subdirectory(resources)

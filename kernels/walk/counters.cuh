@@ -155,9 +155,13 @@ __forceinline__ void publish(const Totals& totals, u32 blocks) {
   __syncthreads();
   bool last = false;
   if (threadIdx.x == 0) {
-    __threadfence();
-    last = atomicInc(totals.finished_blocks, blocks - 1) == blocks - 1;
-    __threadfence();
+    // One trip to memory, where a fence on each side of a plain atomic would make three.
+    u32 before;
+    asm volatile("atom.acq_rel.gpu.inc.u32 %0, [%1], %2;"
+                 : "=r"(before)
+                 : "l"(totals.finished_blocks), "r"(blocks - 1)
+                 : "memory");
+    last = before == blocks - 1;
   }
   if (__syncthreads_or(last)) {
 #pragma unroll 4

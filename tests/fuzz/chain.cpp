@@ -27,6 +27,9 @@ std::string file_in_memory(const std::string& name) {
   if (name == "map.npy") {
     return map_file(5, 3, [](int x, int y) { return std::array{1.3F * x - 1, 0.6F * y}; });
   }
+  if (name == "golden.png") {
+    return "P5 16 6 255\n" + std::string(std::size_t{16} * 6, 'g');
+  }
   if (name == "flat.png") {
     return "P5 16 1 255\nabcdefghijklmnop";
   }
@@ -49,19 +52,32 @@ void compare_cpu_with_reference(const Chain& chain, const ImageInfo& frame) {
   static const Device cpu = open_cpu(1);
   Random random(1);
   const Image input = make_image(frame, Content::mixed, random);
+  const std::vector<std::string> inputs = chain.inputs();
+  const std::vector<std::string> outputs = chain.outputs();
   const auto run = [&](const Device& device, Statistics& statistics) {
     Filter filter(device, chain, frame);
-    Image output(device, filter.output_info(), Memory::host);
-    filter.run(input, output, statistics);
-    return output;
+    SubmitOptions options;
+    for (const std::string& name : inputs) {
+      options.with_input(name, input);
+    }
+    std::vector<Image> results;
+    for (const std::string& name : outputs) {
+      options.with_output(name,
+                          results.emplace_back(device, filter.output_info(name), Memory::host));
+    }
+    results.emplace_back(device, filter.output_info(), Memory::host);
+    filter.submit(input, results.back(), options).wait(statistics);
+    return results;
   };
   Statistics expected_statistics;
   Statistics statistics;
-  const Image expected = run(reference_device(), expected_statistics);
-  const Image actual = run(cpu, statistics);
+  const std::vector<Image> expected = run(reference_device(), expected_statistics);
+  const std::vector<Image> actual = run(cpu, statistics);
   if (chain.is_exact(frame.format)) {
-    const std::string faults =
-        differences(actual, expected) + differences(statistics, expected_statistics);
+    std::string faults = differences(statistics, expected_statistics);
+    for (std::size_t i = 0; i < actual.size(); ++i) {
+      faults += differences(actual[i], expected[i]);
+    }
     require_that(faults.empty(), faults);
   }
 }
@@ -112,6 +128,12 @@ FuzzTarget chain_target() {
         "resize(9, 7, method=area, fit=letterbox) | tensor([0.4 0.5 0.6], 2, layout=hwc, type=f16)",
         "histogram(bins=7, low=3, high=200, saturate=255, name='a b', region=[1 1 4 2]) | measure",
         "debayer(rggb, bits=6, shift=1, black=4, method=malvar) | white_balance(auto) | gamma(2.2)",
+        "e = gray | blur | sobel; expr('where(e > level and not v.hue < 9, white, v[1, -2])', "
+        "level=6)",
+        "s = measure; f = flip(vertical); f | expr('mix(last, v, 0.5) % 7 - s.mean', "
+        "format=gray16)",
+        "a = blur | output(a); b = input(b) | absdiff(golden.png); a | blend(b, in) | mask(a);",
+        "expr('clamp(x * y, black, 9e1)', 'min(v.r, sqrt(height), -1)', 'round(v.alpha / 0)')",
         "gain(1.5, offset=-9) | gaussian(7, sigma=1.2) | convert(gray16) | sobel(norm=l1)"}) {
     add_seed(text, seeds);
   }

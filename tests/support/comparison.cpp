@@ -55,10 +55,17 @@ std::vector<Trial> plan_trials(const std::string& pattern, const ImageInfo& info
   return trials;
 }
 
+bool remembers(const Chain& chain) {
+  return 0 < count_parts(detail::Access::script(chain).stages, [](const detail::Stage& stage) {
+           return stage.op->name == "autolevel" ||
+                  (stage.op->remembers != nullptr && stage.op->remembers(stage));
+         });
+}
+
 /// Enough for each plane of `motion` to be both written and read.
 std::vector<Image> earlier_frames(const Chain& chain, const ImageInfo& info, Random& random) {
   std::vector<Image> frames;
-  if (chain.has("motion") || chain.has("autolevel")) {
+  if (remembers(chain)) {
     for (const Content content : {Content::smooth, Content::mixed}) {
       frames.push_back(make_image(info, content, random));
     }
@@ -109,7 +116,10 @@ std::string faults_on(const Device& device, const Chain& chain, const Trial& tri
 } // namespace
 
 double tolerance_of(const std::string& chain, const ConstImageView& input) {
-  if (Chain::parse(chain).output_format(input.info.format) != Format::grayf32) {
+  // Expressions are exact in floats too, and the graphs of the tests round floats in nothing else.
+  if (const Chain parsed = Chain::parse(chain);
+      parsed.output_format(input.info.format) != Format::grayf32 ||
+      detail::Access::script(parsed).statements.size() > 1) {
     return 0;
   }
   double largest = 0;

@@ -158,7 +158,10 @@ private:
     if (is_one_of(name, {"clip", "tiles", "block"})) {
       return std::max<double>(random_.pick({0, 2, 3, 8, 13}), parameter.min);
     }
-    if (name == "factor") {
+    if (name == "limit") {
+      return shade(0, 0.3);
+    }
+    if (is_one_of(name, {"factor", "amount"})) {
       return random_.between(-1000, 2500) / 1000.0;
     }
     if (name == "sigma") {
@@ -202,6 +205,14 @@ bool is_wiped_out(const ConstImageView& image) {
     commonest = std::max(commonest, ++counts[sample]);
   }
   return commonest > samples.size() * 3 / 4;
+}
+
+/// random_graph.hpp has those that need a name or a formula. The last ones decide by floats that
+/// they have rounded themselves.
+bool is_left_out(const Operator& op, Format format) {
+  return is_one_of(op.name, {"custom", "expr", "input", "load", "output", "absdiff", "blend",
+                             "mask", "zone", "inrange"}) ||
+         (format == Format::grayf32 && is_one_of(op.name, {"adaptive_threshold", "denoise"}));
 }
 
 /// Some stages go by what came before them, as `debayer` does.
@@ -275,7 +286,7 @@ std::string random_pattern(const ChainRecipe& recipe, Format format, Random& ran
                                  ? random.pick({"crop", "flip", "flip", "histogram", "box"})
                                  : std::string(random.pick(detail::operator_table()).name);
     const Operator& op = *detail::find_operator(name);
-    if (name == "custom" || !budget.allows(op) ||
+    if (is_left_out(op, probe.info().format) || !budget.allows(op) ||
         (name == "tensor" && static_cast<int>(stages.size()) + 1 < recipe.stages)) {
       continue;
     }

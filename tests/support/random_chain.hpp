@@ -27,7 +27,7 @@ std::string random_mask(const MaskRecipe& recipe, Random& random);
 
 struct ChainRecipe {
   int stages = 1;
-  /// Drawn from the whole operator table if empty, but for `custom`, which needs a compiler.
+  /// Drawn from the whole operator table if empty, but for `custom` and those that make a graph.
   std::vector<std::string> operators{};
   /// The reference takes time by a window's area.
   int largest_window = 31;
