@@ -41,21 +41,21 @@ struct Compute {
           kept_(place, arguments), fields_{Fields::of(arguments)...} {}
 
     __forceinline__ Output result(const Input& rows, int y) const {
-      Pixels pixels{*this, rows, y};
+      typename Kept::Floats kept[kChannels];
 #pragma unroll
       for (int channel = 0; channel < kChannels; ++channel) {
-        pixels.kept[channel] = kept_.load(channel, y);
+        kept[channel] = kept_.load(channel, y);
       }
+      Output output;
 #pragma unroll
       for (int i = 0; i < kHalf; ++i) {
-        pixels.i = i;
-        Formula::apply(pixels);
+        Formula::apply(Pixels{*this, rows, y, i, kept, output});
       }
 #pragma unroll
       for (int channel = 0; channel < kChannels; ++channel) {
-        kept_.store(channel, y, pixels.kept[channel]);
+        kept_.store(channel, y, kept[channel]);
       }
-      return pixels.output;
+      return output;
     }
 
     __forceinline__ void finish() const { kept_.finish(); }
@@ -95,14 +95,14 @@ struct Compute {
         return {one(i, otherwise.low), one(i + kHalf, otherwise.high)};
       }
 
-      __forceinline__ void keep(int channel, terms::Wide result) {
+      __forceinline__ void keep(int channel, terms::Wide result) const {
         kept[channel].at[i] = fabsf(result.low) < kLeastKept ? 0 : bits_of(result.low);
         kept[channel].at[i + kHalf] = fabsf(result.high) < kLeastKept ? 0 : bits_of(result.high);
       }
 
       /// For 8-bit samples. The flags say where the result may lie, or be a negative zero.
       template <bool kBelowZero, bool kAboveWhite>
-      __forceinline__ void put(int channel, Halves result) {
+      __forceinline__ void put(int channel, Halves result) const {
         if constexpr (kBelowZero) {
           result = positive_sum(result, {0});
         }
@@ -112,7 +112,7 @@ struct Compute {
         output.cells[channel][i] = {result.bits};
       }
 
-      __forceinline__ void put(int channel, terms::Wide result) {
+      __forceinline__ void put(int channel, terms::Wide result) const {
         if constexpr (kSame<Sample, u8>) {
           const auto raised = [](float value) {
             return fmaf(value, kByteUnit, kJustUnderHalf * kByteUnit);
@@ -129,8 +129,8 @@ struct Compute {
       const Input& rows;
       int y;
       int i;
-      typename Kept::Floats kept[kChannels];
-      Output output;
+      typename Kept::Floats* kept;
+      Output& output;
     };
 
     Kept kept_;

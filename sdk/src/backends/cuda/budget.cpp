@@ -66,6 +66,24 @@ int rows_held_by(const Node& node) {
   return needs_tile(node) ? 0 : (is_heavy(node) ? 4 : 2) * radius * channels_of(node);
 }
 
+int window_rows(const Pass& pass) {
+  int rows = 0;
+  const Layout& output = layout_of(pass.result().info.format);
+  for (const Node& node : pass.nodes) {
+    // A row of packed chroma takes as many registers as one of its luma.
+    rows += !is_on_chroma(node)     ? rows_held_by(node)
+            : output.packs_chroma() ? rows_held_by(node) / 2
+                                    : 0;
+  }
+  // Alpha and packed chroma wait for the windows' centre to reach them, or luma waits for chroma's.
+  const int waiting = std::abs(pass.luma_reach().y - pass.chroma_reach().y);
+  return rows + (output.packs_chroma() || output.channels() == 4 ? waiting : 0);
+}
+
+int most_register_rows(const Pass& pass) {
+  return mixes_depths(pass) ? kMaxMixedRegisterRows : kMaxRegisterRows;
+}
+
 /// How many stages' worth of kernel arguments it takes.
 std::size_t stages_in(const Pass& pass, const Wiring& wiring) {
   std::size_t stages = pass.chroma_reach().x + pass.chroma_reach().y > 0 ? 1 : 0; // For a lag.
@@ -98,12 +116,10 @@ bool has_room(const Pass& pass) {
       return input.value->has_rows() && sample_type(input.value->info) != SampleType::u8;
     });
   };
-  const bool is_mixed = mixes_depths(pass);
   return std::max(pass.reach().x, pass.reach().y) <= kMaxReach && tiles <= kMaxTiles &&
-         chroma_rows <= kMaxRegisterRows &&
-         register_rows(pass) <= (is_mixed ? kMaxMixedRegisterRows : kMaxRegisterRows) &&
+         chroma_rows <= kMaxRegisterRows && register_rows(pass) <= most_register_rows(pass) &&
          pass.reductions() <= (tiles > 0 ? kMaxReductionsBesideTiles : kMaxReductions) &&
-         !(is_mixed && pass.any(has_wide_tile));
+         !(mixes_depths(pass) && pass.any(has_wide_tile));
 }
 
 bool discards_pixels(const Node& node) {
@@ -215,21 +231,14 @@ bool needs_tile(const Node& node) {
 int register_rows(const Pass& pass) {
   // The rows of a further plane that are in flight take about as many as one that is unpacked.
   const Wiring wiring(pass);
-  int rows = wiring.delayed_rows;
+  int rows = window_rows(pass) + wiring.delayed_rows;
   for (const Wiring::Plane& plane : wiring.planes) {
     rows += plane.channel == 0 ? layout_of(plane.value->info.format).active_channels() : 1;
   }
-  const Layout& output = layout_of(pass.result().info.format);
-  for (const Node& node : pass.nodes) {
-    // A row of packed chroma takes as many registers as one of its luma.
-    rows += !is_on_chroma(node)     ? rows_held_by(node)
-            : output.packs_chroma() ? rows_held_by(node) / 2
-                                    : 0;
-  }
-  // Alpha and packed chroma wait for the windows' centre to reach them, or luma waits for chroma's.
-  const int waiting = std::abs(pass.luma_reach().y - pass.chroma_reach().y);
-  return rows + (output.packs_chroma() || output.channels() == 4 ? waiting : 0);
+  return rows;
 }
+
+int spare_rows(const Pass& pass) { return most_register_rows(pass) - window_rows(pass); }
 
 bool mixes_depths(const Pass& pass) {
   const bool is_paired = sample_type(pass.source().info) == SampleType::u8;

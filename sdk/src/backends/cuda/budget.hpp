@@ -25,6 +25,9 @@ inline bool has_tiles(const Pass& pass) { return pass.any(needs_tile); }
 /// Rows of one channel that the walk of its first plane keeps in registers between one input row
 /// and the next.
 int register_rows(const Pass& pass);
+/// Those that its windows leave for the shorter paths of a graph to wait in.
+int spare_rows(const Pass& pass);
+
 /// Whether it has both 8-bit samples and wider ones.
 bool mixes_depths(const Pass& pass);
 

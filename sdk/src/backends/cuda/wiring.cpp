@@ -1,5 +1,7 @@
 #include "backends/cuda/wiring.hpp"
 
+#include "backends/cuda/budget.hpp"
+
 #include <map>
 
 namespace rowflow::detail::cuda {
@@ -76,8 +78,9 @@ private:
       return load(input.value, 3, lag).edge;
     }
     const auto row = rows_.find(input.value);
+    const int room = std::clamp(spare_rows_ - wiring_.delayed_rows, 0, kMostDelayedRows);
     if (row == rows_.end() ||
-        (!is_made && (lag - row->second.lag) * layout.active_channels() > kMostDelayedRows)) {
+        (!is_made && (lag - row->second.lag) * layout.active_channels() > room)) {
       rows_[input.value] = load(input.value, 0, lag);
     }
     Wiring::Edge edge = rows_[input.value].edge;
@@ -99,6 +102,7 @@ private:
 
   const Pass& pass_;
   Wiring& wiring_;
+  int spare_rows_ = spare_rows(pass_);
   std::size_t index_ = 0;
   std::map<const Value*, WiredRow> rows_;
 };

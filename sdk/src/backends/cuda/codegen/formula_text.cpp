@@ -253,7 +253,7 @@ FormulaText::FormulaText(const Node& node, Orientation way, std::string_view nam
   FormulaWriter writer(node, way);
   definition =
       concat("struct ", name, " {\n  template <class Pixels> static __forceinline__ void ",
-             "apply(Pixels& at) {\n    using namespace terms;\n", writer.body(), "  }\n};\n");
+             "apply(const Pixels& at) {\n    using namespace terms;\n", writer.body(), "  }\n};\n");
   std::vector<std::string> constants{
       std::string(name), concat(device_name(sample_type(expression.output))),
       concat(expression.results.size()), concat(expression.has(Term::last))};
