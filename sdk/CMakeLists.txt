@@ -21,7 +21,7 @@ target_link_libraries(rowflow-objects PUBLIC hwy::hwy PkgConfig::TBB PkgConfig::
                                              PkgConfig::MINIZIP)
 # The kernels keep arrays of vectors in registers only once their short loops are unrolled. Their
 # lists of rows must not be read as vectors, which would wait for the stores that made them.
-set_source_files_properties(src/backends/cpu/simd/kernels.cpp
+set_source_files_properties(src/backends/cpu/simd/kernels.cpp src/backends/cpu/simd/program.cpp
   PROPERTIES COMPILE_OPTIONS "$<$<NOT:$<CONFIG:Debug>>:-O3>;-fno-tree-vectorize")
 if(ROWFLOW_SANITIZE)
   # The presets' -Og builds in half the time, but this is where the tests spend theirs.

@@ -1,2 +1,2 @@
-rowflow_add_tests(cpu SOURCES arithmetic_test.cpp chains_test.cpp resources_test.cpp
+rowflow_add_tests(cpu SOURCES arithmetic_test.cpp chains_test.cpp expressions_test.cpp resources_test.cpp
                   LIBRARIES rowflow-test-frames)

@@ -11,6 +11,7 @@
 #include "common/arithmetic.hpp"
 
 #include <map>
+#include <set>
 
 namespace rowflow::detail::cpu {
 namespace {
@@ -107,14 +108,18 @@ private:
       return kept->second;
     }
     const bool is_source = value == &pass_.source();
+    // The first reader has stages before the branches meet, so it is the one that runs ahead.
+    const bool prefetches = prefetched_.insert(value).second;
     if (is_source && !has_source_ && pass_.is_on_trunk(node())) {
       has_source_ = true;
-      const Reading reading = reading_of(pass_, is_stream());
+      Reading reading = reading_of(pass_, is_stream());
+      reading.prefetches = prefetches;
       left_ = reading.left;
       return source(context_, reading);
     }
     const ImageInfo& info = value->info;
     Reading whole{info.format, 0, info.width, is_stream() ? kEndless : info.height, std::nullopt};
+    whole.prefetches = prefetches;
     if (!is_source) {
       whole.load = std::find(loads_.begin(), loads_.end(), value) - loads_.begin();
     }
@@ -148,7 +153,9 @@ private:
   /// Its readers' rows lie within the pass's reach of the output's, so each row is made once.
   void share() {
     settle();
-    if (pass_.makes(current_) && shared_.count(current_) == 0 && readers_of(current_) > 1) {
+    // A statistic's own ring is too short to keep one reader's row while another runs ahead.
+    if ((pass_.makes(current_) && shared_.count(current_) == 0 && readers_of(current_) > 1) ||
+        (node().reduces() && node().access.radius_y > 0)) {
       planes_.main = remembered(context_, planes_.main, 2 * pass_.reach().y + 2);
     }
     shared_.insert_or_assign(current_, planes_);
@@ -351,6 +358,7 @@ private:
   std::vector<const Value*> loads_;
   std::size_t index_ = 0;
   bool has_source_ = false;
+  std::set<const Value*> prefetched_;
   const Value* current_ = nullptr;        ///< Whose `planes_` are.
   std::map<const Value*, Planes> shared_; ///< Those that have further readers.
   int left_ = 0;                          ///< Columns of this node's input that are not read.

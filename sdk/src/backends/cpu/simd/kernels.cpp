@@ -3,6 +3,7 @@
 
 #include "backends/cpu/simd/kernels.hpp"
 
+#include "backends/cpu/simd/targets.hpp"
 #include "graph/kinds.hpp"
 #include "shared/running_average.cuh"
 
@@ -11,9 +12,6 @@
 #include <cstring>
 #include <limits>
 #include <type_traits>
-
-// The kernels keep vectors in arrays, which those of no fixed size cannot be.
-#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "backends/cpu/simd/kernels.cpp"
@@ -24,8 +22,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace rowflow::detail::cpu::HWY_NAMESPACE {
 
-// Older instruction sets have higher numbers.
-#if HWY_TARGET >= HWY_EMU128 || (HWY_ARCH_X86 && HWY_TARGET > HWY_SSE4)
+#if !ROWFLOW_TARGET_HAS_KERNELS
 
 const Kernels* kernels() { return nullptr; }
 
@@ -50,6 +47,9 @@ const Kernels* kernels() { return nullptr; }
 // These build on the gradient, and on colour.
 #include "backends/cpu/simd/edges-inl.hpp"
 #include "backends/cpu/simd/tensor-inl.hpp"
+
+// program.cpp has it, so that the two files compile side by side.
+void execute(const program::Run& run, int count, const Ahead& ahead);
 
 const Kernels* kernels() {
   static const Kernels table = [] {
@@ -102,6 +102,7 @@ const Kernels* kernels() {
     all.round_floats = round_floats;
     all.blend_entries = blend_entries;
     all.follow = follow;
+    all.execute = execute;
     all.count_bytes = count_bytes;
     all.find_bins = find_bins;
     all.summarise = summarise;

@@ -237,6 +237,10 @@ struct MosaicRow {
   int first_green; ///< 0 or 1.
 };
 
+namespace program {
+struct Run;
+} // namespace program
+
 /// `step` is the number of samples in a pixel. Counts are of samples unless they say otherwise.
 struct Kernels {
   const char* instruction_set;
@@ -362,6 +366,10 @@ struct Kernels {
   /// Moves each average once. With no rate, it starts them.
   void (*follow)(SampleType type, std::optional<float> rate, const u8* in, float* averages, u8* out,
                  int count, const Ahead& ahead);
+
+  // program.cpp
+  /// `count` is whole blocks.
+  void (*execute)(const program::Run& run, int count, const Ahead& ahead);
 
   // statistics-inl.hpp
   void (*count_bytes)(const u8* in, ByteCounts& counts, int count, const Ahead& ahead);

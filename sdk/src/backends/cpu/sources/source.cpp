@@ -19,6 +19,7 @@ Plane stored(Context& context, const Reading& reading, const Component& channel)
   }
   const int offset = (reading.left >> channel.shift_x) * shape.pixel_bytes();
   return shape.made_by([=, &context, bytes = shape.bytes(), load = reading.load,
+                        prefetches = reading.prefetches && channel.plane == 0,
                         latest = Row{0}](Row y, u8* room) mutable {
     const Work& work = context.work;
     const auto row = [&](Row at) {
@@ -26,9 +27,9 @@ Plane stored(Context& context, const Reading& reading, const Component& channel)
                         channel.shift_y, at) +
              offset;
     };
-    if (channel.plane == 0 && !load) {
-      context.prefetcher.expect_input(
-          {row(y + (y == latest - 1 ? -kRowsAhead : kRowsAhead)), bytes});
+    if (prefetches) {
+      const Span next{row(y + (y == latest - 1 ? -kRowsAhead : kRowsAhead)), bytes};
+      load ? context.prefetcher.expect_more_input(next) : context.prefetcher.expect_input(next);
       latest = y;
     }
     // A kernel cannot write the row that it reads.

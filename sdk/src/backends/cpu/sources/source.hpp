@@ -16,6 +16,7 @@ struct Reading {
   const Resample* remap = nullptr;   ///< The size is then that of its result.
   Packing packing = Packing::none;   ///< Only of the whole input.
   std::optional<std::size_t> load{}; ///< Set for one of the work's `loads`, in place of its input.
+  bool prefetches = true;            ///< One reader of an image does so for all.
 };
 
 /// The work's input, where it lies if it can be.

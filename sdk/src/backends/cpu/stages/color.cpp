@@ -53,8 +53,7 @@ public:
   YuvRows(Context& context, const Plane& luma, Shared input, const std::vector<Blend>& blends,
           SampleType from, int slots)
       : context_(context), input_(std::move(input)), width_(luma.width),
-        sample_bytes_(sample_size(luma.type)),
-        stride_(round_up(luma.width + 1, 2 * kBlock) * sample_bytes_),
+        stride_(round_up(luma.width + 1, 2 * kBlock) * sample_size(luma.type)),
         luma_({blends[0]}, 0, from, luma.type), chroma_({blends[1], blends[2]}, 0, from, luma.type),
         all_(blends, 0, from, luma.type),
         ring_(context.image, 2 * stride_, luma.at_most_all(slots)) {}
@@ -72,16 +71,12 @@ public:
     }
   }
 
-  /// U and V at full size, each with its last sample repeated. They outlast a call for the next
-  /// row.
-  std::array<const u8*, 2> chroma_at(Row y) {
+  /// U and V at full size. They outlast a call for the next row.
+  std::array<u8*, 2> chroma_at(Row y) {
     has_chroma_ = true;
     u8* u = ring_.at(y, [&](Row /*y*/, u8* slot) {
       chroma_.write(context_, input_->at(y), {slot, slot + stride_}, width_);
     });
-    for (u8* row : {u, u + stride_}) {
-      std::memcpy(row + width_ * sample_bytes_, row + (width_ - 1) * sample_bytes_, sample_bytes_);
-    }
     return {u, u + stride_};
   }
 
@@ -89,7 +84,6 @@ private:
   Context& context_;
   Shared input_;
   int width_;
-  int sample_bytes_;
   int stride_;
   Mixer luma_;
   Mixer chroma_;
@@ -100,27 +94,12 @@ private:
 
 Planes yuv_planes(Context& context, const Plane& luma, const Layout& layout,
                   const std::shared_ptr<YuvRows>& input) {
-  const Plane shape = chroma_shape(luma, layout);
   const auto make_luma = [input](Row y, u8* room) {
     input->write_luma(y, room);
     return room;
   };
-  const auto make_chroma = [&context, input, type = shape.type, pairs = shape.width,
-                            u = layout.components[1], height = luma.height](Row y, u8* room) {
-    // Where only one row exists, it stands for both.
-    const Row top = y << u.shift_y;
-    const int last = u.shift_y > 0 && top + 1 < std::min(height, context.work.end) ? 1 : 0;
-    const auto upper = input->chroma_at(top);
-    const auto lower = input->chroma_at(top + last);
-    if (u.shift_x > 0) {
-      const u8* const rows[] = {upper[0], lower[0], upper[1], lower[1]};
-      context.kernels.average_chroma(type, rows, room, pairs);
-    } else {
-      context.kernels.join(type, 2, upper.data(), room, pairs, {});
-    }
-    return room;
-  };
-  return {luma.made_by(make_luma), shape.made_by(make_chroma)};
+  return {luma.made_by(make_luma),
+          averaged_chroma(context, luma, layout, [input](Row y) { return input->chroma_at(y); })};
 }
 
 bool same_subsampling(const Component& a, const Component& b) {
@@ -136,6 +115,34 @@ Plane luma(Context& context, const Plane& input, const Layout& layout, const ToG
                            Row y, u8* room) mutable {
     const Channels channels = rows.at(y);
     context.kernels.luma(shape.type, weights, channels.data(), room, shape.width, context.ahead());
+    return room;
+  });
+}
+
+Plane averaged_chroma(Context& context, const Plane& luma, const Layout& layout,
+                      std::function<std::array<u8*, 2>(Row y)> full) {
+  const Plane shape = chroma_shape(luma, layout);
+  const auto padded = [full = std::move(full), end = luma.bytes(),
+                       size = luma.pixel_bytes()](Row y) {
+    const std::array<u8*, 2> rows = full(y);
+    for (u8* row : rows) {
+      std::memcpy(row + end, row + end - size, size);
+    }
+    return rows;
+  };
+  return shape.made_by([&context, padded, type = shape.type, pairs = shape.width,
+                        u = layout.components[1], height = luma.height](Row y, u8* room) {
+    // Where only one row exists, it stands for both.
+    const Row top = y << u.shift_y;
+    const int last = u.shift_y > 0 && top + 1 < std::min(height, context.work.end) ? 1 : 0;
+    const auto upper = padded(top);
+    const auto lower = padded(top + last);
+    if (u.shift_x > 0) {
+      const u8* const rows[] = {upper[0], lower[0], upper[1], lower[1]};
+      context.kernels.average_chroma(type, rows, room, pairs);
+    } else {
+      context.kernels.join(type, 2, upper.data(), room, pairs, {});
+    }
     return room;
   });
 }

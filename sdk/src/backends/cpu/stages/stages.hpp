@@ -46,6 +46,11 @@ Plane flattened(Context& context, const Plane& input, const Layout& layout, cons
 Plane graded(const Plane& input, const Layout& layout, const ColorLookUp& look_up);
 Plane coloured(Context& context, const Plane& input, const ColorMap& map);
 
+/// The chroma of `layout`, from U and V at the size of `luma`. The rows that `full(y)` gives have
+/// room for one more sample, and outlast a call for the next row.
+Plane averaged_chroma(Context& context, const Plane& luma, const Layout& layout,
+                      std::function<std::array<u8*, 2>(Row y)> full);
+
 /// The stages after it ask for luma up to `lead` rows before they ask for its chroma.
 Planes converted(Context& context, const Planes& input, const Layout& layout,
                  const Convert& convert, int lead);
