@@ -31,11 +31,12 @@ public:
     const std::size_t read = task.bytes_read;
     const std::size_t written = task.output ? detail::frame_bytes(*task.output) : 0;
     const std::size_t both = std::min(read, written);
-    return [=](From from, To to) {
+    return [=, further = std::vector<std::uint8_t>(task.further_bytes, 1)](From from, To to) {
       const std::uint8_t* bytes = from.planes[0].data;
-      [[maybe_unused]] const volatile std::uint8_t seen =
-          std::accumulate(bytes + both, bytes + read, std::uint8_t{0},
-                          [](std::uint8_t a, std::uint8_t b) -> std::uint8_t { return a | b; });
+      const auto either = [](std::uint8_t a, std::uint8_t b) -> std::uint8_t { return a | b; };
+      [[maybe_unused]] const volatile std::uint8_t seen = std::accumulate(
+          further.begin(), further.end(),
+          std::accumulate(bytes + both, bytes + read, std::uint8_t{0}, either), either);
       if (written > 0) {
         std::memcpy(to.planes[0].data, bytes, both);
         std::memset(to.planes[0].data + both, 0, written - both);

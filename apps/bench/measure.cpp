@@ -64,7 +64,7 @@ public:
       return result;
     }
     result.launches = task_.launches;
-    result.bytes_moved = task_.bytes_read;
+    result.bytes_moved = task_.bytes_read + task_.further_bytes;
     if (is_transfer(spec_)) {
       result.timing = time_in_turn({trial}, kWaited).front();
       return result;

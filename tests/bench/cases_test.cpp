@@ -34,14 +34,18 @@ TEST_CASE("every case fits its frame, has its own label, and is relative only to
 
 TEST_CASE("every operator has a case of its own") {
   std::set<std::string> measured;
+  std::set<std::string> chains;
   for (const Case& spec : all_cases(Backend::cuda)) {
     if (chain_of(spec).size() == 1) {
       measured.insert(spec.chain.substr(0, spec.chain.find('(')));
     }
+    chains.insert(spec.chain);
   }
   for (const OperatorInfo& info : all_operators()) {
     INFO(info.name);
-    CHECK(measured.count(info.name) == 1);
+    // One that takes or names a second image cannot stand alone.
+    const bool needs_more = Chain::parse(info.example).size() > 1;
+    CHECK((needs_more ? chains.count(info.example) : measured.count(info.name)) == 1);
   }
 }
 

@@ -155,6 +155,28 @@ TEST_CASE("the adaptive cases are right, and OpenCV has a way to each operator")
   }
 }
 
+TEST_CASE("the graphs are right, a picture's bytes count, and OpenCV has right ways to each") {
+  const Device cpu = open_device(Backend::cpu);
+  const std::vector<Result> results = require_all_timed(cpu, "graphs:");
+  REQUIRE(results.size() == 6);
+  CHECK(results.back().bytes_moved == 3U * kSmallestSize.width * kSmallestSize.height);
+  if (!make_rig(cpu)->absent_peers().empty()) {
+    return test::skip("this build has no OpenCV");
+  }
+  for (const Result& result : results) {
+    INFO(label(result.spec));
+    REQUIRE(result.peers.size() == 1);
+    CHECK_THAT(result.peers[0].problem, Catch::Matchers::Equals(""));
+    CHECK(result.peers[0].passed_over.empty());
+  }
+}
+
+TEST_CASE("each example is timed, with its pictures and its further ports") {
+  require_all_timed(open_device(Backend::cpu), "examples:");
+  CHECK_THAT(measure_against("blur | output(a) | gain(0)", "sobel | output(a) | gain(0)").error,
+             test::mentions("output a"));
+}
+
 TEST_CASE("a peer's way that fails is told of beside the way that stands for it") {
   const Device cpu = open_device(Backend::cpu);
   if (!make_rig(cpu)->absent_peers().empty()) {

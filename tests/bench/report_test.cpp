@@ -55,6 +55,7 @@ std::vector<Row> flawless_run() {
     results.back().peers = {{"npp", "Remap", 20.0, "", false, 3}, {"cub", "", 20.0}};
     results.back().rows_per_s = 500'000;
     results.back().grown_bytes = 0;
+    results.back().launches = 1;
   }
   return rows_of(results);
 }
@@ -140,6 +141,19 @@ TEST_CASE("a target is not met by a slow row, nor by one that failed") {
   CHECK(judge(sample_rows()).at(0).outcome == "not run");
 }
 
+TEST_CASE("a graph must be one launch, and near its own limit") {
+  std::vector<Row> rows = flawless_run();
+  for (Row& row : rows) {
+    row.launches = row.title == "top-hat" ? 2 : 1;
+    row.us = 2.5;
+  }
+  std::string outcomes;
+  for (const Verdict& verdict : judge_graphs(rows)) {
+    outcomes += verdict.outcome + "; ";
+  }
+  CHECK(outcomes == "met; missed: 2 launches; met; missed; met; met; ");
+}
+
 TEST_CASE("a run on the CPU is held to the CPU's targets, case by case") {
   std::vector<Result> results;
   for (const Case& spec : all_cases(Backend::cpu)) {
@@ -155,7 +169,7 @@ TEST_CASE("a run on the CPU is held to the CPU's targets, case by case") {
     }
     return all;
   };
-  CHECK(outcomes() == "met met met met met met met met met ");
+  CHECK(outcomes() == "met met met met met met met met met met ");
   CHECK_THAT(to_markdown(rows),
              test::mentions("### Threads and frame size") && !test::mentions("H200"));
 
@@ -165,17 +179,22 @@ TEST_CASE("a run on the CPU is held to the CPU's targets, case by case") {
              : row.peer == "single"   ? 2.1
                                       : 2;
   }
-  CHECK(outcomes() == "met met missed missed missed met met met met ");
+  CHECK(outcomes() == "met met missed missed missed met met met met met ");
 
   for (Row& row : rows) {
     row.us = row.title == kRawJob ? 8.1 : 2;
   }
-  CHECK(outcomes() == "met met met met met met missed met met ");
+  CHECK(outcomes() == "met met met met met met missed met met met ");
 
   for (Row& row : rows) {
     row.us = row.title == kPackedRaw ? 2.01 : 2;
   }
-  CHECK(outcomes() == "met met met met met met met met missed ");
+  CHECK(outcomes() == "met met met met met met met met missed met ");
+
+  for (Row& row : rows) {
+    row.us = row.title == "top-hat" ? 8.1 : 2;
+  }
+  CHECK(outcomes() == "met met met met met met met met met missed ");
 }
 
 TEST_CASE("a camera's job must gain more if it takes its peer three calls, and no row may lose") {

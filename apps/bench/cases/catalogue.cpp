@@ -1,6 +1,8 @@
 #include "cases/catalogue.hpp"
 
 #include "backends/cpu/workers.hpp"
+#include "cases/files.hpp"
+#include "cases/graphs.hpp"
 #include "common/text.hpp"
 
 #include <rowflow/describe.hpp>
@@ -60,6 +62,7 @@ public:
     add_arrays();
     add_camera();
     add_adaptive();
+    add_graphs();
     if (on_gpu_) {
       add_transfers();
       add_shared_tiles();
@@ -99,7 +102,7 @@ private:
       };
       if (std::none_of(cases_.begin(), cases_.end(), times_it) &&
           (on_gpu_ || op.name != "custom")) {
-        const Chain chain = Chain::parse(op.example);
+        const Chain chain = chain_of({"", "", op.example, {Format::gray8, 1, 1}});
         const auto formats = all_formats();
         const Format format = *std::find_if(formats.begin(), formats.end(),
                                             [&](Format one) { return chain.output_format(one); });
@@ -359,6 +362,15 @@ private:
     }
     if (on_gpu_) {
       add_from_camera(kCustomBlur, Format::gray8).same_as = "blur";
+    }
+  }
+
+  void add_graphs() {
+    section_ = "graphs";
+    for (const GraphCase& graph : kGraphCases) {
+      Case& spec = add_from_camera(graph.chain, graph.format);
+      spec.name = graph.name;
+      spec.input.matrix = graph.format == Format::nv12 ? peers_matrix() : spec.input.matrix;
     }
   }
 

@@ -1,6 +1,7 @@
 #include "cases/files.hpp"
 
 #include "cases/catalogue.hpp"
+#include "cases/graphs.hpp"
 #include "common/text.hpp"
 
 #include <cmath>
@@ -110,6 +111,9 @@ Chain chain_of(const Case& spec) {
     }
     if (name == "dark.pgm") {
       return gray_file({frame.width, 1}, [](int x, int /*y*/) { return dark_level(x); });
+    }
+    if (name == "golden.png") {
+      return golden_file(frame);
     }
     if (name == "blur.cu") {
       return std::string(kBlurFile);

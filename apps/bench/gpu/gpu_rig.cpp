@@ -35,7 +35,11 @@ public:
   }
 
   Job limit(const Task& task) const override {
-    const Job job = yardsticks_.limit(task.bytes_read, task.output ? frame_bytes(*task.output) : 0);
+    const std::size_t written = task.output ? frame_bytes(*task.output) : 0;
+    const Job job = task.further_bytes == 0
+                        ? yardsticks_.limit(task.bytes_read, written)
+                        : yardsticks_.limit(task.bytes_read, written,
+                                            device_bytes(device_, task.further_bytes));
     const bool copies = task.spec.staged || task.spec.memory == Memory::host;
     return copies ? staged(job, task.spec.input, task.output) : in_place(job);
   }

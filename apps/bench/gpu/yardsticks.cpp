@@ -54,6 +54,19 @@ Job Yardsticks::limit(std::size_t bytes_read, std::size_t bytes_written) const {
   };
 }
 
+Job Yardsticks::limit(std::size_t bytes_read, std::size_t bytes_written,
+                      const std::shared_ptr<Buffer>& further) const {
+  const auto reads = divide_up<std::uint64_t>(bytes_read, kVectorBytes);
+  const auto writes = divide_up<std::uint64_t>(bytes_written, kVectorBytes);
+  const std::uint64_t more = further->size() / kVectorBytes;
+  const auto blocks = static_cast<int>(
+      divide_up<std::uint64_t>(std::max({reads, writes, more}), kLimitThreads * kCopyVectors));
+  return [=, function = kernel("join_limit")](From from, To to) {
+    launch(function, {blocks, 1}, {kLimitThreads, 1}, 0, data(from), reads, further->data(), more,
+           data(to), writes);
+  };
+}
+
 Job Yardsticks::sobel(const char* name) const {
   return [this, function = kernel(name)](From from, To to) {
     const int width = from.info.width;

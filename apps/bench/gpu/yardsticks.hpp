@@ -18,6 +18,9 @@ public:
 
   /// Reads and writes that many bytes from the start of each frame.
   [[nodiscard]] Job limit(std::size_t bytes_read, std::size_t bytes_written) const;
+  /// Also reads the whole vectors of `further`, for every frame.
+  [[nodiscard]] Job limit(std::size_t bytes_read, std::size_t bytes_written,
+                          const std::shared_ptr<Buffer>& further) const;
   /// The textbook kernels, if the case is one that they can do.
   [[nodiscard]] std::vector<Peer> peers(const Case& spec) const;
   [[nodiscard]] Job shared_tile(const TileUse& use) const;

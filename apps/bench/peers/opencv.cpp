@@ -89,7 +89,7 @@ cv::Mat as_mat(const ImageView& frame) {
 
 std::vector<Peer> opencv_peers(const Case& spec) {
   cv::setNumThreads(1);
-  for (const auto family : {opencv_resampling_peers, opencv_sensor_peers}) {
+  for (const auto family : {opencv_resampling_peers, opencv_sensor_peers, opencv_graph_peers}) {
     if (std::vector<Peer> peers = family(spec); !peers.empty()) {
       return peers;
     }

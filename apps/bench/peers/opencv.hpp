@@ -34,10 +34,11 @@ std::vector<OpenCvWay> opencv_sobel_above(double level);
 using OpenCvStatistic = std::function<void(const cv::Mat& in, Numbers& numbers)>;
 std::optional<std::pair<std::string, OpenCvStatistic>> opencv_statistic(const detail::Stage& stage);
 
-// The ways to a whole case of the camera's. Empty for any other.
+// The ways to a whole case of the camera's or of the graphs. Empty for any other.
 
 std::vector<Peer> opencv_resampling_peers(const Case& spec);
 std::vector<Peer> opencv_sensor_peers(const Case& spec);
+std::vector<Peer> opencv_graph_peers(const Case& spec);
 
 template <class Make> Peer opencv_peer(const std::string& way, Make make, const Case& spec) {
   return {"opencv", way, [make, &spec] { return make(spec); }};

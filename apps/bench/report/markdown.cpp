@@ -147,6 +147,7 @@ std::string to_markdown(const Rows& rows, const std::string& chart_link) {
                 section_table(rows, "statistics", "Statistics"),
                 section_table(rows, "camera", "Camera"),
                 section_table(rows, "adaptive", "Adaptive and inspection operators"),
+                section_table(rows, "graphs", "Graphs and expressions"),
                 section_table(rows, "examples", "Other operators"),
                 section_table(rows, "scaling", "Threads and frame size"),
                 section_table(rows, "arrays", "Array functions"),

@@ -230,8 +230,9 @@ std::vector<Verdict> judge_camera(const std::vector<Row>& rows) {
 
 std::vector<Verdict> judge(const std::vector<Row>& rows) {
   std::vector<Verdict> verdicts = is_of_cpu(rows) ? judge_cpu(rows) : judge_gpu(rows);
-  const std::vector<Verdict> of_camera = judge_camera(rows);
-  verdicts.insert(verdicts.end(), of_camera.begin(), of_camera.end());
+  for (const std::vector<Verdict>& more : {judge_camera(rows), judge_graphs(rows)}) {
+    verdicts.insert(verdicts.end(), more.begin(), more.end());
+  }
   return verdicts;
 }
 

@@ -25,6 +25,8 @@ inline std::string targets_heading(const std::vector<Row>& rows) {
 std::vector<Verdict> judge(const std::vector<Row>& rows);
 /// The part of either's that concerns the camera section.
 std::vector<Verdict> judge_camera(const std::vector<Row>& rows);
+/// The same for the graphs section.
+std::vector<Verdict> judge_graphs(const std::vector<Row>& rows);
 /// The part of the GPU's that concerns streams.
 std::vector<Verdict> judge_streams(const std::vector<Row>& rows);
 

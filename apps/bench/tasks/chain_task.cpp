@@ -1,7 +1,11 @@
 #include "cases/files.hpp"
 #include "cases/scene.hpp"
+#include "image/layout.hpp"
 #include "rig.hpp"
+#include "tasks/further_ports.hpp"
 #include "tasks/task.hpp"
+
+#include <algorithm>
 
 namespace rowflow::bench {
 namespace {
@@ -17,6 +21,7 @@ public:
     if (spec.subject == Subject::chain && !spec.stream) {
       filter_ = spec.threads ? Filter(open_device(Backend::cpu, *spec.threads), chain, spec.input)
                              : Filter(device, chain, spec.input);
+      ports_.emplace(device, *filter_);
     }
     expected =
         compute_expected(spec.same_as.empty() ? chain : Chain::parse(spec.same_as), scene,
@@ -25,7 +30,9 @@ public:
       output = chain.output_info(spec.input);
     }
     // A crop does not read the whole frame, nor does a chain that discards chroma.
-    bytes_read = explain(chain, spec.input).front().bytes_read;
+    const std::size_t all_read = explain(chain, spec.input).front().bytes_read;
+    bytes_read = std::min<std::size_t>(all_read, detail::frame_bytes(spec.input));
+    further_bytes = all_read - bytes_read + (ports_ ? ports_->bytes_written() : 0);
   }
 
   Contender contender(const Rig& rig, From checked_from, To checked_to) override {
@@ -33,12 +40,15 @@ public:
       return {rig.experiment(spec)};
     }
     const bool in_turn_with_rig = spec.pace == Pace::queued || spec.staged;
-    const SubmitOptions options = in_turn_with_rig ? rig.submit_options() : SubmitOptions();
+    const SubmitOptions options =
+        ports_.value().added_to(in_turn_with_rig ? rig.submit_options() : SubmitOptions());
     const Job run = [this, options](From from, To to) {
       launches = submit(from, to, options).wait(statistics_).launches;
     };
     Contender ours{run, output && output->format == Format::grayf32 ? kFloatSamples : Tolerance{}};
-    ours.numbers = [this](const std::uint8_t* /*answer*/) { return numbers_of(statistics_); };
+    ours.numbers = [this](const std::uint8_t* /*answer*/) {
+      return ports_->numbers_with(statistics_);
+    };
     if (spec.pace == Pace::queued) {
       ours.job = [this, options](From from, To to) { submit(from, to, options); };
       // A graph keeps its statistics to itself, so they are those of one more frame after it.
@@ -59,6 +69,7 @@ private:
     return output ? filter_->submit(from, to, options) : filter_->submit(from, options);
   }
 
+  std::optional<FurtherPorts> ports_; ///< The filter waits for its frames before these go.
   std::optional<Filter> filter_;
   Statistics statistics_;
 };

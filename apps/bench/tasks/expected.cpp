@@ -3,6 +3,7 @@
 #include "common/access.hpp"
 #include "operators/operator.hpp"
 #include "operators/script.hpp"
+#include "tasks/further_ports.hpp"
 
 #include <algorithm>
 #include <functional>
@@ -14,17 +15,18 @@ Expected compute_rows(const Chain& chain, const ConstImageView& frame, int rows)
   const Device cpu = Device::open(Backend::reference);
   const ConstImageView input = region(frame, {0, 0, frame.info.width, rows});
   Filter filter(cpu, chain, input.info);
+  FurtherPorts ports(cpu, filter);
   Expected expected;
   Statistics statistics;
   if (chain.effect() == Effect::none) {
-    filter.run(input, statistics);
+    filter.submit(input, ports.added_to({})).wait(statistics);
   }
   // `copy` has no effect either, but the image is all that it gives.
   if (statistics.empty()) {
     expected.image.emplace(cpu, filter.output_info(), Memory::host);
-    filter.run(input, *expected.image, statistics);
+    filter.submit(input, *expected.image, ports.added_to({})).wait(statistics);
   }
-  expected.numbers = numbers_of(statistics);
+  expected.numbers = ports.numbers_with(statistics);
   return expected;
 }
 
@@ -37,14 +39,16 @@ int margin(const Chain& chain, const ImageInfo& input) {
   return rows + rows % 2;
 }
 
-/// As when gains follow from the means of the whole frame, or from a row's place.
+/// As when gains follow from the means of the whole frame, or from a row's place. Nor does a
+/// second image repeat.
 bool needs_every_row(const Chain& chain, const ImageInfo& input) {
   const std::vector<PassInfo> passes = explain(chain, input);
   const detail::Graph graph = detail::lower(detail::Access::script(chain), input);
   const auto depends_on_place = [](const detail::Node& node) {
     return node.has(detail::kNeedsPosition) || node.access.needs_all();
   };
-  return std::any_of(graph.nodes.begin(), graph.nodes.end(), depends_on_place) ||
+  return !graph.paintings().empty() || graph.inputs().size() > 1 ||
+         std::any_of(graph.nodes.begin(), graph.nodes.end(), depends_on_place) ||
          std::any_of(passes.begin(), passes.end(), std::mem_fn(&PassInfo::reorders_rows));
 }
 

@@ -21,7 +21,9 @@ struct Task {
   ConstImageView input; ///< In host memory.
   Expected expected;
   std::optional<ImageInfo> output; ///< None if only numbers come out.
-  std::size_t bytes_read = 0;
+  std::size_t bytes_read = 0;      ///< Of the input.
+  /// Of pictures and of further inputs and outputs, which lie in the same place for each frame.
+  std::size_t further_bytes = 0;
   std::optional<std::uint32_t> launches; ///< Known once the contender's numbers have been read.
 };
 

@@ -7,7 +7,8 @@ __device__ Index witness;
 
 template <int kVectors>
 __device__ void move(const uint4* __restrict__ from, Index reads, uint4* __restrict__ to,
-                     Index writes) {
+                     Index writes, const uint4* __restrict__ second = nullptr,
+                     Index second_reads = 0) {
   const Index first = Index{blockIdx.x} * (kLimitThreads * kVectors) + threadIdx.x;
   uint4 held[kVectors] = {};
 #pragma unroll
@@ -15,6 +16,15 @@ __device__ void move(const uint4* __restrict__ from, Index reads, uint4* __restr
     const Index i = first + k * kLimitThreads;
     if (i < reads) {
       held[k] = from[i];
+    }
+  }
+#pragma unroll
+  for (int k = 0; k < kVectors; ++k) {
+    const Index i = first + k * kLimitThreads;
+    if (i < second_reads) {
+      const uint4 other = second[i];
+      held[k] = {held[k].x ^ other.x, held[k].y ^ other.y, held[k].z ^ other.z,
+                 held[k].w ^ other.w};
     }
   }
 #pragma unroll
@@ -31,6 +41,12 @@ __device__ void move(const uint4* __restrict__ from, Index reads, uint4* __restr
 extern "C" __global__ void __launch_bounds__(kLimitThreads)
     copy_limit(const uint4* __restrict__ from, Index reads, uint4* __restrict__ to, Index writes) {
   move<kCopyVectors>(from, reads, to, writes);
+}
+
+extern "C" __global__ void __launch_bounds__(kLimitThreads)
+    join_limit(const uint4* __restrict__ from, Index reads, const uint4* __restrict__ second,
+               Index second_reads, uint4* __restrict__ to, Index writes) {
+  move<kCopyVectors>(from, reads, to, writes, second, second_reads);
 }
 
 // With no stores to wait behind, more loads must be in flight to keep the memory busy.

@@ -69,15 +69,16 @@ public:
 
   ExpressionRows(Context& context, const Node& node, const std::vector<ExpressionInput>& inputs,
                  u8* state, int step)
-      : context_(context), expression_(*node.as<Expression>()), step_(step),
+      : context_(context), step_(step), height_(node.output->info.height),
         count_(inputs[0].planes.main.width * step),
-        results_(step > 1 ? 1 : static_cast<int>(expression_.results.size())),
-        machine_(context.kernels, program::compile(expression_, results_), fields_of(inputs)),
+        results_(step > 1 ? 1 : static_cast<int>(node.as<Expression>()->results.size())),
+        machine_(context.kernels, program::compile(*node.as<Expression>(), results_),
+                 fields_of(inputs)),
         state_(state) {
     std::map<int, std::shared_ptr<ChannelRows>> apart;
     const auto read = [&](int input, int channel) {
-      return neighbourhood(inputs[input].planes, node.inputs()[input], input, channel,
-                           apart[input]);
+      return neighbourhood(*node.as<Expression>(), inputs[input].planes, node.inputs()[input],
+                           input, channel, apart[input]);
     };
     if (state != nullptr) {
       kept_.emplace(count_ * int{sizeof(float)}, 2 * results_);
@@ -97,7 +98,7 @@ public:
         }
       }
     }
-    if (layout_of(expression_.output.format).channels() > kAlphaChannel) {
+    if (layout_of(node.output->info.format).channels() > kAlphaChannel) {
       alpha_ = read(0, step > 1 ? 0 : kAlphaChannel);
     }
   }
@@ -127,13 +128,14 @@ private:
   };
 
   /// `apart` is shared by the channels of one input.
-  const Neighbourhood* neighbourhood(const Planes& planes, const Input& input, int number,
-                                     int channel, std::shared_ptr<ChannelRows>& apart) {
+  const Neighbourhood* neighbourhood(const Expression& expression, const Planes& planes,
+                                     const Input& input, int number, int channel,
+                                     std::shared_ptr<ChannelRows>& apart) {
     const std::pair key(number, channel);
     if (const auto known = neighbourhoods_.find(key); known != neighbourhoods_.end()) {
       return &known->second;
     }
-    const auto [radius_x, radius_y] = expression_.radii(number);
+    const auto [radius_x, radius_y] = expression.radii(number);
     Plane plane = planes.main;
     if (step_ > plane.step) {
       plane = repeated_across(context_, plane, step_);
@@ -148,7 +150,7 @@ private:
     }
     return &neighbourhoods_
                 .try_emplace(key, context_, plane,
-                             WindowShape{radius_x, radius_y, expression_.border})
+                             WindowShape{radius_x, radius_y, expression.border})
                 .first->second;
   }
 
@@ -160,9 +162,8 @@ private:
 
   /// A stream's rows count on from frame to frame.
   void run(Row y) {
-    const int height = expression_.output.height;
     Row row = y - context_.work.frame_top;
-    row = row >= 0 && row < height ? row : (row % height + height) % height;
+    row = row >= 0 && row < height_ ? row : (row % height_ + height_) % height_;
     machine_.run(static_cast<int>(row), count_, context_.ahead());
   }
 
@@ -187,8 +188,8 @@ private:
   }
 
   Context& context_;
-  const Expression& expression_;
   int step_;
+  int height_; ///< Of a frame.
   int count_;
   int results_;
   program::Machine machine_;
