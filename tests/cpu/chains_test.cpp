@@ -70,6 +70,18 @@ TEST_CASE("windows slide up a frame as well as down it", "[cpu]") {
   }
 }
 
+TEST_CASE("wide rows are eroded and dilated by 3x3 in one step, up or down", "[cpu][threads]") {
+  Random random(1);
+  for (const char* chain :
+       {"erode", "dilate(border=reflect) | flip(vertical)",
+        "measure | open(border=blank) | profile(rows) | flip(vertical) | close"}) {
+    for (const Format format :
+         {Format::gray8, Format::gray16, Format::nv12, Format::rgb, Format::rgba64}) {
+      compare(chain, format, {{256, 1}, {257, 2}, {515, 3}, {300, 23}}, random);
+    }
+  }
+}
+
 TEST_CASE("a narrow crop computes only its own columns, and gets them right", "[cpu]") {
   Random random(1);
   for (const char* before :

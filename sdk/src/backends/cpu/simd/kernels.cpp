@@ -41,6 +41,7 @@ const Kernels* kernels() { return nullptr; }
 #include "backends/cpu/simd/ranks-inl.hpp"
 #include "backends/cpu/simd/raw-inl.hpp"
 #include "backends/cpu/simd/resampling-inl.hpp"
+#include "backends/cpu/simd/small_extreme-inl.hpp"
 #include "backends/cpu/simd/small_mask-inl.hpp"
 #include "backends/cpu/simd/statistics-inl.hpp"
 #include "backends/cpu/simd/sums-inl.hpp"
@@ -70,6 +71,7 @@ const Kernels* kernels() {
     all.extreme = extreme;
     all.sort_columns = sort_columns;
     all.median = median;
+    all.small_extreme = small_extreme;
     all.copy = copy;
     all.split = split;
     all.join = join;

@@ -283,6 +283,13 @@ struct Kernels {
   void (*median)(SampleType type, const u8* const* sorted, int size, int step, u8* out, int count,
                  const Ahead& ahead);
 
+  // small_extreme-inl.hpp, for integer samples.
+  /// Writes the extreme of each sample and its two neighbours in `in` to `across`, and that of the
+  /// result and two `earlier` such rows to `out`. The row has two blocks of pixels or more.
+  void (*small_extreme)(SampleType type, Rank rank, int step, const u8* in,
+                        const u8* const* earlier, u8* across, u8* out, int count,
+                        const Ahead& ahead);
+
   // pixels-inl.hpp
   void (*copy)(const u8* in, u8* out, int bytes, const Ahead& ahead);
   void (*split)(SampleType type, int step, const u8* in, u8* const* channels, int pixels,

@@ -82,7 +82,11 @@ Plane applied(Context& context, const Plane& input, const SampleFunction& functi
                 [&](Threshold cut) { return thresholded(context, input, cut); },
                 [&](const WeightedSum& mask) { return convolved(context, input, shape, mask); },
                 [&](Gradient norm) { return gradient(context, input, shape, norm, std::nullopt); },
-                [&](Rank rank) { return ranked(context, input, shape, rank); },
+                [&](Rank rank) {
+                  const std::optional<Plane> small =
+                      ranked_in_one_step(context, input, shape, rank);
+                  return small ? *small : ranked(context, input, shape, rank);
+                },
                 [&](MedianOfReadings median) {
                   return median_of_readings(context, input, shape, function, median.hole);
                 },

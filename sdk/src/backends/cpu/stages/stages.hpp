@@ -25,6 +25,10 @@ std::optional<Plane> convolved_as_bytes(Context& context, const Plane& input,
 
 Plane ranked(Context& context, const Plane& input, const WindowShape& shape, Rank rank);
 
+/// Nothing unless the window is 3x3, and the rows are ones for `Kernels::small_extreme`.
+std::optional<Plane> ranked_in_one_step(Context& context, const Plane& input,
+                                        const WindowShape& shape, Rank rank);
+
 /// With a choice, of the L2 gradient of 8-bit samples, it gives what that chooses.
 Plane gradient(Context& context, const Plane& input, const WindowShape& shape, Gradient norm,
                std::optional<Choice> choice);
