@@ -45,6 +45,8 @@ std::optional<Code> with_bytes(Code code) {
     return Code::subtract_from_u8;
   case Code::multiply:
     return Code::multiply_u8;
+  case Code::ratio:
+    return Code::ratio_u8;
   default:
     return std::nullopt;
   }
@@ -107,6 +109,13 @@ public:
     b = is_usable(b) ? b : widened(b, lane);
     load(a, lane);
     apply(is_as_wide(b, lane) ? code : with_bytes(code).value(), b, -1, amount);
+  }
+
+  void add_product(Lane lane, int sum, int slot, float factor) {
+    const bool is_bytes = slots_[slot].lane == Lane::u8;
+    slot = is_bytes ? slot : widened(slot, lane);
+    load(sum, lane);
+    apply(is_bytes ? Code::add_product_u8 : Code::add_product, slot, constant(lane, factor));
   }
 
   void choose(Lane lane, int condition, int yes, int no) {
@@ -294,9 +303,9 @@ private:
       code_.apply(Code::recall, code_.add({Slot::input, Lane::f32, number}));
       return code_.keep();
     case Op::add:
-      return binary(Code::add, form);
+      return sum(Code::add, form);
     case Op::subtract:
-      return binary(Code::subtract, form);
+      return sum(Code::subtract, form);
     case Op::multiply:
       return product(form);
     case Op::divide:
@@ -348,6 +357,41 @@ private:
   int binary(Code code, const Form& form, int amount = 0) {
     combine(code, form, amount);
     return code_.keep();
+  }
+
+  /// An operand of a sum as a form and a constant factor, in the sum's lanes.
+  [[nodiscard]] std::pair<int, float> factors_of(const Form& form, int i) const {
+    const int number = form.term.operands[i];
+    const Form& part = form_of(number);
+    const bool is_product = part.term.op == Op::multiply && part.lane == form.lane;
+    const auto in_lanes = [&](float factor, int varying) {
+      const int shift = form.lane == Lane::f32 ? 0 : form.places - form_of(varying).places;
+      return std::pair(varying, std::ldexp(factor, shift));
+    };
+    for (int side = 0; side < 2 && is_product; ++side) {
+      if (const Form& factor = form_of(part.term.operands[side]); factor.kind == Form::known) {
+        return in_lanes(factor.term.value, part.term.operands[1 - side]);
+      }
+    }
+    return in_lanes(1, number);
+  }
+
+  /// A multiple of something that is in memory already takes no instruction of its own.
+  int sum(Code code, const Form& form) {
+    for (int i = 1;
+         i >= (code == Code::add ? 0 : 1) && (form.lane == Lane::i16 || form.lane == Lane::f32);
+         --i) {
+      const auto [number, factor] = factors_of(form, i);
+      const Form& scaled = form_of(number);
+      if (factor != 1 && std::abs(factor) <= 0x7fff && scaled.kind == Form::varying &&
+          (scaled.term.op == Op::sample || made_[number] >= 0)) {
+        const int slot = fetch(number, form.lane, scaled.places);
+        code_.add_product(form.lane, operand(form, 1 - i), slot,
+                          code == Code::add ? factor : -factor);
+        return code_.keep();
+      }
+    }
+    return binary(code, form);
   }
 
   int comparison(Code code, const Form& form) {

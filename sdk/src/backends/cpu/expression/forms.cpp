@@ -89,6 +89,7 @@ private:
       }
     }
     simplify(form);
+    tighten(form);
     choose_lanes(form);
     return append(form);
   }
@@ -127,14 +128,59 @@ private:
     if (is_equality && std::floor(scaled) != scaled) {
       return op == Op::unequal;
     }
-    if (!(bound >= other.range.low && bound <= other.range.high)) {
-      const auto any = static_cast<float>(other.range.low);
-      return evaluate(op, side == 0 ? bound : any, side == 0 ? any : bound, 0) != 0;
+    const auto holds_at = [&](double end) {
+      const auto value = static_cast<float>(end);
+      return evaluate(op, side == 0 ? bound : value, side == 0 ? value : bound, 0) != 0;
+    };
+    if (!(bound >= other.range.low && bound <= other.range.high) ||
+        (!is_equality && holds_at(other.range.low) == holds_at(other.range.high))) {
+      return holds_at(other.range.low);
     }
     const bool goes_up = (op == Op::less) == (side == 1);
     form.term.operands[side] =
         known(std::ldexp(goes_up ? std::ceil(scaled) : std::floor(scaled), -other.places));
     return std::nullopt;
+  }
+
+  /// Whether `upper` is a maximum and `lower` a minimum of things that have one in common.
+  [[nodiscard]] bool is_never_below(int upper, int lower, int depth = 4) const {
+    const detail::Term& above = forms_.all[upper].term;
+    const detail::Term& below = forms_.all[lower].term;
+    bool holds = upper == lower && !forms_.all[upper].range.may_be_nan;
+    for (int i = 0; i < 2 && depth > 0 && !holds; ++i) {
+      holds = (above.op == Op::greatest && is_never_below(above.operands[i], lower, depth - 1)) ||
+              (below.op == Op::least && is_never_below(upper, below.operands[i], depth - 1));
+    }
+    return holds;
+  }
+
+  /// Finds bounds that the operands' ranges alone do not give, which keep most of HSV in bytes.
+  void tighten(Form& form) const {
+    const Op op = form.term.op;
+    if ((op == Op::subtract && operand(form, 0).places == 0 && operand(form, 1).places == 0 &&
+         is_never_below(form.term.operands[0], form.term.operands[1])) ||
+        (op == Op::ratio && operand(form, 0).range.low >= 0)) {
+      form.range.low = std::max(form.range.low, 0.0);
+    } else if (op == Op::choose) {
+      tighten_wrap(form);
+    }
+  }
+
+  /// For `where(a < bound, a + turn, a)`, by which an angle goes round.
+  void tighten_wrap(Form& form) const {
+    const Form& test = operand(form, 0);
+    const Form& turned = operand(form, 1);
+    const Form& angle = operand(form, 2);
+    const auto is_angle_and_known = [&](const Form& one, Op op) {
+      return one.term.op == op && one.term.operands[0] == form.term.operands[2] &&
+             operand(one, 1).kind == Form::known;
+    };
+    if (is_angle_and_known(test, Op::less) && is_angle_and_known(turned, Op::add) &&
+        angle.places == 0 && turned.places == 0) {
+      const double bound = operand(test, 1).term.value;
+      form.range.low = std::min(turned.range.low, bound);
+      form.range.high = std::max(angle.range.high, bound + operand(turned, 1).term.value);
+    }
   }
 
   void simplify(Form& form) {

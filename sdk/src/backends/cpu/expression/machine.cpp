@@ -15,7 +15,7 @@ bool is_block(const Slot& slot) {
 }
 
 template <class Item> void fill_with(u8* block, float value) {
-  std::fill_n(reinterpret_cast<Item*>(block), kBlock, static_cast<Item>(value));
+  std::fill_n(reinterpret_cast<Item*>(block), kLongestStep, static_cast<Item>(value));
 }
 
 void fill_block(u8* block, Lane lane, float value) {
@@ -82,13 +82,13 @@ void Machine::place_temporaries() {
 void Machine::place_blocks() {
   std::size_t bytes = kCacheLine;
   for (const Slot& slot : program_.slots) {
-    bytes += is_block(slot) ? kBlock * size_of(slot.lane) : 0;
+    bytes += is_block(slot) ? kLongestStep * size_of(slot.lane) : 0;
   }
   blocks_ = allocate_host(bytes);
   u8* next = blocks_.bytes.get();
   for (std::size_t i = 0; i < rows_.size(); ++i) {
     if (const Slot& slot = program_.slots[i]; is_block(slot)) {
-      rows_[i] = std::exchange(next, next + kBlock * size_of(slot.lane));
+      rows_[i] = std::exchange(next, next + kLongestStep * size_of(slot.lane));
       if (slot.kind == Slot::constant) {
         fill_block(rows_[i], slot.lane, slot.value);
       } else {
@@ -99,19 +99,27 @@ void Machine::place_blocks() {
 }
 
 void Machine::assemble() {
-  instructions_.reserve(program_.steps.size());
-  for (const Step& step : program_.steps) {
-    Instruction& instruction = instructions_.emplace_back(Instruction{step.code, step.amount});
-    if (runs_.empty() || runs_.back().lane != step.lane) {
-      runs_.push_back({step.lane, &instruction, &instruction});
+  const std::vector<Step>& steps = program_.steps;
+  instructions_.reserve(2 * steps.size()); // They must not move.
+  std::ptrdiff_t most_work = 0;
+  for (auto step = steps.begin(); step != steps.end(); ++step) {
+    Instruction& instruction = instructions_.emplace_back(Instruction{step->code, step->amount});
+    if (step == steps.begin() || step[-1].lane != step->lane) {
+      runs_.push_back({step->lane, &instruction});
     }
-    ++runs_.back().end;
-    for (std::size_t i = 0; i < step.slots.size() && step.slots[i] >= 0; ++i) {
-      const int number = step.slots[i];
+    for (std::size_t i = 0; i < step->slots.size() && step->slots[i] >= 0; ++i) {
+      const int number = step->slots[i];
       const Slot& slot = program_.slots[number];
       instruction.operands[i] = {rows_[number], is_block(slot) ? 0 : ~std::size_t{0}};
       if (rows_[number] == nullptr) {
         row_operands_.push_back({&instruction.operands[i], number, size_of(slot.lane)});
+      }
+    }
+    if (step + 1 == steps.end() || step[1].lane != step->lane) {
+      const Instruction* end = &instructions_.emplace_back(Instruction{Code::end});
+      if (const auto work = (end - runs_.back().first) * size_of(step->lane); work > most_work) {
+        most_work = work;
+        longest_run_ = runs_.size() - 1;
       }
     }
   }
@@ -136,7 +144,7 @@ void Machine::update_uniforms(int y) {
 
 void Machine::run(int y, int count, const Ahead& ahead) {
   update_uniforms(y);
-  const int turns = divide_up(count, kBlock) * static_cast<int>(runs_.size());
+  const int turns = divide_up(count, kBlock);
   const int input_step = divide_up(ahead.input.bytes, turns);
   const int output_step = divide_up(ahead.output.bytes, turns);
   Ahead share{{ahead.input.first}, {ahead.output.first}};
@@ -150,10 +158,10 @@ void Machine::run(int y, int count, const Ahead& ahead) {
     share.input.bytes = blocks * input_step;
     share.output.bytes = blocks * output_step;
     for (const Run& run : runs_) {
-      kernels_.execute(run, blocks * kBlock, share);
-      share.input.first += share.input.bytes;
-      share.output.first += share.output.bytes;
+      kernels_.execute(run, blocks * kBlock, &run == &runs_[longest_run_] ? share : kNothingAhead);
     }
+    share.input.first += share.input.bytes;
+    share.output.first += share.output.bytes;
     done += blocks * kBlock;
   }
 }

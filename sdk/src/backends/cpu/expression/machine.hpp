@@ -44,6 +44,7 @@ private:
   Allocation blocks_;
   std::vector<Instruction> instructions_;
   std::vector<Run> runs_;
+  std::size_t longest_run_ = 0; ///< It does the prefetching, since it can hide the most waiting.
   std::vector<RowOperand> row_operands_;
   std::vector<int> uniform_forms_;
   std::vector<int> uniform_slots_;

@@ -6,6 +6,7 @@
 #include "shared/expression.cuh"
 
 #include <algorithm>
+#include <iterator>
 #include <type_traits>
 #include <utility>
 
@@ -29,7 +30,7 @@ using program::Code;
 using program::Instruction;
 
 /// Half of AVX2's registers, which leaves the rest for operands.
-template <class T> constexpr int kVectors = std::min(8, kBlock / kLanes<T>);
+template <class T> constexpr int vectors_for(int items) { return std::min(8, items / kLanes<T>); }
 
 /// Unrolled from the start, so that an array which it indexes can lie in registers.
 template <int kCount, class Body> HWY_INLINE void unrolled(const Body& body) {
@@ -83,121 +84,207 @@ HWY_INLINE Vec<i16> ratio_of(Vec<i16> parts, Vec<i16> wholes, int scale) {
                      bits_as<i16>(hn::ShiftRight<kBits>(even)));
 }
 
+template <class Item> HWY_INLINE Item* items_of(const program::Operand& operand, std::size_t x) {
+  return as<Item>(operand.first) + (x & operand.index_mask);
+}
+
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wpedantic" // For the addresses of labels.
+
 /// Carries out instructions on the items from `x` on.
-template <class T> class Accumulator {
+template <class T, int kVectors> class Accumulator {
 public:
+  static constexpr int kStep = kVectors * kLanes<T>;
+
   // An implicit constructor would be compiled for the baseline instruction set.
   HWY_INLINE Accumulator() {
-    unrolled<kVectors<T>>([&](int i) HWY_ATTR { vectors_[i] = all<T>(0); });
+    unrolled<kVectors>([&](int i) HWY_ATTR { vectors_[i] = all<T>(0); });
   }
 
-  HWY_INLINE void execute(const Instruction& instruction, std::size_t x) {
-    const Step step{instruction, x};
-    switch (instruction.code) {
-    case Code::load:
-      return combine<T>(step, kSecond);
-    case Code::load_u8:
-      return combine<u8>(step, kSecond);
-    case Code::load_i16:
-      return combine<i16>(step, kSecond);
-    case Code::load_u16:
-      return combine<u16>(step, kSecond);
-    case Code::store:
-      return store_each(step, [](V v) HWY_ATTR { return v; });
-    case Code::store_u8:
-      return store_samples<u8>(step);
-    case Code::store_u16:
-      return store_samples<u16>(step);
-    case Code::store_condition:
-      return store_narrower<u8>(step, [](auto v) HWY_ATTR {
-        return bits_as<Signed>(hn::ShiftRight<8 * sizeof(T) - 8>(bits_as<hwy::MakeUnsigned<T>>(v)));
-      });
-    case Code::add:
-      return add<T>(step);
-    case Code::add_u8:
-      return add<u8>(step);
-    case Code::subtract:
-      return subtract<T>(step);
-    case Code::subtract_u8:
-      return subtract<u8>(step);
-    case Code::subtract_from:
-      return subtract_from<T>(step);
-    case Code::subtract_from_u8:
-      return subtract_from<u8>(step);
-    case Code::multiply:
-      return multiply<T>(step);
-    case Code::multiply_u8:
-      return multiply<u8>(step);
-    case Code::least:
-      return combine<T>(step, [](V a, V b) HWY_ATTR { return hn::Min(a, b); });
-    case Code::greatest:
-      return combine<T>(step, [](V a, V b) HWY_ATTR { return hn::Max(a, b); });
-    case Code::less:
-      return combine<T>(step, [](V a, V b) HWY_ATTR { return holds<T>(hn::Lt(a, b)); });
-    case Code::greater:
-      return combine<T>(step, [](V a, V b) HWY_ATTR { return holds<T>(hn::Lt(b, a)); });
-    case Code::at_most:
-      return combine<T>(step, [](V a, V b) HWY_ATTR { return no_greater<T>(a, b); });
-    case Code::at_least:
-      return combine<T>(step, [](V a, V b) HWY_ATTR { return no_greater<T>(b, a); });
-    case Code::equal:
-      return combine<T>(step, [](V a, V b) HWY_ATTR { return holds<T>(hn::Eq(a, b)); });
-    case Code::opposite:
-      return change([](V v) HWY_ATTR { return hn::Not(v); });
-    case Code::replace_where:
-      return replace<true>(step);
-    case Code::replace_unless:
-      return replace<false>(step);
-    case Code::both:
-      return combine_if<kIsByte>(step, [](auto a, auto b) HWY_ATTR { return hn::And(a, b); });
-    case Code::either:
-      return combine_if<kIsByte>(step, [](auto a, auto b) HWY_ATTR { return hn::Or(a, b); });
-    case Code::select:
-      return select(step);
-    case Code::distance:
-      return combine_if<std::is_unsigned_v<T>>(step, [](auto a, auto b) HWY_ATTR {
-        return hn::Or(hn::SaturatedSub(a, b), hn::SaturatedSub(b, a));
-      });
-    case Code::magnitude:
-      return change<std::is_signed_v<T>>([](auto v) HWY_ATTR { return hn::Abs(v); });
-    case Code::shift_right:
-      return combine_if<sizeof(T) == 2>(step, [bits = instruction.amount](auto a, auto b) HWY_ATTR {
-        return hn::ShiftRightSame(hn::Add(a, b), bits);
-      });
-    case Code::ratio:
-      return combine_if<std::is_same_v<T, i16>>(step,
-                                                [scale = instruction.amount](auto a, auto b)
-                                                    HWY_ATTR { return ratio_of(a, b, scale); });
-    case Code::divide:
-      return combine_if<kIsFloat<T>>(step, [](auto a, auto b) HWY_ATTR { return hn::Div(a, b); });
-    case Code::divide_into:
-      return combine_if<kIsFloat<T>>(step, [](auto a, auto b) HWY_ATTR { return hn::Div(b, a); });
-    case Code::least_number:
-      return combine_if<kIsFloat<T>>(step, [](auto a, auto b) HWY_ATTR {
-        return hn::IfThenElse(hn::Or(hn::IsNaN(a), hn::Lt(b, a)), b, a);
-      });
-    case Code::greatest_number:
-      return combine_if<kIsFloat<T>>(step, [](auto a, auto b) HWY_ATTR {
-        return hn::IfThenElse(hn::Or(hn::IsNaN(a), hn::Lt(a, b)), b, a);
-      });
-    case Code::floor:
-      return change<kIsFloat<T>>([](auto v) HWY_ATTR { return hn::Floor(v); });
-    case Code::round:
-      return change<kIsFloat<T>>([](auto v) HWY_ATTR {
-        const auto below = hn::Floor(v);
-        return below + hn::IfThenElseZero(hn::Ge(v - below, all<float>(0.5F)), all<float>(1));
-      });
-    case Code::root:
-      return change<kIsFloat<T>>([](auto v) HWY_ATTR { return hn::Sqrt(v); });
-    case Code::recall:
-      return combine_if<kIsFloat<T>>(
-          step, [](auto a, auto b) HWY_ATTR { return hn::IfThenElse(hn::IsFinite(b), b, a); });
-    case Code::store_state:
-      return store_each<kIsFloat<T>>(step, [](auto v) HWY_ATTR {
-        return hn::IfThenZeroElse(hn::Lt(hn::Abs(v), all<float>(kernels::kLeastKept)), v);
-      });
+  /// Goes on from `x` for as long as whole steps are left, and returns where it stopped.
+  ///
+  /// Each instruction has its own jump to the next, which a processor predicts far better than the
+  /// one jump of a switch.
+  HWY_FLATTEN static std::size_t advance(const Instruction* first, std::size_t x, std::size_t count,
+                                         const Ahead& ahead) {
+    // In the order of `Code`.
+    static const void* const kLabels[] = {
+        &&load,        &&load_u8,     &&load_i16,        &&load_u16,       &&store,
+        &&store_u8,    &&store_u16,   &&store_condition, &&store_state,    &&add,
+        &&add_u8,      &&subtract,    &&subtract_u8,     &&subtract_from,  &&subtract_from_u8,
+        &&multiply,    &&multiply_u8, &&add_product,     &&add_product_u8, &&divide,
+        &&divide_into, &&least,       &&greatest,        &&least_number,   &&greatest_number,
+        &&distance,    &&magnitude,   &&floor,           &&round,          &&root,
+        &&ratio,       &&ratio_u8,    &&shift_right,     &&recall,         &&less,
+        &&greater,     &&at_most,     &&at_least,        &&equal,          &&both,
+        &&either,      &&opposite,    &&select,          &&replace_where,  &&replace_unless,
+        &&end};
+    static_assert(std::size(kLabels) == static_cast<std::size_t>(Code::end) + 1);
+    Warmer warmer(ahead, std::max<std::size_t>((count - x) / kStep, 1));
+    Accumulator it;
+    Step step{first, x - kStep};
+  end:
+    step = {first, step.x + kStep};
+    if (step.x + kStep > count) {
+      return step.x;
     }
-    __builtin_unreachable();
+    warmer.turn();
+    goto* kLabels[static_cast<int>(first->code)];
+#define ROWFLOW_NEXT goto* kLabels[static_cast<int>((++step.instruction)->code)]
+  load:
+    it.template combine<T>(step, kSecond);
+    ROWFLOW_NEXT;
+  load_u8:
+    it.template combine<u8>(step, kSecond);
+    ROWFLOW_NEXT;
+  load_i16:
+    it.template combine<i16>(step, kSecond);
+    ROWFLOW_NEXT;
+  load_u16:
+    it.template combine<u16>(step, kSecond);
+    ROWFLOW_NEXT;
+  store:
+    it.store_each(step, [](V v) HWY_ATTR { return v; });
+    ROWFLOW_NEXT;
+  store_u8:
+    it.template store_samples<u8>(step);
+    ROWFLOW_NEXT;
+  store_u16:
+    it.template store_samples<u16>(step);
+    ROWFLOW_NEXT;
+  store_condition:
+    it.template store_narrower<u8>(step, [](auto v) HWY_ATTR {
+      return bits_as<Signed>(hn::ShiftRight<8 * sizeof(T) - 8>(bits_as<hwy::MakeUnsigned<T>>(v)));
+    });
+    ROWFLOW_NEXT;
+  store_state:
+    it.template store_each<kIsFloat<T>>(step, [](auto v) HWY_ATTR {
+      return hn::IfThenZeroElse(hn::Lt(hn::Abs(v), all<float>(kernels::kLeastKept)), v);
+    });
+    ROWFLOW_NEXT;
+  add:
+    it.template add<T>(step);
+    ROWFLOW_NEXT;
+  add_u8:
+    it.template add<u8>(step);
+    ROWFLOW_NEXT;
+  subtract:
+    it.template subtract<T>(step);
+    ROWFLOW_NEXT;
+  subtract_u8:
+    it.template subtract<u8>(step);
+    ROWFLOW_NEXT;
+  subtract_from:
+    it.template subtract_from<T>(step);
+    ROWFLOW_NEXT;
+  subtract_from_u8:
+    it.template subtract_from<u8>(step);
+    ROWFLOW_NEXT;
+  multiply:
+    it.template multiply<T>(step);
+    ROWFLOW_NEXT;
+  multiply_u8:
+    it.template multiply<u8>(step);
+    ROWFLOW_NEXT;
+  add_product:
+    it.template add_product<T>(step);
+    ROWFLOW_NEXT;
+  add_product_u8:
+    it.template add_product<u8>(step);
+    ROWFLOW_NEXT;
+  divide:
+    it.template combine_if<kIsFloat<T>>(step,
+                                        [](auto a, auto b) HWY_ATTR { return hn::Div(a, b); });
+    ROWFLOW_NEXT;
+  divide_into:
+    it.template combine_if<kIsFloat<T>>(step,
+                                        [](auto a, auto b) HWY_ATTR { return hn::Div(b, a); });
+    ROWFLOW_NEXT;
+  least:
+    it.template combine<T>(step, [](V a, V b) HWY_ATTR { return hn::Min(a, b); });
+    ROWFLOW_NEXT;
+  greatest:
+    it.template combine<T>(step, [](V a, V b) HWY_ATTR { return hn::Max(a, b); });
+    ROWFLOW_NEXT;
+  least_number:
+    it.template combine_if<kIsFloat<T>>(step, [](auto a, auto b) HWY_ATTR {
+      return hn::IfThenElse(hn::Or(hn::IsNaN(a), hn::Lt(b, a)), b, a);
+    });
+    ROWFLOW_NEXT;
+  greatest_number:
+    it.template combine_if<kIsFloat<T>>(step, [](auto a, auto b) HWY_ATTR {
+      return hn::IfThenElse(hn::Or(hn::IsNaN(a), hn::Lt(a, b)), b, a);
+    });
+    ROWFLOW_NEXT;
+  distance:
+    it.template combine_if<std::is_unsigned_v<T>>(step, [](auto a, auto b) HWY_ATTR {
+      return hn::Or(hn::SaturatedSub(a, b), hn::SaturatedSub(b, a));
+    });
+    ROWFLOW_NEXT;
+  magnitude:
+    it.template change<std::is_signed_v<T>>([](auto v) HWY_ATTR { return hn::Abs(v); });
+    ROWFLOW_NEXT;
+  floor:
+    it.template change<kIsFloat<T>>([](auto v) HWY_ATTR { return hn::Floor(v); });
+    ROWFLOW_NEXT;
+  round:
+    it.template change<kIsFloat<T>>([](auto v) HWY_ATTR {
+      const auto below = hn::Floor(v);
+      return below + hn::IfThenElseZero(hn::Ge(v - below, all<float>(0.5F)), all<float>(1));
+    });
+    ROWFLOW_NEXT;
+  root:
+    it.template change<kIsFloat<T>>([](auto v) HWY_ATTR { return hn::Sqrt(v); });
+    ROWFLOW_NEXT;
+  ratio:
+    it.template ratio<T>(step);
+    ROWFLOW_NEXT;
+  ratio_u8:
+    it.template ratio<u8>(step);
+    ROWFLOW_NEXT;
+  shift_right:
+    it.template combine_if<sizeof(T) == 2>(
+        step, [bits = step.instruction->amount](auto a, auto b)
+                  HWY_ATTR { return hn::ShiftRightSame(hn::Add(a, b), bits); });
+    ROWFLOW_NEXT;
+  recall:
+    it.template combine_if<kIsFloat<T>>(
+        step, [](auto a, auto b) HWY_ATTR { return hn::IfThenElse(hn::IsFinite(b), b, a); });
+    ROWFLOW_NEXT;
+  less:
+    it.template combine<T>(step, [](V a, V b) HWY_ATTR { return holds<T>(hn::Lt(a, b)); });
+    ROWFLOW_NEXT;
+  greater:
+    it.template combine<T>(step, [](V a, V b) HWY_ATTR { return holds<T>(hn::Lt(b, a)); });
+    ROWFLOW_NEXT;
+  at_most:
+    it.template combine<T>(step, [](V a, V b) HWY_ATTR { return no_greater<T>(a, b); });
+    ROWFLOW_NEXT;
+  at_least:
+    it.template combine<T>(step, [](V a, V b) HWY_ATTR { return no_greater<T>(b, a); });
+    ROWFLOW_NEXT;
+  equal:
+    it.template combine<T>(step, [](V a, V b) HWY_ATTR { return holds<T>(hn::Eq(a, b)); });
+    ROWFLOW_NEXT;
+  both:
+    it.template combine_if<kIsByte>(step, [](auto a, auto b) HWY_ATTR { return hn::And(a, b); });
+    ROWFLOW_NEXT;
+  either:
+    it.template combine_if<kIsByte>(step, [](auto a, auto b) HWY_ATTR { return hn::Or(a, b); });
+    ROWFLOW_NEXT;
+  opposite:
+    it.change([](V v) HWY_ATTR { return hn::Not(v); });
+    ROWFLOW_NEXT;
+  select:
+    it.select(step);
+    ROWFLOW_NEXT;
+  replace_where:
+    it.template replace<true>(step);
+    ROWFLOW_NEXT;
+  replace_unless:
+    it.template replace<false>(step);
+    ROWFLOW_NEXT;
+#undef ROWFLOW_NEXT
   }
 
 private:
@@ -206,12 +293,11 @@ private:
   static constexpr bool kIsByte = sizeof(T) == 1;
 
   struct Step {
-    const Instruction& instruction;
+    const Instruction* instruction;
     std::size_t x;
 
     template <class Item> [[nodiscard]] HWY_INLINE Item* operand(int number = 0) const {
-      const program::Operand& operand = instruction.operands[number];
-      return as<Item>(operand.first) + (x & operand.index_mask);
+      return items_of<Item>(instruction->operands[number], x);
     }
   };
 
@@ -224,7 +310,7 @@ private:
 
   template <bool kExists = true, class Function> HWY_INLINE void change(const Function& function) {
     if constexpr (kExists) {
-      unrolled<kVectors<T>>([&](int i) HWY_ATTR { vectors_[i] = function(vectors_[i]); });
+      unrolled<kVectors>([&](int i) HWY_ATTR { vectors_[i] = function(vectors_[i]); });
     }
   }
 
@@ -232,7 +318,7 @@ private:
   HWY_INLINE void combine_if(Step step, const Function& function) {
     if constexpr (kExists) {
       const Item* from = step.template operand<Item>();
-      unrolled<kVectors<T>>([&](int i) HWY_ATTR {
+      unrolled<kVectors>([&](int i) HWY_ATTR {
         vectors_[i] = function(vectors_[i], load_as<T>(from + i * kLanes<T>));
       });
     }
@@ -256,11 +342,23 @@ private:
     combine_if<!kIsByte, Item>(step, [](auto a, auto b) HWY_ATTR { return hn::Mul(a, b); });
   }
 
+  template <class Item> HWY_INLINE void add_product(Step step) {
+    const V factor = load(step.template operand<T>(1));
+    combine_if<std::is_signed_v<T>, Item>(step, [&](auto a, auto b)
+                                                    HWY_ATTR { return a + hn::Mul(b, factor); });
+  }
+
+  template <class Item> HWY_INLINE void ratio(Step step) {
+    combine_if<std::is_same_v<T, i16>, Item>(step,
+                                             [scale = step.instruction->amount](auto a, auto b)
+                                                 HWY_ATTR { return ratio_of(a, b, scale); });
+  }
+
   HWY_INLINE void select([[maybe_unused]] Step step) {
     if constexpr (kIsByte) {
       const T* yes = step.template operand<T>(0);
       const T* no = step.template operand<T>(1);
-      unrolled<kVectors<T>>([&](int i) HWY_ATTR {
+      unrolled<kVectors>([&](int i) HWY_ATTR {
         vectors_[i] =
             hn::IfVecThenElse(vectors_[i], load(yes + i * kLanes<T>), load(no + i * kLanes<T>));
       });
@@ -270,7 +368,7 @@ private:
   template <bool kWhere> HWY_INLINE void replace(Step step) {
     const T* others = step.template operand<T>(0);
     const auto* conditions = step.template operand<std::int8_t>(1);
-    unrolled<kVectors<T>>([&](int i) HWY_ATTR {
+    unrolled<kVectors>([&](int i) HWY_ATTR {
       const auto is_set = hn::MaskFromVec(bits_as<T>(load_as<Signed>(conditions + i * kLanes<T>)));
       const V other = load(others + i * kLanes<T>);
       vectors_[i] = kWhere ? hn::IfThenElse(is_set, other, vectors_[i])
@@ -282,8 +380,7 @@ private:
   HWY_INLINE void store_each(Step step, const Function& function) {
     if constexpr (kExists) {
       T* to = step.template operand<T>();
-      unrolled<kVectors<T>>([&](int i)
-                                HWY_ATTR { store(function(vectors_[i]), to + i * kLanes<T>); });
+      unrolled<kVectors>([&](int i) HWY_ATTR { store(function(vectors_[i]), to + i * kLanes<T>); });
     }
   }
 
@@ -292,7 +389,7 @@ private:
     if constexpr (sizeof(Sample) < sizeof(T)) {
       constexpr int kParts = kLanes<Sample> / kLanes<T>;
       auto* to = step.template operand<Sample>();
-      unrolled<kVectors<T> / kParts>([&](int i) HWY_ATTR {
+      unrolled<kVectors / kParts>([&](int i) HWY_ATTR {
         store_narrowed(to + i * kLanes<Sample>, [&](int at) HWY_ATTR {
           return function(vectors_[i * kParts + at / kLanes<T>]);
         });
@@ -310,18 +407,17 @@ private:
     });
   }
 
-  V vectors_[kVectors<T>];
+  V vectors_[kVectors];
 };
 
-template <class T> HWY_FLATTEN void execute_in(program::Run run, int count, const Ahead& ahead) {
-  constexpr int kStep = kVectors<T> * kLanes<T>;
-  Warmer warmer(ahead, count / kStep);
-  Accumulator<T> accumulator;
-  for (int x = 0; x < count; x += kStep) {
-    warmer.turn();
-    for (const Instruction* next = run.first; next != run.end; ++next) {
-      accumulator.execute(*next, x);
-    }
+#pragma GCC diagnostic pop
+
+template <class T> void execute_in(const Instruction* first, int count, const Ahead& ahead) {
+  using Long = Accumulator<T, vectors_for<T>(program::kLongestStep)>;
+  using Short = Accumulator<T, vectors_for<T>(kBlock)>;
+  const std::size_t done = count < Long::kStep ? 0 : Long::advance(first, 0, count, ahead);
+  if (static_cast<int>(done) < count) {
+    Short::advance(first, done, count, done > 0 ? program::kNothingAhead : ahead);
   }
 }
 
@@ -330,13 +426,13 @@ template <class T> HWY_FLATTEN void execute_in(program::Run run, int count, cons
 void execute(const program::Run& run, int count, const Ahead& ahead) {
   switch (run.lane) {
   case program::Lane::u8:
-    return execute_in<u8>(run, count, ahead);
+    return execute_in<u8>(run.first, count, ahead);
   case program::Lane::i16:
-    return execute_in<i16>(run, count, ahead);
+    return execute_in<i16>(run.first, count, ahead);
   case program::Lane::u16:
-    return execute_in<u16>(run, count, ahead);
+    return execute_in<u16>(run.first, count, ahead);
   case program::Lane::f32:
-    return execute_in<float>(run, count, ahead);
+    return execute_in<float>(run.first, count, ahead);
   }
 }
 

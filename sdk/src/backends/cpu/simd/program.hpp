@@ -11,6 +11,11 @@
 
 namespace rowflow::detail::cpu::program {
 
+/// The most items that an instruction takes at once.
+inline constexpr int kLongestStep = 2 * kBlock;
+
+inline constexpr Ahead kNothingAhead{};
+
 /// A condition is bytes of 255 or 0.
 enum class Lane { u8, i16, u16, f32 };
 
@@ -38,6 +43,8 @@ enum class Code {
   subtract_from_u8,
   multiply,
   multiply_u8,
+  add_product, ///< Of the two operands, of which the second is a constant.
+  add_product_u8,
   divide,
   divide_into,
   least,
@@ -49,7 +56,8 @@ enum class Code {
   floor,
   round,
   root,
-  ratio,       ///< As the term of that name, whose constant is the `amount`.
+  ratio, ///< As the term of that name, whose constant is the `amount`.
+  ratio_u8,
   shift_right, ///< By the `amount`, after adding the operand.
   recall,      ///< The operand, where that is finite.
 
@@ -64,24 +72,25 @@ enum class Code {
   select,        ///< By the accumulator, of the two operands.
   replace_where, ///< With the first operand, where the second holds.
   replace_unless,
+
+  end,
 };
 
 struct Operand {
   u8* first = nullptr;
-  std::size_t index_mask = 0; ///< All ones for a row, and 0 for one block that serves everywhere.
+  std::size_t index_mask = 0; ///< All ones for a row, and 0 for one step of a constant.
 };
 
 struct Instruction {
-  Code code = Code::load;
+  Code code = Code::end;
   int amount = 0;
   std::array<Operand, 2> operands{};
 };
 
-/// Instructions in one kind of lanes. The first is a load.
+/// Instructions in one kind of lanes. The first is a load, and the last an `end`.
 struct Run {
   Lane lane;
   const Instruction* first;
-  const Instruction* end;
 };
 
 } // namespace rowflow::detail::cpu::program
