@@ -45,6 +45,9 @@ chains=(
   'gray16 47x63 transpose | flip(vertical) | debayer(rggb, bits=10) | lut(lift.cube) | convert(i420_10le)'
   'p010 47x63 transpose | gain(2) | gaussian(7) | invert | convert(yuy2) | gain(2) |
     box(7, border=blank)'
+  "nv12 47x63 s = transpose | measure; r = s | flip(vertical); s | blend(r) | denoise | gray |
+    expr('v[1, 1] / (r[0, 3] + 1) + s.mean * x + round(sqrt(y) / k) + (v < k)', k=2)"
+  'rgb 47x63 transpose | inrange([1 2 3], [4 5 6])'
 )
 
 # The files that the chains name.

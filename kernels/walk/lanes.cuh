@@ -110,7 +110,12 @@ __forceinline__ Halves positive_difference(Halves a, Halves b) {
 /// For values that are not negative. Xavier has no minimum of halves.
 __forceinline__ Pair at_most_white(Halves a) {
   const Halves white{in_both(kWhite<u8>)};
+#if __CUDA_ARCH__ >= 800
+  asm("min.f16x2 %0, %0, %1;" : "+r"(a.bits) : "r"(white.bits));
+  return {a.bits};
+#else
   return {(white - positive_difference(white, a)).bits};
+#endif
 }
 
 /// What 1 in `Halves` is worth as a float.

@@ -128,6 +128,19 @@ __forceinline__ Wide add(Wide a, Wide b) { return {a.low + b.low, a.high + b.hig
 __forceinline__ Wide subtract(Wide a, Wide b) { return {a.low - b.low, a.high - b.high}; }
 __forceinline__ Wide multiply(Wide a, Wide b) { return {a.low * b.low, a.high * b.high}; }
 __forceinline__ Wide divide(Wide a, Wide b) { return {a.low / b.low, a.high / b.high}; }
+/// The same for numbers that are 0 or far from both ends of the range of floats. It is what a
+/// division does for those, without the branch for others, which keeps pixels from overlapping.
+template <bool kByZero> __forceinline__ Wide divide_ordinary(Wide a, Wide b) {
+  const auto one = [](float top, float bottom) {
+    float rough;
+    asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(rough) : "f"(bottom));
+    const float reciprocal = fmaf(rough, fmaf(-bottom, rough, 1), rough);
+    const float guess = top * reciprocal;
+    const float quotient = fmaf(reciprocal, fmaf(-bottom, guess, top), guess);
+    return kByZero && bottom == 0 ? top * fabsf(rough) : quotient;
+  };
+  return each(one, a, b);
+}
 /// Takes the sign from a zero.
 __forceinline__ Wide plain(Wide a) { return add(a, both_are(0)); }
 __forceinline__ Wide least(Wide a, Wide b) { return {fminf(a.low, b.low), fminf(a.high, b.high)}; }

@@ -141,6 +141,15 @@ TEST_CASE("chains survive each failed allocation") {
   CHECK_SWEEP(Chain(chain).size());
   CHECK_SWEEP((other = chain).size());
   CHECK_SWEEP(chain.then(chain).size());
+  const char* const graph_text =
+      "r = input(right) | measure; expr('v - r + r.mean * k', k=2) | output(d)";
+  CHECK_SWEEP(Chain::parse(graph_text).size());
+  const Chain graph = Chain::parse(graph_text);
+  CHECK_SWEEP(graph.inputs().size());
+  CHECK_SWEEP(graph.outputs().size());
+  CHECK_SWEEP(chain.then(graph).size());
+  CHECK_SWEEP(
+      graph.with_input("right", {Format::rgb, 4, 4}).output_info({Format::gray8, 4, 4}, "d").width);
   CHECK_SWEEP(chain.has("a name that no operator has"));
   CHECK_SWEEP(chain.anchored(kGray).size());
   const Chain lens = Chain::parse("undistort(lens.yaml)", square_calibration(kSide));

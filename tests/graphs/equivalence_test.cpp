@@ -136,6 +136,16 @@ COMPARISON_CASE("whole numbers in narrow lanes") {
       kOddFrames);
 }
 
+COMPARISON_CASE("quotients are rounded as a CPU rounds them") {
+  // The floats show every bit.
+  compare(
+      devices,
+      {{Format::rgb48,
+        "c = copy; expr('(c.r * 251 - c.g * 7) / (c.b * 13 - c.g)', format=grayf32)"},
+       {Format::rgb, "c = copy; expr('(c.r - c.g) / (c.b - c.g) + c.r / 0.7', format=grayf32)"}},
+      {{{1, 1}, {999, 400}}});
+}
+
 COMPARISON_CASE("graphs of interlaced frames") {
   Sweep fields{{{33, 17}, {16, 8}, {5, 2}}};
   fields.tags.fields = FieldOrder::top_first;

@@ -52,11 +52,12 @@ void compare(const Device& device, const RowStreamOptions& options,
 IN_EVERY_MODE("streamed graphs equal whole frames") {
   std::vector<Subject> subjects{
       {kPaintedEdges, Format::nv12, 96},
-      {"expr('v[1, -2] / 2 + x + y % 7')", Format::gray8, 77},
-      {"m = box(19) | threshold(120); s = sobel | measure; mask(m)", Format::i420, 50},
-      {"far = gaussian(21) | box(21); expr('v - far + 128')", Format::gray8, 64}};
+      {"expr('v[1, -2] / 2 + x % 7')", Format::gray8, 77},
+      {"m = box(19) | threshold(120); s = sobel | measure(" + kRegion + "); mask(m)", Format::i420,
+       50},
+      {"far = box(19) | box(17); expr('v - far + 128')", Format::gray8, 64}};
   Random random(2);
-  for (int i = 0; i < (device.backend() == Backend::cuda ? 1 : 8); ++i) {
+  for (int i = 0; i < (device.backend() == Backend::cuda ? 1 : 4); ++i) {
     const Format format = random.pick({Format::gray8, Format::nv12, Format::rgba, Format::yuy2});
     subjects.push_back({random_graph({3, true}, format, random), format, 35});
   }

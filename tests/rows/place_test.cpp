@@ -57,6 +57,11 @@ void check_places(const Device& device, const Device& judge, const Chain& chain,
 
 } // namespace
 
+IN_EVERY_MODE("y starts again with each frame of an endless image") {
+  check_places(device, reference_device(), Chain::parse("expr('v / 2 + 100 * y / height')"),
+               options);
+}
+
 IN_EVERY_MODE("a flat field repeats with each frame of an endless image") {
   check_places(
       device, reference_device(),

@@ -53,7 +53,9 @@ private:
     case 1:
       return *parameters_.insert(random_.pick({"p", "q", "level", "gain", "k"})).first;
     case 2:
-      return random_.pick({"x", "y", "x", "y", "width", "height", "black", "white"});
+      return recipe_.has_rows
+                 ? random_.pick({"x", "y", "x", "y", "width", "height", "black", "white"})
+                 : random_.pick({"x", "width", "black", "white"});
     case 3:
       return recipe_.has_last           ? "last"
              : !recipe_.numbers.empty() ? random_.pick(recipe_.numbers)
@@ -135,10 +137,10 @@ private:
     for (int stages = random_.between(1, 2); stages > 0; --stages) {
       text += " | " + (names_.size() > 1 && random_.one_in(3) ? join() : stage());
     }
-    if (!is_float_ && !own.empty() && random_.one_in(5)) {
+    if (!is_float_ && !recipe_.is_streamed && !own.empty() && random_.one_in(5)) {
       const bool is_focus = random_.one_in(2);
       text += is_focus ? " | focus" : " | gray | measure";
-      if (!is_focus && !recipe_.is_streamed) {
+      if (!is_focus) {
         fields_.push_back(own + random_.pick({".mean", ".min", ".max", ".stddev"}));
       }
     }
@@ -178,7 +180,9 @@ private:
     images.emplace_back("v");
     const int radius = random_.pick({0, 0, 1, 1, 3});
     const bool has_last = !recipe_.is_streamed && random_.one_in(8);
-    return concat("expr(", random_formula({images, 2, radius, has_last, fields_}, random_), ')');
+    return concat(
+        "expr(",
+        random_formula({images, 2, radius, has_last, fields_, !recipe_.is_streamed}, random_), ')');
   }
 
   const GraphRecipe& recipe_;

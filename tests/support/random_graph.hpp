@@ -15,6 +15,7 @@ struct FormulaRecipe {
   int radius = 1; ///< Of its neighbours, at most.
   bool has_last = false;
   std::vector<std::string> numbers{}; ///< More terms, such as `s.mean`.
+  bool has_rows = true;               ///< `y` and `height`.
 };
 
 /// The arguments of `expr`: a text that mostly stays within a picture's range, and its parameters.
@@ -22,7 +23,7 @@ std::string random_formula(const FormulaRecipe& recipe, Random& random);
 
 struct GraphRecipe {
   int statements = 3;
-  bool is_streamed = false; ///< Only local stages, and one input.
+  bool is_streamed = false; ///< Only stages that do not depend on where a frame ends.
 };
 
 /// Statements that fork, share values and rejoin, for frames of any size in `format`. On floats no

@@ -202,10 +202,22 @@ private:
     return {write_wide(term)};
   }
 
+  /// Whether it is 0, or far from overflowing and from subnormal floats.
+  [[nodiscard]] bool is_ordinary(int term) const {
+    constexpr double kLargest = 1e12;
+    const TermRange& range = ranges_[term];
+    return range.fits(kLargest) ||
+           (!range.may_be_nan && range.low >= 1 / kLargest && range.high <= kLargest);
+  }
+
   [[nodiscard]] std::string write_wide(const Term& term) const {
     const auto [a, b, c] = term.operands;
     if (term.op == Term::divide) {
       const bool may_be_zero = ranges_[b].low <= 0 && ranges_[b].high >= 0;
+      if (is_ordinary(a) && is_ordinary(b)) {
+        return concat(instantiate("divide_ordinary", may_be_zero), '(', wide(a), ", ", wide(b),
+                      ')');
+      }
       return concat("divide(", wide(a), may_be_zero ? ", plain(" : ", (", wide(b), "))");
     }
     const auto is_halves = [this](int operand) {

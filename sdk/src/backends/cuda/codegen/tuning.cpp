@@ -12,7 +12,17 @@ namespace {
 /// busy both ways, and enough to keep it full.
 constexpr int kWarpsOnBus = 128;
 
-constexpr std::size_t kMostLightTerms = 24;
+/// Whether it is short, and all in small whole numbers, which take half the registers of floats.
+bool is_light(const Expression& expression) {
+  constexpr std::size_t kMostTerms = 24;
+  const std::vector<TermRange> ranges = ranges_of(expression);
+  for (std::size_t i = 0; i < ranges.size(); ++i) {
+    if (!ranges[i].is_uniform && !ranges[i].is_whole) {
+      return false;
+    }
+  }
+  return ranges.size() <= kMostTerms;
+}
 
 /// Roughly, instructions for one cell of every channel.
 int cost_of(const Pass& pass) {
@@ -51,11 +61,11 @@ bool is_light(const Pass& pass) {
   const auto shares_registers = [](const Node& node) {
     const auto* expression = node.as<Expression>();
     return node.arithmetic<MedianOfReadings>() != nullptr ||
-           (expression != nullptr &&
-            (expression->terms.size() > kMostLightTerms || needs_tile(node))) ||
+           (expression != nullptr && (!is_light(*expression) || needs_tile(node))) ||
            (node.chroma_access.kind == AccessPattern::window && node.input_layout().packs_chroma());
   };
-  return !pass.any(has_colour) && !pass.any(shares_registers) &&
+  // Two images have as many bytes in flight as one has with wider lanes.
+  return pass.loads().empty() && !pass.any(has_colour) && !pass.any(shares_registers) &&
          sample_type(pass.source().info) != SampleType::f32 && register_rows(pass) <= 8 &&
          !pass.chroma().splits && pass.resampler() == nullptr && !pass.result().shape;
 }
@@ -75,7 +85,10 @@ int rows_in_flight(const Pass& pass, int cost) {
 /// Each block clears and sums its own counters, so reductions like the largest that registers
 /// allow.
 void tune_for_reductions(const Pass& pass, int cost, KernelTuning& tuning) {
-  if (pass.nodes.size() > 1 || cost > 32) {
+  if (!pass.loads().empty() && register_rows(pass) <= 1 && cost <= 96 && !mixes_depths(pass)) {
+    tuning.block_warps = 16;
+    tuning.rows_in_flight = 4;
+  } else if (pass.nodes.size() > 1 || cost > 32) {
     tuning.block_warps = is_light(pass) && register_rows(pass) <= 6 && cost <= 288 ? 12 : 8;
   } else if (pass.end_word() - pass.first_word() < 256) {
     tuning.block_warps = 16;
@@ -83,6 +96,18 @@ void tune_for_reductions(const Pass& pass, int cost, KernelTuning& tuning) {
     tuning.block_warps = 28;
     tuning.rows_in_flight = 2;
   }
+}
+
+/// Whether it is a conversion and an expression of one pixel of bytes, and no more. An H200 takes
+/// 3% less time for those with 64 registers.
+bool converts_and_selects(const Pass& pass) {
+  constexpr std::size_t kMostTerms = 64;
+  const auto* expression = pass.back().as<Expression>();
+  return pass.nodes.size() == 2 && pass.front().converts() && pass.is_straight() &&
+         expression != nullptr && expression->results.size() == 1 &&
+         expression->terms.size() <= kMostTerms && pass.back().state == nullptr &&
+         !pass.back().has_window() && sample_type(pass.source().info) == SampleType::u8 &&
+         !mixes_depths(pass);
 }
 
 /// Alone in a pass, these wait for memory, and sm_90's compiler spends registers where more warps
@@ -124,6 +149,8 @@ KernelTuning tune_kernel(const Pass& pass, Feed feed) {
   }
   if (feed == Feed::frames && pass.nodes.size() == 1) {
     tuning.hopper_blocks = hopper_blocks(pass.front(), tuning.block_warps);
+  } else if (feed == Feed::frames && converts_and_selects(pass)) {
+    tuning.hopper_blocks = 8;
   }
   return tuning;
 }
