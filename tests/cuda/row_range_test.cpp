@@ -35,7 +35,7 @@ public:
   void run(const ConstImageView& input, const ImageView& output, RowRange rows, bool is_last) {
     auto* running = reinterpret_cast<kernels::u64*>(running_.data());
     const Context::Scope scope(*context_);
-    launcher_.launch(input, output, rows,
+    launcher_.launch({input, output}, rows,
                      {running, is_last ? reinterpret_cast<kernels::u64*>(totals_.data()) : nullptr,
                       reinterpret_cast<kernels::u32*>(running + count_), count_},
                      stream_.get());

@@ -82,6 +82,8 @@ COMPARISON_CASE("branches after a resize, a remap or canny") {
       {{Format::nv12, "s = gray | resize(48, 20); a = s | blur; b = s | sobel; a | expr('v + b')"},
        {Format::rgb,
         "e = gray | canny(40, 90); expr('where(e, 255, v.r)', 'v.g', 'where(e, 0, v.b)')"},
+       {Format::rgb, "ramp = resize(32, 40) | expr('4 * y'); b = resize(32, 40, fit=letterbox); "
+                     "b | expr('v + ramp') | tensor"},
        {kGray, "t = transpose | blur | transpose; q = equalize; t | blend(q) | absdiff(in)"}},
       kOddFrames);
 }

@@ -79,6 +79,9 @@ TEST_CASE("A chain that follows another takes its result as the input") {
   CHECK(of_ramp(Chain::parse(first.then(second).to_string())) == Samples{12, 23, 44, 85});
   CHECK(of_ramp(Chain::parse("add(5)").then(Chain::parse("gain(2) | absdiff(in)"))) ==
         Samples{15, 25, 45, 85});
+  CHECK(Chain::parse("a = measure; focus").then(second).to_string() ==
+        "a2 = measure(name=a); before = focus(name=focus); a = before | gain(2); "
+        "before | expr('a - before + before[1, 0] * 0 + x')");
   CHECK(first.then(Chain::parse("blur")).size() == first.size() + 1);
 }
 

@@ -77,7 +77,8 @@ bool gives_a_picture(const std::string& text, const ImageInfo& input) {
     // Neither viewer heeds a limited range in RGB, which only `convert(range=limited)` gives.
     const bool is_limited_rgb = result.range == ColorRange::limited &&
                                 result.format >= Format::rgb && result.format <= Format::rgba64;
-    return !chain.has("custom") && !chain.has("tensor") && !is_limited_rgb;
+    return chain.inputs().empty() && chain.outputs().empty() && !chain.has("custom") &&
+           !chain.has("tensor") && !is_limited_rgb;
   } catch (const Error&) {
     return false; // It is for another format or a larger frame, or names a file.
   }

@@ -41,6 +41,10 @@ std::string example_of(const Operator& op) {
       {"remap", sample_file("map.npy")},
       {"lut", sample_file("curve.txt")},
       {"flatfield", '\'' + field_file("line.pgm", kSceneWidth, 1) + '\''}};
+  if (op.name == "load") {
+    return "back = load('" + field_file("colour.png", kSceneWidth, kSceneHeight) +
+           "') | box(15); blend(back)";
+  }
   const auto file = files.find(op.name);
   return file != files.end() ? std::string(op.name) + '(' + file->second + ')'
                              : std::string(op.example);
@@ -133,7 +137,9 @@ void compare_formats(const std::string& chain, const Image& scene, int tolerance
 TEST_CASE("each operator shows on YUV what it shows on RGB, or its table says why not") {
   for (const Operator& op : detail::operator_table()) {
     const std::string chain = example_of(op);
-    if (op.name == "custom" || !Chain::parse(chain).output_format(Format::y444)) {
+    // Further ports only pass an image on.
+    if (op.name == "custom" || op.name == "input" || op.name == "output" ||
+        !Chain::parse(chain).output_format(Format::y444)) {
       continue;
     }
     const OnYuv& promise = op.on_yuv;

@@ -215,7 +215,8 @@ TEST_CASE("each operator keeps the fields of an interlaced frame apart, or names
                                         ", made_for=frame)"};
     for (const detail::Operator& op : detail::operator_table()) {
       if (op.example.find('.') == std::string_view::npos && op.name != "crop" &&
-          op.name != "resize" && op.name != "pixelate") {
+          op.name != "resize" && op.name != "pixelate" && op.name != "input" &&
+          op.name != "output") {
         chains.emplace_back(op.example);
       }
     }

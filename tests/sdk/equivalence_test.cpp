@@ -73,7 +73,8 @@ Subjects single_operators(Format format, std::size_t first) {
   const std::vector<OperatorInfo> operators = all_operators();
   Subjects subjects;
   for (std::size_t i = first; i < operators.size(); i += kOperatorGroups) {
-    if (operators[i].name != "custom" && Chain::parse(operators[i].example).output_format(format)) {
+    if (!is_left_out(operators[i].name, format) &&
+        Chain::parse(operators[i].example).output_format(format)) {
       subjects.push_back({random_pattern({1, {operators[i].name}}, format, random), format});
     }
   }
@@ -352,7 +353,7 @@ TEST_CASE("random chains use every operator that has a reference, and every bord
     }
   }
   for (const OperatorInfo& op : all_operators()) {
-    if (op.name != "custom") {
+    if (!is_left_out(op.name)) {
       CHECK_THAT(all, mentions(concat(' ', op.name, ' ')) || mentions(concat(' ', op.name, '(')));
     }
   }

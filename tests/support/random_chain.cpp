@@ -207,14 +207,6 @@ bool is_wiped_out(const ConstImageView& image) {
   return commonest > samples.size() * 3 / 4;
 }
 
-/// random_graph.hpp has those that need a name or a formula. The last ones decide by floats that
-/// they have rounded themselves.
-bool is_left_out(const Operator& op, Format format) {
-  return is_one_of(op.name, {"custom", "expr", "input", "load", "output", "absdiff", "blend",
-                             "mask", "zone", "inrange"}) ||
-         (format == Format::grayf32 && is_one_of(op.name, {"adaptive_threshold", "denoise"}));
-}
-
 /// Some stages go by what came before them, as `debayer` does.
 bool can_follow(std::vector<std::string> stages, const std::string& stage, Format format) try {
   stages.push_back(stage);
@@ -242,6 +234,12 @@ std::pair<int, int> random_span(int side, int start_multiple, Random& random) {
 }
 
 } // namespace
+
+bool is_left_out(std::string_view op, Format format) {
+  return is_one_of(op, {"custom", "expr", "input", "load", "output", "absdiff", "blend", "mask",
+                        "zone", "inrange"}) ||
+         (format == Format::grayf32 && is_one_of(op, {"adaptive_threshold", "denoise"}));
+}
 
 std::string random_mask(const MaskRecipe& recipe, Random& random) {
   const auto draw = [&](int count) {
@@ -286,7 +284,7 @@ std::string random_pattern(const ChainRecipe& recipe, Format format, Random& ran
                                  ? random.pick({"crop", "flip", "flip", "histogram", "box"})
                                  : std::string(random.pick(detail::operator_table()).name);
     const Operator& op = *detail::find_operator(name);
-    if (is_left_out(op, probe.info().format) || !budget.allows(op) ||
+    if (is_left_out(name, probe.info().format) || !budget.allows(op) ||
         (name == "tensor" && static_cast<int>(stages.size()) + 1 < recipe.stages)) {
       continue;
     }

@@ -25,9 +25,13 @@ struct MaskRecipe {
 /// Arguments for `convolve`: a mask, and a divisor that keeps the picture about as bright.
 std::string random_mask(const MaskRecipe& recipe, Random& random);
 
+/// `custom` needs a compiler, and tests/graphs has the operators that need a name or a formula. On
+/// floats, those that decide by what they have rounded themselves are left out too.
+bool is_left_out(std::string_view op, Format format = Format::gray8);
+
 struct ChainRecipe {
   int stages = 1;
-  /// Drawn from the whole operator table if empty, but for `custom` and those that make a graph.
+  /// Drawn from the whole operator table if empty, but for those that are left out.
   std::vector<std::string> operators{};
   /// The reference takes time by a window's area.
   int largest_window = 31;

@@ -127,7 +127,7 @@ private:
       scope_.use_image(statement.from, stage->offset);
       ++stage;
     }
-    const auto first = stage;
+    const StageSyntax* first = syntax.stages.data() + (stage - syntax.stages.begin());
     bool is_tensor = false;
     for (; stage != syntax.stages.end(); ++stage) {
       const Operator& op = operator_of(*stage, stage == syntax.stages.begin());
@@ -139,7 +139,7 @@ private:
     }
     statement.end = script_.stages.size();
     script_.statements.push_back(statement);
-    name_statistic(statement);
+    name_statistic(statement, first);
     for (std::size_t i = statement.first; i < statement.end; ++i) {
       check_results(script_.stages[i], first[i - statement.first].offset);
     }
@@ -254,16 +254,18 @@ private:
     }
   }
 
-  /// A statement's last statistic has its name, unless it was given another.
-  void name_statistic(const Statement& statement) {
-    for (std::size_t i = statement.end; !statement.name.empty() && i-- > statement.first;) {
-      Stage& stage = script_.stages[i];
-      if (stage.op->is_statistic()) {
-        if (stage.word("name") == stage.op->name) {
-          stage.values[*stage.op->find_parameter("name")] = statement.name;
-        }
-        return;
-      }
+  /// `typed` is the syntax of the statement's first stage.
+  void name_statistic(const Statement& statement, const StageSyntax* typed) {
+    Stage* statistic = script_.last_statistic(statement);
+    if (statistic == nullptr || statement.name.empty()) {
+      return;
+    }
+    const Operator& op = *statistic->op;
+    const std::size_t name = op.find_parameter("name").value();
+    statistic->implied_name = statement.name;
+    if (match_arguments(source_, op, typed[statistic - &script_.stages[statement.first]])[name] ==
+        nullptr) {
+      statistic->values[name] = statement.name;
     }
   }
 

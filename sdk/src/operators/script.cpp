@@ -115,6 +115,15 @@ bool starts_afresh(const Script& script, const Statement& statement) {
 
 } // namespace
 
+Stage* Script::last_statistic(const Statement& statement) {
+  for (std::size_t i = statement.end; i-- > statement.first;) {
+    if (stages[i].op->is_statistic()) {
+      return &stages[i];
+    }
+  }
+  return nullptr;
+}
+
 void Script::find_effect() {
   effect = follow(Effect::none, [](const Stage& stage, Effect before, const auto& /*named*/) {
     return std::max(before, stage.op->effect);
@@ -149,6 +158,12 @@ void Script::append(Script next) {
     }
   }
   stages.insert(stages.end(), next.stages.begin(), next.stages.end());
+  // Statistics keep their names, whatever their statements are now called.
+  for (const Statement& statement : statements) {
+    if (Stage* statistic = last_statistic(statement)) {
+      statistic->implied_name = statement.name;
+    }
+  }
   find_effect();
 }
 

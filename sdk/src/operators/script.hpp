@@ -48,6 +48,8 @@ struct Script {
     return state;
   }
 
+  /// Null unless the statement has a statistic. Its last one is called as the statement is.
+  [[nodiscard]] Stage* last_statistic(const Statement& statement);
   /// Once the statements are complete.
   void find_effect();
   /// The ports that the stages of `input` or of `output` name, each once.

@@ -95,7 +95,9 @@ std::string Stage::to_string() const {
     const Parameter& parameter = op->parameters[i];
     if (!parameter.default_value) {
       arguments.push_back(to_text(values[i]));
-    } else if (values[i] != *parameter.default_value) {
+    } else if (values[i] != (parameter.name == "name" && !implied_name.empty()
+                                 ? Argument(implied_name)
+                                 : *parameter.default_value)) {
       arguments.push_back(concat(parameter.name, '=', to_text(values[i])));
     }
   }

@@ -38,6 +38,8 @@ struct Stage {
   std::optional<ImageInfo> frames{}; ///< Of a further input. See `Chain::with_input`.
   std::vector<Formula> formulas{};   ///< Its expressions, in the order of their parameters.
   std::vector<Mention> mentions{};
+  /// What a statistic is called if it has no `name=`, unless that is its operator's name.
+  std::string implied_name{};
   std::shared_ptr<const ChainSource> source{}; ///< The text that offsets point into.
 
   /// Null unless the argument names a file.

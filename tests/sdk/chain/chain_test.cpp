@@ -269,7 +269,9 @@ TEST_CASE("every operator is described and its example runs") {
     CHECK_FALSE(op.summary.empty());
     CHECK_THAT(printed(op.example), mentions(op.name));
     const std::string example =
-        op.name == "flatfield" ? "flatfield('" + field_file("flat.pgm", 640, 480) + "')"
+        op.name == "load" ? "load('" + field_file("flat.pgm", 640, 480) + "')"
+        : op.example.find(';') != std::string::npos ? op.example
+        : op.name == "flatfield" ? "flatfield('" + field_file("flat.pgm", 640, 480) + "')"
         : op.parameters.empty() || op.example.find('.') == std::string::npos ||
                 op.parameters[0].accepts.find("file") == std::string::npos
             ? op.example
@@ -282,6 +284,8 @@ TEST_CASE("every operator is described and its example runs") {
                                                                            : Format::gray8;
     if (op.name == "custom" && !has_compiler()) {
       CHECK(explain(Chain::parse(example), {format, 640, 480}).at(0).radius == 1);
+    } else if (op.name == "input" || op.name == "output") {
+      CHECK(Chain::parse(example).output_info({format, 640, 480}).width == 640);
     } else {
       CHECK_NOTHROW(run_reference(example, make_image({format, 640, 480}, {1, 2, 3})));
     }

@@ -194,7 +194,8 @@ TEST_CASE("what a chain says before it is planned is true of its graph") {
       CHECK(chain.effect() >=
             (graph.output().transform.moves().empty() ? Effect::none : Effect::positions));
       const auto must_see_all = [](const detail::Node& node) {
-        return node.output->is_reported || node.as<detail::RunningAverage>() != nullptr;
+        return node.output->is_reported ||
+               (node.state != nullptr && !node.has(detail::kStandalone));
       };
       CHECK(chain.needs_every_frame() >= (count(must_see_all) > 0));
     }

@@ -17,7 +17,8 @@ bool treats_rows_alike(const Node& node) {
 /// The rows above it are all the same, and so are those below it.
 Rect varied_part(const Pass& pass) {
   const auto* resize = pass.front().moves_by<Resize>();
-  if (resize == nullptr || !std::all_of(pass.nodes.begin(), pass.nodes.end(), treats_rows_alike)) {
+  if (resize == nullptr || !pass.is_straight() ||
+      !std::all_of(pass.nodes.begin(), pass.nodes.end(), treats_rows_alike)) {
     return {0, 0, pass.extent().width, pass.extent().height};
   }
   // A sliver shares its chroma with a row of the padding.
