@@ -28,7 +28,9 @@ chains=(
     sobel_bottom | sobel(norm=l1, border=reflect)'
   'gray8 47x63 transpose | median | erode | dilate(border=blank) | open(1) | close(1) | focus'
   'gray8 47x63 transpose | gaussian(9) | convolve([1 2 0 -1 3 1 2 0 1; 0 1 1 2 -3 1 0 2 1; 3 0 1 1 2 0 1 -1 2])'
-  'grayf32 47x63 rotate(90) | gamma(2) | sobel | box(1) | histogram'
+  'gray8 47x63 transpose | bilateral(3) | median(7) | erode(7, shape=disc) | box(33) | convert(y444) |
+    dilate(33, blank)'
+  'grayf32 47x63 rotate(90) | bilateral(3) | gamma(2) | sobel | box(1) | histogram'
   'gray16 47x63 transpose | debayer(rggb, bits=12, method=malvar) | white_balance([2 1 2]) |
     white_balance(auto) | color_matrix([2 0 0; 0 1 0; 0 1 1]) | gray'
   'rgba 47x63 transpose | resize(31, 9, method=nearest) | convert(bgra)'

@@ -42,6 +42,12 @@ __forceinline__ Pair lesser(Pair a, Pair b) { return ordered(a, b).low; }
 __forceinline__ Pair greater(Pair a, Pair b) { return ordered(a, b).high; }
 #endif
 
+template <bool kGreatest> struct PickExtreme {
+  template <class Cell> __forceinline__ Cell operator()(Cell a, Cell b) const {
+    return kGreatest ? greater(a, b) : lesser(a, b);
+  }
+};
+
 /// The least or the greatest of a square.
 template <int kSize, bool kGreatest> struct Extreme {
   static constexpr bool kSeparable = true;
@@ -58,11 +64,7 @@ template <int kSize, bool kGreatest> struct Extreme {
   }
 
 private:
-  struct Pick {
-    template <class Cell> __forceinline__ Cell operator()(Cell a, Cell b) const {
-      return kGreatest ? greater(a, b) : lesser(a, b);
-    }
-  };
+  using Pick = PickExtreme<kGreatest>;
 };
 
 /// Once the columns of a square are sorted, and then its rows, the median is that of three

@@ -35,14 +35,16 @@ template <class Shape, Border kBorder, int kRadius> class Columns {
   static_assert(kRadius <= kWarpLanes / 2);
 
 public:
-  __forceinline__ Columns(const Place& place, const Bounds& frame)
+  /// The border that it patches starts `skipped` pixels outside the frame.
+  __forceinline__ Columns(const Place& place, const Bounds& frame, int skipped = 0)
       : place_(place), at_left_(place.x == frame.left),
         at_right_(place.x + kPixels == frame.right) {
     if constexpr (kFills && !kFillsFromOwn) {
       // The first half of the warp sees to the pixels left of the frame, and the rest to the right.
       constexpr int kHalf = kWarpLanes / 2;
       const int distance = place.lane % kHalf;
-      const int outside = place.lane < kHalf ? frame.left - 1 - distance : frame.right + distance;
+      const int outside = place.lane < kHalf ? frame.left - 1 - skipped - distance
+                                             : frame.right + skipped + distance;
       to_ = outside - place.warp_x;
       from_ = inside<kBorder>(outside, frame.left, frame.right) - place.warp_x;
       const auto in_warp = [](u32 pixel) { return pixel < kWarpLanes * kPixels; };
@@ -65,20 +67,27 @@ public:
     return row;
   }
 
+  /// Cell `index` of a lane, which may lie up to `kRadius` outside its `own`.
+  template <class Cell, int kCells>
+  __forceinline__ Cell at(const Line<Cell, kCells>& own, int index) const {
+    Cell cell = neighbour(own.at, index);
+    if (kFillsFromOwn && (index < 0 ? at_left_ : index >= kCells && at_right_)) {
+      cell = from_own(own.at, index);
+    }
+    return cell;
+  }
+
   template <class Cell, int kCells>
   __forceinline__ Line<Cell, kCells + 2 * kRadius> widened(const Line<Cell, kCells>& own) const {
     Line<Cell, kCells + 2 * kRadius> line;
 #pragma unroll
     for (int i = -kRadius; i < kCells + kRadius; ++i) {
-      line.at[kRadius + i] = neighbour(own.at, i);
-      if (kFillsFromOwn && (i < 0 ? at_left_ : i >= kCells && at_right_)) {
-        line.at[kRadius + i] = from_own(own.at, i);
-      }
+      line.at[kRadius + i] = at(own, i);
     }
     return line;
   }
 
-  /// Both of those, for one channel.
+  /// Patches and widens one channel.
   template <class Cell, int kCells>
   __forceinline__ void widen(const Cell (&cells)[kCells],
                              Cell (&line)[kCells + 2 * kRadius]) const {

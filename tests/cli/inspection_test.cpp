@@ -39,7 +39,7 @@ TEST_CASE("ops lists every operator with its example") {
   check_command("rowflow explain dilation", 2, "Did you mean 'dilate'?");
   check_command("rowflow explain gaussian_blur", 2, "Did you mean 'gaussian'?");
   check_command("rowflow explain eqalise", 2, "Did you mean 'equalize'?");
-  for (const std::string far : {"bilateral", "pad", "contrast", "transform", "mean", "scale"}) {
+  for (const std::string far : {"pad", "contrast", "transform", "mean", "scale"}) {
     check_command("rowflow explain " + far, 2, "`rowflow ops` lists the operators");
   }
 }

@@ -155,7 +155,8 @@ TEST_CASE("each operator shows on YUV what it shows on RGB, or its table says wh
 TEST_CASE("other arguments and whole chains show on YUV what they show on RGB") {
   for (const char* chain :
        {"gain(0)", "gain(0.4, offset=60)", "gain(-1, offset=255)", "add(-30)", "gaussian(31)",
-        "box(31)", "convolve([1 1 1; 1 1 1; 1 1 1], divisor=18, offset=40)",
+        "box(31)", "box(127)", "bilateral(9, 40)",
+        "convolve([1 1 1; 1 1 1; 1 1 1], divisor=18, offset=40)",
         "convolve([-1 -2 -1], divisor=4, offset=220)", "convolve([-1 -2 -1], divisor=4, abs=true)",
         "crop(15, 7, 201, 133) | flip(horizontal)", "resize(151, 67) | invert | gain(0.8)",
         "rotate(180) | resize(700, 500)"}) {

@@ -78,6 +78,14 @@ IN_EVERY_MODE("streamed points and windows equal whole frames") {
            {"blur | crop(5, 0, 600, {height}) | flip(horizontal) | erode", Format::gray8, 700}});
 }
 
+IN_EVERY_MODE("streamed large windows equal whole frames") {
+  compare(device, options,
+          {{"bilateral(5, border=reflect) | erode(7, shape=disc)", Format::nv12, 70},
+           {"median(9)", Format::gray8, 40},
+           {"box(127, border=reflect)", Format::gray8, 50},
+           {"dilate(33, border=blank)", Format::yuy2, 44}});
+}
+
 IN_EVERY_MODE("streamed inspection equals that of whole frames") {
   const std::string field = "flatfield('" + field_file("line.pgm", 1040, 1) + "', '" +
                             field_file("dark_line.pgm", 1040, 1) + "')";

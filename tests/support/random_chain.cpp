@@ -27,8 +27,9 @@ bool is_one_of(std::string_view name, std::initializer_list<std::string_view> na
 class RoundingBudget {
 public:
   [[nodiscard]] bool allows(const Operator& op) const {
-    const bool decides = is_one_of(op.name, {"threshold", "convert", "gamma", "tensor"}) ||
-                         op.find_parameter("name");
+    const bool decides =
+        is_one_of(op.name, {"threshold", "convert", "gamma", "tensor", "bilateral"}) ||
+        op.find_parameter("name");
     return !has_rounded_ || !(decides || (has_amplified_ && amplifies(op)));
   }
 
@@ -164,7 +165,7 @@ private:
     if (is_one_of(name, {"factor", "amount"})) {
       return random_.between(-1000, 2500) / 1000.0;
     }
-    if (name == "sigma") {
+    if (is_one_of(name, {"sigma", "spread"})) {
       return random_.between(3, 60) / 10.0;
     }
     if (name == "bins") {
@@ -173,8 +174,14 @@ private:
     if (name == "saturate") {
       return random_.pick({1, 255, 1000});
     }
+    if (name == "range" && parameter.type == Parameter::Type::number) {
+      return shade(0.02, 0.5);
+    }
     if (parameter.type == Parameter::Type::odd_integer) {
-      return std::clamp<double>(side(), parameter.min, parameter.max);
+      // Those that stop short of a mask's side cost the reference the most.
+      const double most =
+          parameter.max < detail::kMaxMaskSide ? random_.pick({5, 5, 7}) : parameter.max;
+      return std::clamp<double>(side(), parameter.min, std::min(most, parameter.max));
     }
     const double any = parameter.min + random_.fraction() * (parameter.max - parameter.min);
     return parameter.type == Parameter::Type::integer ? std::round(any) : any;

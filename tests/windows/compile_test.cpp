@@ -20,6 +20,15 @@ std::vector<ChainOnFormat> spread() {
           {Format::grayf32, convolve(dense_real(31, 29)) + " | open(1) | median"}};
 }
 
+/// The same for the stages that have traversals of their own.
+std::vector<ChainOnFormat> own_traversals() {
+  return {{Format::y444, "median(15)"},
+          {Format::rgb, "bilateral(7)"},
+          {Format::rgb48, "bilateral(9)"},
+          {Format::gray8, "erode(31, shape=disc)"},
+          {Format::rgba64, "box(127)"}};
+}
+
 std::string source_of(const std::string& chain, Format format) {
   return detail::cuda::Program(passes_of(chain, {format, 640, 480}).at(0)).aligned_source;
 }
@@ -28,6 +37,16 @@ std::string source_of(const std::string& chain, Format format) {
 
 TEST_CASE("Windows compile for sm_87 with no spill") { compile(spread(), kOrin); }
 TEST_CASE("Windows compile for sm_90 with no spill") { compile(spread(), kHopper); }
+
+TEST_CASE("Large ranks, boxes and bilateral filters compile for sm_87 with no spill") {
+  compile(own_traversals(), kOrin);
+}
+
+TEST_CASE("A bilateral filter's kernel does not depend on its range or spread") {
+  for (const Format format : {Format::nv12, Format::gray16}) {
+    CHECK(source_of("bilateral(7, 3, 9)", format) == source_of("bilateral(7)", format));
+  }
+}
 
 TEST_CASE("Ranks compile for a GPU with no minimum of halves") {
   compile({{Format::gray8, "median | open"}}, kTuring);

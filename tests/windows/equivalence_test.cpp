@@ -7,6 +7,7 @@ namespace rowflow::test {
 namespace {
 
 const Sweep kUsualFrames{{{33, 17}, {1, 1}, {2, 9}, {16, 3}, {64, 150}, {496, 36}, {531, 12}}};
+const Sweep kWideFrames{{{33, 17}, {1, 1}, {2, 9}, {64, 150}, {496, 140}, {531, 131}}};
 const Sweep kExactFrames{{{1, 1}, {2, 2}, {1, 9}, {33, 17}, {48, 40}}, {Memory::device}, true};
 
 } // namespace
@@ -28,6 +29,60 @@ COMPARISON_CASE("morphology") {
            {Format::bgra, "close(7, border=blank)"},
            {Format::rgb48, "erode | dilate(13)"},
            {Format::grayf32, "open(9) | erode(1)"}},
+          kUsualFrames);
+}
+
+COMPARISON_CASE("large medians") {
+  compare(devices,
+          {{Format::gray8, "median(9) | holes(255) | median(7, border=reflect)"},
+           {Format::y42b, "median(15, border=reflect)"},
+           {Format::yuy2, "median(7)"},
+           {Format::bgra, "median(11, border=blank)"}},
+          kUsualFrames);
+}
+
+COMPARISON_CASE("crosses and discs") {
+  compare(devices,
+          {{Format::gray8, "open(3, shape=cross) | erode(31, reflect, disc)"},
+           {Format::rgb, "dilate(5, shape=disc) | erode(9, blank, cross)"},
+           {Format::gray16, "dilate(31, shape=cross)"},
+           {Format::grayf32, "erode(11, reflect, disc)"}},
+          kUsualFrames);
+}
+
+COMPARISON_CASE("wide boxes") {
+  compare(devices,
+          {{Format::nv12, "box(127, border=reflect)"},
+           {Format::yuy2, "box(35)"},
+           {Format::rgba64, "box(127)"},
+           {Format::grayf32, "box(65, border=blank)"}},
+          kWideFrames);
+}
+
+COMPARISON_CASE("wide squares") {
+  compare(devices,
+          {{Format::uyvy, "erode(33, border=blank)"},
+           {Format::p010, "dilate(127, border=blank)"},
+           {Format::rgb, "dilate(101, border=reflect)"},
+           {Format::grayf32, "erode(127)"}},
+          kWideFrames);
+}
+
+COMPARISON_CASE("bilateral filters of bytes") {
+  compare(devices,
+          {{Format::nv12, "bilateral(7)"},
+           {Format::gray8, "bilateral(15, 400, 9, reflect) | bilateral(3, 0.1)"},
+           {Format::bgra, "bilateral(5, 90, border=blank)"},
+           {Format::yuy2, "bilateral(9, 60, 2, reflect)"}},
+          kUsualFrames);
+}
+
+COMPARISON_CASE("bilateral filters of wider samples") {
+  compare(devices,
+          {{Format::gray16, "bilateral(7, 9000) | rotate(180)"},
+           {Format::rgb48, "bilateral(5, 40000, border=reflect)"},
+           {Format::p010, "bilateral(5, border=blank)"},
+           {Format::grayf32, "bilateral(9, 0.3, 2)"}},
           kUsualFrames);
 }
 
@@ -77,6 +132,7 @@ TAGGED_COMPARISON_CASE("inside exact buffers with ranks and large masks", "[sani
   compare(devices,
           {{Format::gray8, "median | box(9) | erode(7, border=reflect)"},
            {Format::rgb, convolve(dense_real(9, 7), "border=reflect")},
+           {Format::gray8, "bilateral(5) | box(41) | median(7)"},
            {Format::gray16, "gaussian(11) | median(5)"}},
           kExactFrames);
 }

@@ -27,8 +27,8 @@ TEST_CASE("a bad mask is refused with its column and its flaw") {
 }
 
 TEST_CASE("a window's size is checked") {
-  CHECK_REFUSED(Chain::parse("median(7)"), invalid_chain, "an odd integer from 3 to 5");
-  CHECK_REFUSED(Chain::parse("open(4)"), invalid_chain, "an odd integer from 1 to 31");
+  CHECK_REFUSED(Chain::parse("median(17)"), invalid_chain, "an odd integer from 3 to 15");
+  CHECK_REFUSED(Chain::parse("open(4)"), invalid_chain, "an odd integer from 1 to 127");
   CHECK_REFUSED(Chain::parse("gaussian(33)"), invalid_chain, "an odd integer from 1 to 31");
   CHECK_REFUSED(Chain::parse("gaussian(3, -1)"), invalid_chain, "the sigma of gaussian");
 }

@@ -26,8 +26,8 @@ constexpr const char* kOperatorsOnLargest[] = {
     "gain(1.5)", "invert", "sharpen", "emboss", "outline", "sobel_left", "sobel_right", "sobel_top",
     "sobel_bottom", "erode"};
 constexpr const char* kOperatorsOnUltraHd[] = {
-    "box(3)", "box(15)", "median(5)", "dilate(7)", "open", "close", "flip(vertical)",
-    "flip(horizontal)", "rotate(90)", "rotate(180)", "rotate(270)"};
+    "box(3)", "box(15)", "median(5)", "median(9)", "bilateral(7)", "dilate(7)", "open", "close",
+    "flip(vertical)", "flip(horizontal)", "rotate(90)", "rotate(180)", "rotate(270)"};
 // clang-format on
 
 constexpr const char* kImageNetTensor = "tensor([0.485 0.456 0.406], [0.229 0.224 0.225])";

@@ -74,9 +74,13 @@ Ways gradients(const std::string& name, const OpenCvCall& finish) {
 }
 
 Ways morphology(int operation, const Stage& stage) {
-  const Mat square = Mat::ones(stage.integer("size"), stage.integer("size"), CV_8U);
+  const std::string& shape = stage.word("shape");
+  const Mat window = cv::getStructuringElement(shape == "disc"    ? cv::MORPH_ELLIPSE
+                                               : shape == "cross" ? cv::MORPH_CROSS
+                                                                  : cv::MORPH_RECT,
+                                               {stage.integer("size"), stage.integer("size")});
   return {{"morphologyEx", [=](const Mat& in, Mat& out) {
-             cv::morphologyEx(in, out, operation, square, kCentre, 1, kBorder);
+             cv::morphologyEx(in, out, operation, window, kCentre, 1, kBorder);
            }}};
 }
 
@@ -174,6 +178,17 @@ Ways window_ways(const Stage& stage, const Case& /*spec*/) {
     return {{"medianBlur", [size = stage.integer("size")](const Mat& in, Mat& out) {
                cv::medianBlur(in, out, size);
              }}};
+  }
+  if (name == "bilateral") {
+    const int size = stage.integer("size");
+    const int radius = size / 2;
+    const double range = stage.number("range") > 0 ? stage.number("range") : 25.5;
+    const double spread = stage.number("spread") > 0 ? stage.number("spread") : radius;
+    return {{"bilateralFilter",
+             [=](const Mat& in, Mat& out) {
+               cv::bilateralFilter(in, out, size, range, spread, kBorder);
+             },
+             kStageRounding}};
   }
   // The fraction of a root below 256 is at most 0.9981, so this offset makes the rounding a floor.
   return name == "sobel"    ? gradients("convertTo", scaled(CV_8U, 1, -0.4995, {}).front().call)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "graph/bilateral.hpp"
 #include "graph/weights.hpp"
 #include "resources/user_function.hpp"
 
@@ -12,6 +13,7 @@
 #include <optional>
 #include <string>
 #include <variant>
+#include <vector>
 
 // An operator's arithmetic as data, from which each back end picks its code.
 
@@ -75,6 +77,22 @@ struct Gradient {
 
 enum class Rank { least, middle, greatest };
 
+/// The longest side of a median that a network sorts. A larger one takes only 8-bit samples.
+inline constexpr int kMaxSortedSide = 5;
+inline constexpr int kMaxMedianSide = 15;
+/// Of a box, or a square whose least or greatest is picked.
+inline constexpr int kMaxSquareSide = 127;
+
+/// The least or the greatest of a cross or a disc.
+struct ShapedExtreme {
+  Rank rank = Rank::least;
+  /// How far each column reaches up and down, from the middle one outward. They never grow.
+  std::vector<int> heights;
+};
+
+/// The middle sample as it is, for a window that is there only for its blank border.
+struct Identity {};
+
 /// The middle of a window's readings, or the lower of two. It is the hole if there are none.
 struct MedianOfReadings {
   float hole = 0;
@@ -87,8 +105,9 @@ struct UserCall {
   std::string file;          ///< As the chain names it.
 };
 
-using SampleArithmetic = std::variant<Linear, Curve, AtMost, Threshold, WeightedSum, Gradient, Rank,
-                                      MedianOfReadings, UserCall>;
+using SampleArithmetic =
+    std::variant<Linear, Curve, AtMost, Threshold, WeightedSum, Gradient, Rank, MedianOfReadings,
+                 ShapedExtreme, Identity, Bilateral, UserCall>;
 
 /// The bins of a histogram. Doubles give the exact bin of any integer sample.
 struct Bins {

@@ -4,6 +4,7 @@
 #include "graph/border.hpp"
 #include "image/layout.hpp"
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -43,6 +44,9 @@ struct SampleFunction {
   /// Its result is no longer a picture of the input's levels, so it has full range and no colour.
   bool makes_new_levels = false;
   float blank = 0; ///< What a blank border is filled with.
+  /// Takes the place of `define` on RGB, if the channels depend on each other.
+  std::function<void(std::array<Window, 3> windows, const std::array<float*, 3>& out, int count)>
+      define_rgb{};
 
   [[nodiscard]] bool is_point() const { return radius_x == 0 && radius_y == 0; }
   /// The result where the whole window has one value.

@@ -48,7 +48,7 @@ template <class Formula> auto per_sample(SampleType type, Formula formula) {
 template <class Down, class Across>
 auto per_column(SampleType type, int width, Down down, Across across) {
   return [=](Window window, float* out, int count) {
-    std::array<std::invoke_result_t<Down, Window>, kMaxMaskSide> columns{};
+    std::array<std::invoke_result_t<Down, Window>, kMaxSquareSide> columns{};
     window.move_right(-(width / 2));
     for (int x = 1 - width; x < count; ++x, window.move_right()) {
       std::copy_n(columns.begin() + 1, width - 1, columns.begin());

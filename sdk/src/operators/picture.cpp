@@ -25,10 +25,15 @@ bool has_unused_bits(const ImageInfo& info) {
 SampleFunction blank_chroma(const SampleFunction& luma, const Value& input) {
   const int radius_x = subsampled(luma.radius_x, chroma_plane(input).shift_x);
   const int radius_y = subsampled(luma.radius_y, chroma_plane(input).shift_y);
-  Mask identity{2 * radius_x + 1, 2 * radius_y + 1, {}};
-  identity.weights.resize(std::size_t{1} * identity.width * identity.height);
-  identity.weights[identity.weights.size() / 2] = 1;
-  SampleFunction function = convolution(identity, sample_type(input.info), Border::blank);
+  const SampleType type = sample_type(input.info);
+  SampleFunction function{per_sample(type, [](Window in) { return in(); }), Identity{}, radius_x,
+                          radius_y, Border::blank};
+  if (radius_y <= kMaxMaskSide / 2) {
+    Mask identity{2 * radius_x + 1, 2 * radius_y + 1, {}};
+    identity.weights.resize(std::size_t{1} * identity.width * identity.height);
+    identity.weights[identity.weights.size() / 2] = 1;
+    function = convolution(identity, type, Border::blank);
+  }
   function.blank = static_cast<float>(neutral_chroma(input.info.format));
   return function;
 }
@@ -103,7 +108,8 @@ const Value& add_functions(Graph& graph, const SampleFilter& filter, const Value
     value = &graph.add(ChromaFunction{filter.chroma[i]}, *value);
   }
   const bool only_picks = std::all_of(filter.main.begin(), filter.main.end(), [](const auto& one) {
-    return std::holds_alternative<Rank>(one.arithmetic);
+    return std::holds_alternative<Rank>(one.arithmetic) ||
+           std::holds_alternative<ShapedExtreme>(one.arithmetic);
   });
   return only_picks ? *value : within_bits(graph, *value, has_chroma);
 }

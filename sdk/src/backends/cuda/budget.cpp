@@ -11,6 +11,7 @@ namespace {
 
 /// The most for a `small` window, and for the rows of any window that stay in registers.
 constexpr int kMaxSmallRadius = 2;
+constexpr int kMaxTileRadius = 15;
 constexpr int kMaxTiles = 2;
 /// Past this, recomputing halos costs more than writing the frame and reading it again.
 constexpr int kMaxReach = 16;
@@ -63,7 +64,8 @@ int rows_held_by(const Node& node) {
     return rows;
   }
   const int radius = node.access.radius_y + node.chroma_access.radius_y;
-  return needs_tile(node) ? 0 : (is_heavy(node) ? 4 : 2) * radius * channels_of(node);
+  return needs_tile(node) || is_wide(node) ? 0
+                                           : (is_heavy(node) ? 4 : 2) * radius * channels_of(node);
 }
 
 int window_rows(const Pass& pass) {
@@ -130,7 +132,8 @@ bool discards_pixels(const Node& node) {
 
 /// Whether one kernel can run `later` at some point after `earlier`.
 bool can_follow(const Node& earlier, const Node& later, bool are_on_trunk) {
-  if (earlier.moves_by<Transpose>() != nullptr || earlier.output->kind == ValueType::bitmap) {
+  if (earlier.moves_by<Transpose>() != nullptr || earlier.output->kind == ValueType::bitmap ||
+      is_wide(earlier) || is_wide(later)) {
     return false;
   }
   // A conversion averages the chroma that it makes as that is stored.
@@ -205,12 +208,26 @@ WindowForm form_of(const Node& node) {
   const SampleFunction& function = *node.function();
   const auto* mask = std::get_if<WeightedSum>(&function.arithmetic);
   const auto* rank = std::get_if<Rank>(&function.arithmetic);
+  if (function.radius_y > kMaxTileRadius) {
+    return WindowForm::wide;
+  }
   if ((mask != nullptr && mask->weights.is_separable()) ||
       (rank != nullptr && *rank != Rank::middle)) {
     return WindowForm::separable;
   }
-  return std::max(function.radius_x, function.radius_y) > kMaxSmallRadius ? WindowForm::large
-                                                                          : WindowForm::small;
+  if (std::holds_alternative<Bilateral>(function.arithmetic)) {
+    return WindowForm::whole_tile;
+  }
+  if (std::max(function.radius_x, function.radius_y) <= kMaxSmallRadius) {
+    return WindowForm::small;
+  }
+  return mask != nullptr || std::holds_alternative<UserCall>(function.arithmetic)
+             ? WindowForm::large
+             : WindowForm::whole_tile;
+}
+
+bool has_form(const Node& node, WindowForm form) {
+  return node.function() != nullptr && form_of(node) == form;
 }
 
 bool reads_from_tile(const Input& input) {
@@ -223,9 +240,9 @@ bool needs_tile(const Node& node) {
     return node.any_input(reads_from_tile);
   }
   const SampleFunction* function = node.function();
-  return function != nullptr &&
-         (function->radius_y > kMaxSmallRadius || form_of(node) == WindowForm::large ||
-          (is_heavy(node) && channels_of(node) > 1));
+  return function != nullptr && !is_wide(node) &&
+         (function->radius_y > kMaxSmallRadius || takes_whole_tile(node) ||
+          form_of(node) == WindowForm::large || (is_heavy(node) && channels_of(node) > 1));
 }
 
 int register_rows(const Pass& pass) {

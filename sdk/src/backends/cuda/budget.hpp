@@ -12,10 +12,20 @@ const Budget& frame_budget();
 const Budget& stream_budget();
 
 /// How a stage takes its window. kernels/walk/window.cuh has the functions of each.
-enum class WindowForm { small, large, separable };
+enum class WindowForm {
+  small,
+  large,
+  separable,
+  whole_tile, ///< In its own way, by kernels/walk/tile.cuh.
+  wide,       ///< Too tall for a tile, and alone in its pass: kernels/stages/wide.cuh.
+};
 
 /// For a node that has a `function`.
 WindowForm form_of(const Node& node);
+/// Whether it has a `function` of that form.
+bool has_form(const Node& node, WindowForm form);
+inline bool is_wide(const Node& node) { return has_form(node, WindowForm::wide); }
+inline bool takes_whole_tile(const Node& node) { return has_form(node, WindowForm::whole_tile); }
 /// Whether a node's window lives in a tile of shared memory, and not in registers.
 bool needs_tile(const Node& node);
 /// The same for one input of an expression.

@@ -4,6 +4,7 @@
 #include "backends/user/user_code.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <variant>
 
@@ -76,9 +77,30 @@ void call_user(Interpreter& state, const Node& node, const SampleFunction& funct
   }
 }
 
+void apply_to_rgb(Interpreter& state, const SampleFunction& function) {
+  for (int channel = 0; channel < 3; ++channel) {
+    add_border(state.frame.at(channel), function, state.converted.at(channel));
+  }
+  for (int y = 0; y < state.frame[0].height(); ++y) {
+    const auto first = [&](int channel) {
+      const Plane& padded = state.converted.at(channel);
+      return Window(padded.row(y + function.radius_y) + function.radius_x, padded.width());
+    };
+    function.define_rgb({first(0), first(1), first(2)},
+                        {state.frame[0].row(y), state.frame[1].row(y), state.frame[2].row(y)},
+                        state.frame[0].width());
+  }
+  for (int channel = 0; function.border == Border::blank && channel < 3; ++channel) {
+    blank_edges(state.frame.at(channel), function.radius_x, function.radius_y, function.blank);
+  }
+}
+
 void apply(Interpreter& state, const Node& node, const SampleFunction& function) {
   if (node.arithmetic<UserCall>() != nullptr) {
     return call_user(state, node, function);
+  }
+  if (function.define_rgb && node.input_layout().family == Family::rgb) {
+    return apply_to_rgb(state, function);
   }
   for (int channel = 0; channel < node.input_layout().active_channels(); ++channel) {
     apply_to(state.frame.at(channel), function, state.scratch);

@@ -52,8 +52,42 @@ SampleFilter smoothing(const std::vector<double>& line, const Stage& stage,
   return mask_filter(mask, input, border_of(stage));
 }
 
+SampleFunction box_function(int radius_x, int radius_y, SampleType type, Border border) {
+  const int width = 2 * radius_x + 1;
+  const int area = width * (2 * radius_y + 1);
+  SampleFunction function = convolution(
+      {width, 2 * radius_y + 1, std::vector<double>(area, 1), static_cast<double>(area)}, type,
+      border);
+  if (type == SampleType::f32) { // Weight by weight would take minutes for a frame.
+    const auto down = [radius_y](Window in) {
+      double sum = 0;
+      for (int dy = -radius_y; dy <= radius_y; ++dy) {
+        sum += in(0, dy);
+      }
+      return sum;
+    };
+    function.define = per_column(type, width, down, [=](const double* columns) {
+      return std::accumulate(columns, columns + width, 0.0) / area;
+    });
+  }
+  return function;
+}
+
+/// One that is larger than a mask may be has a plain box on chroma too.
 SampleFilter bind_box(const Stage& stage, const ImageInfo& input) {
-  return smoothing(std::vector<double>(stage.integer("size"), 1), stage, input);
+  const int size = stage.integer("size");
+  if (size <= kMaxMaskSide) {
+    return smoothing(std::vector<double>(size, 1), stage, input);
+  }
+  const Border border = border_of(stage);
+  SampleFilter filter{{box_function(size / 2, size / 2, sample_type(input), border)}};
+  if (is_yuv(input)) {
+    const Component& plane = layout_of(input.format).components[1];
+    filter.chroma.push_back(box_function(size / 2 >> plane.shift_x, size / 2 >> plane.shift_y,
+                                         sample_type(input),
+                                         border == Border::blank ? Border::replicate : border));
+  }
+  return filter;
 }
 
 /// In proportion to the weights of OpenCV's getGaussianKernel.
@@ -134,7 +168,7 @@ std::vector<Operator> mask_operators() {
        "Gives the rounded mean of a square window",
        "box(15)",
        Effect::samples,
-       {size_parameter(), border_parameter()},
+       {size_parameter(1, kMaxSquareSide), border_parameter()},
        one_node(bind_box)},
   };
 }

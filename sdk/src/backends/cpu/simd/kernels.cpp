@@ -32,6 +32,7 @@ const Kernels* kernels() { return nullptr; }
 // Builds on that.
 #include "backends/cpu/simd/narrow-inl.hpp"
 // These build on both.
+#include "backends/cpu/simd/bilateral-inl.hpp"
 #include "backends/cpu/simd/color-inl.hpp"
 #include "backends/cpu/simd/fields-inl.hpp"
 #include "backends/cpu/simd/gradient-inl.hpp"
@@ -70,6 +71,8 @@ const Kernels* kernels() {
     all.extreme = extreme;
     all.sort_columns = sort_columns;
     all.median = median;
+    all.median_of_many = median_of_many;
+    all.bilateral = bilateral;
     all.copy = copy;
     all.split = split;
     all.join = join;

@@ -231,6 +231,21 @@ struct Corners {
   u8* fractions;
 };
 
+/// What one row of a `Bilateral` reads, for each channel. 8-bit samples are widened to 16.
+struct BilateralRow {
+  struct Neighbour {
+    std::array<const u8*, 3> rows;
+    std::uint32_t exponent_bits; ///< Of its place: a float, or for bytes two 16-bit lanes.
+  };
+
+  ByteWeights byte_weights;
+  float by_difference;
+  int channels;
+  std::array<const u8*, 3> centre{};
+  const Neighbour* neighbours = nullptr;
+  int count = 0;
+};
+
 struct MosaicRow {
   bool is_malvar;
   bool has_red;
@@ -282,6 +297,13 @@ struct Kernels {
                        int count, const Ahead& ahead);
   void (*median)(SampleType type, const u8* const* sorted, int size, int step, u8* out, int count,
                  const Ahead& ahead);
+  /// Of bytes whose highest bit is flipped. `size` is odd, and at most 255.
+  void (*median_of_many)(const u8* const* samples, int size, u8* out, int count,
+                         const Ahead& ahead);
+
+  // bilateral-inl.hpp
+  void (*bilateral)(SampleType type, const BilateralRow& row, u8* const* out, int count,
+                    const Ahead& ahead);
 
   // pixels-inl.hpp
   void (*copy)(const u8* in, u8* out, int bytes, const Ahead& ahead);

@@ -117,3 +117,38 @@ inline void median(SampleType type, const u8* const* sorted, int size, int step,
                                                               ahead);
   });
 }
+
+/// Bit by bit from the highest: a bit is set if at most half of the samples then lie below.
+inline void median_of_many(const u8* const* samples, int size, u8* out, int count,
+                           const Ahead& ahead) {
+  using i8 = std::int8_t;
+  constexpr int kVectors = std::min(4, kBlock / kLanes<u8>);
+  sweep<kVectors * kLanes<u8>>(count, ahead, [&](int x) HWY_ATTR {
+    const Tag<i8> tag;
+    Vec<i8> found[kVectors];
+    for (Vec<i8>& vector : found) {
+      vector = all<i8>(-128);
+    }
+    for (int bit = 128; bit > 0; bit /= 2) {
+      Vec<i8> tried[kVectors];
+      Vec<i8> excess[kVectors]; // How many more than half lie below that.
+      for (int i = 0; i < kVectors; ++i) {
+        tried[i] = found[i] + all<i8>(bit);
+        excess[i] = all<i8>(-(size / 2));
+      }
+      for (int sample = 0; sample < size; ++sample) {
+        const i8* row = as<i8>(samples[sample]) + x;
+        for (int i = 0; i < kVectors; ++i) {
+          excess[i] =
+              excess[i] - hn::VecFromMask(tag, hn::Gt(tried[i], load(row + i * kLanes<i8>)));
+        }
+      }
+      for (int i = 0; i < kVectors; ++i) {
+        found[i] = hn::IfThenElse(hn::Gt(excess[i], all<i8>(0)), found[i], tried[i]);
+      }
+    }
+    for (int i = 0; i < kVectors; ++i) {
+      store(hn::Xor(bits_as<u8>(found[i]), all<u8>(0x80)), out + x + i * kLanes<u8>);
+    }
+  });
+}

@@ -11,7 +11,7 @@ namespace {
 template <class Sample>
 void mend_medians(const u8* const* window, const SampleFunction& function, Sample hole, int width,
                   int* holes, Sample* out) {
-  constexpr int kLongestSide = 5;
+  std::array<float, std::size_t{kMaxMedianSide} * (kMaxMedianSide + 1)> samples{};
   const int radius = function.radius_x;
   const int side = 2 * radius + 1;
   const auto at = [&](int x, int row) {
@@ -29,7 +29,6 @@ void mend_medians(const u8* const* window, const SampleFunction& function, Sampl
     if (count == side * side) {
       out[x] = hole;
     } else if (count > 0) {
-      std::array<float, std::size_t{kLongestSide} * (kLongestSide + 1)> samples{};
       for (int i = 0; i < side * side; ++i) {
         samples[i] = at(x + i % side, i / side);
       }
@@ -76,17 +75,23 @@ Plane applied(Context& context, const Plane& input, const SampleFunction& functi
   }
   const WindowShape shape{function.radius_x, function.radius_y, function.border, shift_y};
   const Plane result = std::visit(
-      Overloads{[&](Linear line) { return linear(context, input, line); },
-                [&](Curve /*curve*/) { return curved(input, function.define); },
-                [&](AtMost limit) { return limited(context, input, limit.greatest); },
-                [&](Threshold cut) { return thresholded(context, input, cut); },
-                [&](const WeightedSum& mask) { return convolved(context, input, shape, mask); },
-                [&](Gradient norm) { return gradient(context, input, shape, norm, std::nullopt); },
-                [&](Rank rank) { return ranked(context, input, shape, rank); },
-                [&](MedianOfReadings median) {
-                  return median_of_readings(context, input, shape, function, median.hole);
-                },
-                [&](const UserCall& /*call*/) { return input; }}, // That is for `called`.
+      Overloads{
+          [&](Linear line) { return linear(context, input, line); },
+          [&](Curve /*curve*/) { return curved(input, function.define); },
+          [&](AtMost limit) { return limited(context, input, limit.greatest); },
+          [&](Threshold cut) { return thresholded(context, input, cut); },
+          [&](const WeightedSum& mask) { return convolved(context, input, shape, mask); },
+          [&](Gradient norm) { return gradient(context, input, shape, norm, std::nullopt); },
+          [&](Rank rank) { return ranked(context, input, shape, rank); },
+          [&](MedianOfReadings median) {
+            return median_of_readings(context, input, shape, function, median.hole);
+          },
+          [&](const ShapedExtreme& extreme) { return ranked(context, input, shape, extreme); },
+          [&](Identity /*identity*/) { return input; },
+          [&](const Bilateral& filter) {
+            return smoothed_between_edges(context, input, shape, filter);
+          },
+          [&](const UserCall& /*call*/) { return input; }}, // That is for `called`.
       function.arithmetic);
   return function.border == Border::blank ? blanked(context, result, shape, function.blank)
                                           : result;

@@ -1,9 +1,12 @@
 #include "backends/cpu/stages/stages.hpp"
 
+#include <array>
+#include <optional>
+#include <utility>
+#include <vector>
+
 namespace rowflow::detail::cpu {
 namespace {
-
-constexpr int kMaxMedianSide = 5;
 
 Plane median(Context& context, const Plane& input, const WindowShape& shape) {
   const int bytes = sample_size(input.type);
@@ -11,7 +14,7 @@ Plane median(Context& context, const Plane& input, const WindowShape& shape) {
       [&context, input, size = shape.width(), window = WindowRows(context, input, shape, {bytes}),
        sides = SideBorders(input, shape, bytes),
        buffer = RowBuffer(input.bytes(), shape.height())](Row y, u8* room) mutable {
-        std::array<u8*, kMaxMedianSide> sorted{};
+        std::array<u8*, kMaxSortedSide> sorted{};
         for (int i = 0; i < size; ++i) {
           sorted[i] = buffer.row(i);
         }
@@ -23,6 +26,28 @@ Plane median(Context& context, const Plane& input, const WindowShape& shape) {
         }
         context.kernels.median(input.type, sorted.data(), size, input.step, room, input.samples(),
                                context.ahead());
+        return room;
+      });
+}
+
+Plane large_median(Context& context, const Plane& input, const WindowShape& shape) {
+  // x86 compares only signed bytes.
+  const Plane flipped =
+      input.made_of(input, [&context, count = input.samples()](const u8* row, u8* out) {
+        context.kernels.ramp({0x80, 0, 0, 0xff}, row, out, count, {});
+      });
+  return input.made_by(
+      [&context, input, shape, window = WindowRows(context, flipped, shape, {1, true}),
+       samples = std::vector<const u8*>(shape.width() * shape.height())](Row y, u8* room) mutable {
+        const u8* const* rows = window.around(y);
+        auto sample = samples.begin();
+        for (int row = 0; row < shape.height(); ++row) {
+          for (int dx = -shape.radius_x; dx <= shape.radius_x; ++dx) {
+            *sample++ = rows[row] + dx * input.step;
+          }
+        }
+        context.kernels.median_of_many(samples.data(), static_cast<int>(samples.size()), room,
+                                       input.samples(), context.ahead());
         return room;
       });
 }
@@ -127,11 +152,68 @@ private:
   std::vector<const u8*> in_window_;
 };
 
+/// Down columns of each height that the shape has, each from the next shorter, and then across.
+class ExtremeOfShape {
+public:
+  ExtremeOfShape(Context& context, const Plane& input, const WindowShape& shape,
+                 const ShapedExtreme& extreme)
+      : context_(context), input_(input), extreme_(extreme),
+        window_(context, input, shape, {sample_size(input.type)}),
+        sides_(input, shape, sample_size(input.type)), columns_(input.bytes(), shape.radius_y + 1) {
+    for (int dx = -shape.radius_x; dx <= shape.radius_x; ++dx) {
+      in_window_.push_back(columns_.row(extreme.heights[std::abs(dx)]) + dx * input.pixel_bytes());
+    }
+    picked_.reserve(shape.height());
+  }
+
+  u8* operator()(Row y, u8* room) {
+    const u8* const* middle = window_.around(y) + extreme_.heights.front();
+    picked_.assign(1, *middle);
+    int dy = 0;
+    int done = -1;
+    for (auto height = extreme_.heights.rbegin(); height != extreme_.heights.rend(); ++height) {
+      if (std::exchange(done, *height) == *height) {
+        continue;
+      }
+      while (dy < *height) {
+        ++dy;
+        picked_.insert(picked_.end(), {middle[-dy], middle[dy]});
+      }
+      pick(picked_, columns_.row(dy));
+      sides_.fill(columns_.row(dy));
+      picked_.assign(1, columns_.row(dy));
+    }
+    pick(in_window_, room);
+    return room;
+  }
+
+private:
+  void pick(const std::vector<const u8*>& rows, u8* out) {
+    context_.kernels.extreme(input_.type, extreme_.rank, rows.data(), static_cast<int>(rows.size()),
+                             out, input_.samples(), context_.ahead());
+  }
+
+  Context& context_;
+  Plane input_;
+  ShapedExtreme extreme_;
+  WindowRows window_;
+  SideBorders sides_;
+  RowBuffer columns_; ///< By their height.
+  std::vector<const u8*> picked_;
+  std::vector<const u8*> in_window_;
+};
+
 } // namespace
 
 Plane ranked(Context& context, const Plane& input, const WindowShape& shape, Rank rank) {
-  return rank == Rank::middle ? median(context, input, shape)
-                              : input.made_by(Extreme(context, input, shape, rank));
+  return rank != Rank::middle              ? input.made_by(Extreme(context, input, shape, rank))
+         : shape.height() > kMaxSortedSide ? large_median(context, input, shape)
+                                           : median(context, input, shape);
+}
+
+Plane ranked(Context& context, const Plane& input, const WindowShape& shape,
+             const ShapedExtreme& extreme) {
+  return input.made_by(ExtremeOfShape(context, input, shape, extreme));
 }
 
 } // namespace rowflow::detail::cpu

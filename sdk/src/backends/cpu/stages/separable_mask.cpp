@@ -6,6 +6,11 @@ namespace {
 
 using Numbers = std::vector<double>;
 
+/// The samples of a row of sums. A wide window's runs reach past a buffer's own margin.
+int with_room(const Plane& input, const WindowShape& shape) {
+  return input.samples() + 2 * shape.radius_x * input.step;
+}
+
 /// The sums down a separable mask's columns.
 class MaskColumns {
 public:
@@ -13,7 +18,8 @@ public:
               const Numbers& weights, const Sum& form)
       : context_(context), count_(input.samples()), height_(shape.height()),
         window_(context, input, shape, {term_bytes(form.lanes)}),
-        whole_(form, laid_out(weights, 1), input.step), sums_(count_ * term_bytes(form.lanes), 2) {
+        whole_(form, laid_out(weights, 1), input.step),
+        sums_(with_room(input, shape) * term_bytes(form.lanes), 2) {
     // A float sum would drift, and never lose a NaN.
     constexpr int kLeastSlidingHeight = 5;
     if (form.lanes != Lanes::f32 && form.rounding.divisor == 1 && is_all_ones(weights) &&
@@ -66,7 +72,8 @@ public:
       : count_(input.samples()), step_(input.step), radius_(shape.radius_x),
         length_(is_all_ones(weights) && form.lanes != Lanes::i64 ? run_length(shape.width()) : 1),
         lanes_(form.lanes), column_bytes_(column_bytes), sides_(input, shape, column_bytes),
-        buffer_(count_ * term_bytes(lanes_), 2), run_(plain_form(lanes_), in_run(), step_),
+        buffer_(with_room(input, shape) * term_bytes(lanes_), 2),
+        run_(plain_form(lanes_), in_run(), step_),
         window_(form, length_ > 1 ? in_window() : laid_out(weights, shape.width()), step_) {}
 
   void run(Context& context, u8* columns, u8* out) {
@@ -75,8 +82,8 @@ public:
     sides_.fill(columns);
     const u8* const rows[] = {column_bytes_ < cell_bytes ? buffer_.row(0) : columns,
                               buffer_.row(1)};
-    // From half a block before, which keeps the vectors aligned.
-    const int before = side > 0 ? kBlock / 2 : 0;
+    // From some half blocks before, which keeps the vectors aligned.
+    const int before = round_up(side, kBlock / 2);
     const u8* narrow = columns - before * column_bytes_;
     u8* wide = buffer_.row(0) - before * cell_bytes;
     if (lanes_ == Lanes::pairs) {

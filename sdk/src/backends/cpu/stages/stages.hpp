@@ -24,6 +24,11 @@ std::optional<Plane> convolved_as_bytes(Context& context, const Plane& input,
                                         const WindowShape& shape, const WeightedSum& sum);
 
 Plane ranked(Context& context, const Plane& input, const WindowShape& shape, Rank rank);
+Plane ranked(Context& context, const Plane& input, const WindowShape& shape,
+             const ShapedExtreme& extreme);
+
+Plane smoothed_between_edges(Context& context, const Plane& input, const WindowShape& shape,
+                             const Bilateral& filter);
 
 /// With a choice, of the L2 gradient of 8-bit samples, it gives what that chooses.
 Plane gradient(Context& context, const Plane& input, const WindowShape& shape, Gradient norm,

@@ -4,6 +4,7 @@
 #include "backends/cuda/codegen/source_and_sink.hpp"
 #include "backends/cuda/codegen/stage_list.hpp"
 #include "backends/cuda/codegen/standalone_text.hpp"
+#include "backends/cuda/codegen/window_stage.hpp"
 
 #include <utility>
 
@@ -90,6 +91,7 @@ private:
       program_.warp_bytes += kernels::tile_bytes(
           node().access.radius_y,
           channels() * cells_in(tuning_.lane_pixels, node().input_layout().type));
+      program_.warp_bytes += bytes_after_tile(node());
     }
   }
 
@@ -129,9 +131,9 @@ private:
   [[nodiscard]] DeviceStage function_stage(Orientation way) const {
     const SampleFunction& function = *node().function();
     DeviceStage stage = sample_stage(node(), way);
-    stage.type = function.is_point() ? instantiate("Point", stage.type)
-                                     : instantiate(needs_tile(node()) ? "InTile" : "InRegisters",
-                                                   stage.type, border_name(function.border));
+    stage.type = function.is_point()
+                     ? instantiate("Point", stage.type)
+                     : instantiate(traversal_of(node()), stage.type, border_name(function.border));
     return stage;
   }
 
@@ -167,6 +169,7 @@ private:
     for (const Node& one : pass_.nodes) {
       lacking = {lacking.x - one.access.radius_x, lacking.y - one.access.radius_y};
     }
+    lacking.y = is_wide(pass_.front()) ? 0 : lacking.y; // Its source sees to the rows.
     if (lacking.x > 0 || lacking.y > 0) {
       list_.add(instantiate("Lag", lacking.x, lacking.y), program_.arguments.size());
       program_.arguments.emplace_back();
@@ -189,6 +192,7 @@ private:
           node().chroma_access.radius_y,
           std::min(layout.components[1].step, 2) *
               cells_in(chroma_lane_pixels(pass_, tuning_.lane_pixels), layout.type));
+      used += bytes_after_tile(node());
       program_.warp_bytes = std::max(program_.warp_bytes, used);
     }
   }

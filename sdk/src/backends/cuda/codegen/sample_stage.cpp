@@ -1,4 +1,6 @@
+#include "backends/cuda/budget.hpp"
 #include "backends/cuda/codegen/device_stage.hpp"
+#include "backends/cuda/codegen/window_stage.hpp"
 #include "common/overloads.hpp"
 
 #include <limits>
@@ -65,19 +67,13 @@ DeviceStage sample_stage(const Node& node, Orientation way) {
                    : DeviceStage{"gradient",
                                  instantiate(gradient.is_l1 ? "SobelL1" : "SobelL2", sample)};
       },
-      [&](Rank rank) {
-        const int size = 2 * function.radius_x + 1;
-        return DeviceStage{"rank", rank == Rank::middle
-                                       ? instantiate("Median", size)
-                                       : instantiate("Extreme", size, rank == Rank::greatest)};
-      },
-      [&](MedianOfReadings median) {
-        return DeviceStage{"rank",
-                           instantiate("MedianOfReadings", 2 * function.radius_x + 1),
-                           {sample_bits(median.hole, type)}};
-      },
+      [&](Rank /*rank*/) { return rank_stage(node); },
+      [&](MedianOfReadings /*median*/) { return rank_stage(node); },
+      [&](const ShapedExtreme& /*shape*/) { return rank_stage(node); },
+      [&](const Bilateral& /*filter*/) { return bilateral_stage(node, way); },
+      [&](Identity /*identity*/) { return wide_stage(node); },
       [](const UserCall& /*call*/) { return DeviceStage{}; }};
-  return std::visit(stage_of, function.arithmetic);
+  return is_wide(node) ? wide_stage(node) : std::visit(stage_of, function.arithmetic);
 }
 
 } // namespace rowflow::detail::cuda

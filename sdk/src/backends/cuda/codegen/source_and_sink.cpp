@@ -1,6 +1,7 @@
 #include "backends/cuda/codegen/source_and_sink.hpp"
 
 #include "backends/cuda/codegen/device_stage.hpp"
+#include "backends/cuda/codegen/window_stage.hpp"
 #include "schedule/placement.hpp"
 
 namespace rowflow::detail::cuda {
@@ -64,6 +65,13 @@ std::optional<std::string> gather_source(const Pass& pass, Feed feed, int channe
   return instantiate("GatherSource", packing, sampler, is_in_array(pass.source(), feed));
 }
 
+/// The source of the first plane or of those of chroma, which does half the work of a wide window.
+std::string folded_if_wide(const Pass& pass, bool is_of_chroma, const std::string& plain) {
+  const Node& node = pass.front();
+  const bool works_on_planes = node.chroma == Chroma::filtered && !input_of(pass).packs_chroma();
+  return is_wide(node) && works_on_planes == is_of_chroma ? folding_source(node, plain) : plain;
+}
+
 std::string chroma_source(const Pass& pass, Feed feed) {
   const std::string chroma = chroma_packing(input_of(pass));
   if (pass.chroma().is_neutral) {
@@ -72,8 +80,9 @@ std::string chroma_source(const Pass& pass, Feed feed) {
   if (const std::optional<std::string> gathered = gather_source(pass, feed, 1, chroma)) {
     return *gathered;
   }
-  return instantiate(is_in_array(pass.source(), feed) ? "ArraySource" : "PlaneSource", chroma,
-                     is_mirrored(pass));
+  return folded_if_wide(
+      pass, true,
+      instantiate(is_in_array(pass.source(), feed) ? "ArraySource" : "PlaneSource", chroma, is_mirrored(pass)));
 }
 
 std::string blend_of(const Blend& blend) {
@@ -142,10 +151,11 @@ std::string source_of(const Pass& pass, Feed feed, bool aligned, bool skewed) {
     return *gathered;
   }
   const bool chroma_apart = chroma_may_part && !aligned;
-  return is_in_array(pass.source(), feed)
-             ? instantiate("ArraySource", packing, is_mirrored(pass), chroma_apart)
-             : instantiate("PlaneSource", packing, is_mirrored(pass), chroma_apart,
-                           skewed && aligned);
+  return folded_if_wide(pass, false,
+                        is_in_array(pass.source(), feed)
+                            ? instantiate("ArraySource", packing, is_mirrored(pass), chroma_apart)
+                            : instantiate("PlaneSource", packing, is_mirrored(pass), chroma_apart,
+                                          skewed && aligned));
 }
 
 int sink_pixel_bytes(const Pass& pass) {

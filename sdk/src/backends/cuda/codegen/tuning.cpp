@@ -60,7 +60,7 @@ bool is_light(const Pass& pass) {
   };
   const auto shares_registers = [](const Node& node) {
     const auto* expression = node.as<Expression>();
-    return node.arithmetic<MedianOfReadings>() != nullptr ||
+    return node.arithmetic<MedianOfReadings>() != nullptr || takes_whole_tile(node) ||
            (expression != nullptr && (!is_light(*expression) || needs_tile(node))) ||
            (node.chroma_access.kind == AccessPattern::window && node.input_layout().packs_chroma());
   };
@@ -73,7 +73,7 @@ bool is_light(const Pass& pass) {
 /// The more work a row is, the fewer rows ahead it takes to hide the wait for one. From three, a
 /// 3x3 window's rows come round to their own registers with no moves.
 int rows_in_flight(const Pass& pass, int cost) {
-  if (cost > 640) {
+  if (cost > 640 || pass.any(takes_whole_tile)) {
     return 1;
   }
   if (cost > 480 || register_rows(pass) > 6 || pass.conversion() != nullptr) {
@@ -135,6 +135,9 @@ KernelTuning tune_kernel(const Pass& pass, Feed feed) {
 
   KernelTuning tuning;
   tuning.lane_pixels = mixes_depths(pass) ? 8 : cells * (is_paired ? 2 : 1);
+  if (is_wide(pass.front())) { // Narrower lanes would all be halo.
+    tuning.lane_pixels = std::max(tuning.lane_pixels, 8);
+  }
   tuning.rows_in_flight = rows_in_flight(pass, cost);
   tuning.block_warps = has_tiles(pass) ? 2 : 4;
   // A stream clears and sums its counters for every batch, which may be one row.
