@@ -48,6 +48,20 @@ TEST_CASE("A bilateral filter's kernel does not depend on its range or spread") 
   }
 }
 
+TEST_CASE("Tiles and tables of weights leave a block within its shared memory") {
+  for (const Format format : {Format::rgba, Format::yuy2, Format::y444}) {
+    for (const char* chain :
+         {"bilateral(7) | gaussian(27) | histogram", "bilateral(11) | bilateral(11) | histogram",
+          "bilateral(11) | box(23) | histogram", "a = dilate(31); bilateral(7) | absdiff(a)",
+          "a = dilate(31); erode(31) | absdiff(a)"}) {
+      CAPTURE(to_string(format), chain);
+      for (const detail::Pass& pass : passes_of(chain, {format, 640, 480})) {
+        CHECK(detail::cuda::Program(pass).shared_bytes() <= detail::cuda::kMostSharedBytes);
+      }
+    }
+  }
+}
+
 TEST_CASE("Ranks compile for a GPU with no minimum of halves") {
   compile({{Format::gray8, "median | open"}}, kTuring);
 }

@@ -86,6 +86,13 @@ COMPARISON_CASE("bilateral filters of wider samples") {
           kUsualFrames);
 }
 
+COMPARISON_CASE("large windows on a branch") {
+  compare(devices,
+          {{Format::nv12, "adaptive_threshold(51)"},
+           {Format::gray8, "a = bilateral(5); median(7) | absdiff(a) | tophat(7, disc)"}},
+          kUsualFrames);
+}
+
 COMPARISON_CASE("gaussians") {
   compare(devices,
           {{Format::gray8, "gaussian(5) | gaussian(9, border=reflect)"},

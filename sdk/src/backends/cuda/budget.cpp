@@ -13,6 +13,8 @@ namespace {
 constexpr int kMaxSmallRadius = 2;
 constexpr int kMaxTileRadius = 15;
 constexpr int kMaxTiles = 2;
+/// Of one warp, which leaves room in a block for its scratch and for counters.
+constexpr int kMaxTileBytes = 52 << 10;
 /// Past this, recomputing halos costs more than writing the frame and reading it again.
 constexpr int kMaxReach = 16;
 /// At four registers a row, which is what the narrowest lanes take.
@@ -53,6 +55,22 @@ int tiles_in(const Node& node) {
     tiles += reads_from_tile(input) ? 1 : 0;
   }
   return tiles;
+}
+
+/// At most. A lane has 4 cells of each colour, or up to 8 of gray.
+int tile_bytes_of(const Node& node) {
+  const auto bytes = [](int radius_y, int channels) {
+    return kernels::tile_bytes(radius_y, std::max(4 * channels, 8));
+  };
+  if (node.as<Expression>() == nullptr) {
+    const int radius = node.access.radius_y + node.chroma_access.radius_y;
+    return needs_tile(node) ? bytes(radius, channels_of(node)) + bytes_after_tile(node) : 0;
+  }
+  int total = 0;
+  for (const Input& input : node.inputs()) {
+    total += reads_from_tile(input) ? bytes(input.access.radius_y, channels_in(input)) : 0;
+  }
+  return total;
 }
 
 int rows_held_by(const Node& node) {
@@ -107,9 +125,11 @@ std::size_t stages_in(const Pass& pass, const Wiring& wiring) {
 bool has_room(const Pass& pass) {
   // Luma and chroma each have all the room: in warps of their own, or in narrow lanes if packed.
   std::array<int, 2> tiles_of{};
+  std::array<int, 2> tile_bytes{};
   int chroma_rows = 0;
   for (const Node& node : pass.nodes) {
     tiles_of.at(is_on_chroma(node) ? 1 : 0) += tiles_in(node);
+    tile_bytes.at(is_on_chroma(node) ? 1 : 0) += tile_bytes_of(node);
     chroma_rows += is_on_chroma(node) ? rows_held_by(node) : 0;
   }
   const int tiles = std::max(tiles_of[0], tiles_of[1]);
@@ -119,6 +139,7 @@ bool has_room(const Pass& pass) {
     });
   };
   return std::max(pass.reach().x, pass.reach().y) <= kMaxReach && tiles <= kMaxTiles &&
+         std::max(tile_bytes[0], tile_bytes[1]) <= kMaxTileBytes &&
          chroma_rows <= kMaxRegisterRows && register_rows(pass) <= most_register_rows(pass) &&
          pass.reductions() <= (tiles > 0 ? kMaxReductionsBesideTiles : kMaxReductions) &&
          !(mixes_depths(pass) && pass.any(has_wide_tile));
@@ -243,6 +264,19 @@ bool needs_tile(const Node& node) {
   return function != nullptr && !is_wide(node) &&
          (function->radius_y > kMaxSmallRadius || takes_whole_tile(node) ||
           form_of(node) == WindowForm::large || (is_heavy(node) && channels_of(node) > 1));
+}
+
+int coupled_channels(const Node& node) {
+  return is_on_chroma(node) ? 1 : node.input_layout().active_channels();
+}
+
+int bytes_after_tile(const Node& node) {
+  const SampleFunction* function = node.function();
+  const auto* filter =
+      function != nullptr ? std::get_if<Bilateral>(&function->arithmetic) : nullptr;
+  return filter != nullptr && node.input_layout().type == SampleType::u8
+             ? kernels::shared_weight_bytes(filter->radius, coupled_channels(node))
+             : 0;
 }
 
 int register_rows(const Pass& pass) {

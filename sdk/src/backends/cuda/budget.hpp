@@ -30,6 +30,10 @@ inline bool takes_whole_tile(const Node& node) { return has_form(node, WindowFor
 bool needs_tile(const Node& node);
 /// The same for one input of an expression.
 bool reads_from_tile(const Input& input);
+/// How many channels of a bilateral filter share their weights.
+int coupled_channels(const Node& node);
+/// The shared memory that a node's stage needs after its tile.
+int bytes_after_tile(const Node& node);
 inline bool has_tiles(const Pass& pass) { return pass.any(needs_tile); }
 
 /// Rows of one channel that the walk of its first plane keeps in registers between one input row

@@ -82,7 +82,8 @@ std::string chroma_source(const Pass& pass, Feed feed) {
   }
   return folded_if_wide(
       pass, true,
-      instantiate(is_in_array(pass.source(), feed) ? "ArraySource" : "PlaneSource", chroma, is_mirrored(pass)));
+      instantiate(is_in_array(pass.source(), feed) ? "ArraySource" : "PlaneSource", chroma,
+                  is_mirrored(pass)));
 }
 
 std::string blend_of(const Blend& blend) {

@@ -9,10 +9,6 @@
 namespace rowflow::detail::cuda {
 namespace {
 
-int coupled_channels(const Node& node) {
-  return node.chroma == Chroma::filtered ? 1 : node.input_layout().active_channels();
-}
-
 /// The only wide mask is a box.
 std::string fold_of(const Node& node) {
   const SampleArithmetic& arithmetic = node.function()->arithmetic;
@@ -91,13 +87,6 @@ std::string_view traversal_of(const Node& node) {
          : form == WindowForm::whole_tile ? "OverTile"
          : needs_tile(node)               ? "InTile"
                                           : "InRegisters";
-}
-
-int bytes_after_tile(const Node& node) {
-  const auto* filter = std::get_if<Bilateral>(&node.function()->arithmetic);
-  return filter != nullptr && node.input_layout().type == SampleType::u8
-             ? kernels::shared_weight_bytes(filter->radius, coupled_channels(node))
-             : 0;
 }
 
 } // namespace rowflow::detail::cuda

@@ -20,13 +20,5 @@ std::string folding_source(const Node& node, const std::string& plain);
 
 /// The template that feeds a window's stage.
 std::string_view traversal_of(const Node& node);
-/// The shared memory that a stage needs after its tile.
-int bytes_after_tile(const Node& node);
-
-inline std::string_view border_name(Border border) {
-  return border == Border::replicate ? "Border::replicate"
-         : border == Border::reflect ? "Border::reflect"
-                                     : "Border::blank";
-}
 
 } // namespace rowflow::detail::cuda
