@@ -97,7 +97,7 @@ TEST_CASE("a chain error shows its line and points at its column") {
         "  blur | sobl | threshold(40)\n"
         "         ^");
   CHECK(error_in("blur |\r\n\tbox(4)\r\n| invert") ==
-        "chain, line 2, column 6: the size of box must be an odd integer from 1 to 31, not 4.\n"
+        "chain, line 2, column 6: the size of box must be an odd integer from 1 to 127, not 4.\n"
         "   box(4)\n"
         "       ^");
   CHECK_THAT(error_in("histogram(name=größe) | x"), mentions("column 25:"));
