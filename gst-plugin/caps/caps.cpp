@@ -7,6 +7,7 @@
 #include "caps/tensor_caps.hpp"
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 namespace rowflow::gst {
@@ -37,15 +38,6 @@ template <class Test> Owned<GstCaps> frames_in(const MemoryKinds& kinds, const T
 /// The raw video that some chain can take or give in these kinds of memory.
 Owned<GstCaps> video_caps(const MemoryKinds& kinds) {
   return frames_in(kinds, [](MemoryKind /*kind*/, Format /*format*/) { return true; });
-}
-
-/// A pad's template, without single fields.
-Owned<GstCaps> frame_caps(GstPadDirection pad, const MemoryKinds& kinds) {
-  Owned<GstCaps> caps = video_caps(kinds);
-  gst_caps_append(
-      caps.get(),
-      (pad == GST_PAD_SINK ? bayer::held_by(caps.get()) : tensor_caps::any()).release());
-  return caps;
 }
 
 /// The same caps, with those of each kind of memory together and in the order of `kinds`.
@@ -172,6 +164,20 @@ std::vector<Owned<GstCaps>> choices(const Chain& chain, GstPadDirection directio
 }
 
 } // namespace
+
+Owned<GstCaps> frame_caps(GstPadDirection pad, const MemoryKinds& kinds) {
+  Owned<GstCaps> caps = video_caps(kinds);
+  gst_caps_append(
+      caps.get(),
+      (pad == GST_PAD_SINK ? bayer::held_by(caps.get()) : tensor_caps::any()).release());
+  return caps;
+}
+
+Owned<GstCaps> within(GstCaps* filter, Owned<GstCaps> caps) {
+  return filter != nullptr
+             ? Owned<GstCaps>(gst_caps_intersect_full(filter, caps.get(), GST_CAPS_INTERSECT_FIRST))
+             : std::move(caps);
+}
 
 Owned<GstCaps> template_caps(GstPadDirection pad, const MemoryKinds& kinds) {
   Owned<GstCaps> caps = frame_caps(pad, kinds);

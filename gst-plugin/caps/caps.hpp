@@ -11,6 +11,10 @@ namespace rowflow::gst {
 
 /// All that some chain can take or give on a pad, in these kinds of memory.
 Owned<GstCaps> template_caps(GstPadDirection pad, const MemoryKinds& kinds);
+/// The same without single fields.
+Owned<GstCaps> frame_caps(GstPadDirection pad, const MemoryKinds& kinds);
+/// The part of `caps` that a query's filter allows, which may be null.
+Owned<GstCaps> within(GstCaps* filter, Owned<GstCaps> caps);
 /// The part of the sink pad's template that this chain never takes, or that is not in `kinds`.
 Owned<GstCaps> refused_caps(const Chain& chain, const MemoryKinds& kinds);
 

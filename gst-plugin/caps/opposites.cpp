@@ -5,6 +5,8 @@
 #include "caps/pixel_shape.hpp"
 #include "caps/tensor_caps.hpp"
 
+#include <rowflow/error.hpp>
+
 #include <algorithm>
 #include <utility>
 
@@ -47,10 +49,14 @@ Trials::Goal tensor_goal(const std::string& shape) {
 
 std::vector<FormatPair> format_pairs(const Chain& chain) {
   std::vector<FormatPair> pairs;
-  for (const Format input : formats_with_caps()) {
-    if (const std::optional<Format> output = chain.output_format(input)) {
-      pairs.push_back({input, *output});
+  try {
+    for (const Format input : formats_with_caps()) {
+      if (const std::optional<Format> output = chain.output_format(input)) {
+        pairs.push_back({input, *output});
+      }
     }
+  } catch (const Error&) {
+    pairs.clear(); // A picture that it loads cannot be read.
   }
   // Offering nothing would say only "could not link". Planning says what is wrong with the chain.
   if (pairs.empty()) {
@@ -64,7 +70,7 @@ std::vector<FormatPair> format_pairs(const Chain& chain) {
 }
 
 Opposites::Opposites(const Chain& chain)
-    : chain_(chain), pairs_(format_pairs(chain)), gives_tensors_(chain.has("tensor")),
+    : chain_(chain), pairs_(format_pairs(chain)), gives_tensors_(chain.has_before("tensor")),
       trials_(chain) {}
 
 void Opposites::add_outputs(const GstStructure* input, MemoryKind kind) {

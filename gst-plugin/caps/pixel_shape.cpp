@@ -38,7 +38,7 @@ double quotient(const PixelAspect& ratio) { return 1.0 * ratio.width / ratio.hei
 } // namespace
 
 void offer_pixel_shape(const Chain& chain, GstStructure* structure) {
-  if (chain.has("resize")) {
+  if (chain.has_before("resize")) {
     gst_structure_remove_field(structure, kPixelShapeField);
   } else if (chain.swaps_axes()) {
     invert(structure);
@@ -48,13 +48,13 @@ void offer_pixel_shape(const Chain& chain, GstStructure* structure) {
 void set_pixel_shape(const Chain& chain, const ImageInfo& input, const ImageInfo& result,
                      GstStructure* structure) {
   // Downstream could fill in a field that is left out.
-  if (chain.has("resize") || quotient(result.aspect) != quotient(input.aspect)) {
+  if (chain.has_before("resize") || quotient(result.aspect) != quotient(input.aspect)) {
     write(structure, result.aspect);
   }
 }
 
 bool stretches(const Chain& chain, const ImageInfo& input, const ImageInfo& result) {
-  if (!chain.has("resize")) {
+  if (!chain.has_before("resize")) {
     return false;
   }
   // A letterbox gives square pixels from any.

@@ -25,7 +25,7 @@ const std::optional<Trials::Result>& Trials::result_of(Format format, Size size,
     }
     try {
       entry->second = {chain_.output_info(input),
-                       chain_.has("tensor") ? chain_.tensor_info(input) : std::nullopt};
+                       chain_.has_before("tensor") ? chain_.tensor_info(input) : std::nullopt};
     } catch (const Error&) {
       entry->second.reset();
     }

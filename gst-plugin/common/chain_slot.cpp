@@ -3,14 +3,29 @@
 #include <rowflow/error.hpp>
 
 #include <utility>
+#include <vector>
 
 namespace rowflow::gst {
 
-ChainSlot::Setting ChainSlot::parse(const std::string& text) {
+ChainSlot::Setting ChainSlot::parse(const std::string& text) const {
   auto setting = std::make_shared<ChainSetting>();
   setting->text = text;
   try {
-    setting->chain = Chain::parse(text);
+    Chain chain = Chain::parse(text);
+    if (const std::vector<std::string> inputs = chain.inputs();
+        !inputs.empty() && !has_further_inputs_) {
+      throw Error(ErrorCode::invalid_chain,
+                  "the chain has input(" + inputs.front() +
+                      "), and rowflow has only one input. Use rowflowmix, whose pad sink_" +
+                      inputs.front() + " takes it.");
+    }
+    if (const std::vector<std::string> outputs = chain.outputs(); !outputs.empty()) {
+      throw Error(ErrorCode::invalid_chain,
+                  "the chain has output(" + outputs.front() +
+                      "), and the element has only one output. Put a tee first, and an element "
+                      "for each result after it.");
+    }
+    setting->chain = std::move(chain);
   } catch (const Error&) {
     setting->parse_error = std::current_exception();
   }

@@ -25,6 +25,9 @@ public:
 
   static constexpr const char* kDefaultText = "copy";
 
+  /// Chains with `input` count as not parsing, unless the element has pads for them.
+  explicit ChainSlot(bool has_further_inputs) : has_further_inputs_(has_further_inputs) {}
+
   /// While started, text that does not parse throws and changes nothing. While stopped there may
   /// be no bus to tell yet, so `start` throws instead.
   void set(const std::string& text);
@@ -52,9 +55,10 @@ public:
 private:
   enum class Phase { stopped, started, claimed };
 
-  static Setting parse(const std::string& text);
+  [[nodiscard]] Setting parse(const std::string& text) const;
   void stop_waiting_for(const Setting& setting);
 
+  bool has_further_inputs_;
   mutable std::mutex mutex_; // No other lock is taken while this one is held.
   Phase phase_ = Phase::stopped;
   Setting current_ = parse(kDefaultText);

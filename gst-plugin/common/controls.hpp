@@ -16,6 +16,8 @@ enum class OnError { stop, cpu };
 struct Controls {
   static constexpr int kDefaultOutputSurfaces = 6;
 
+  explicit Controls(bool has_further_inputs) : chains(has_further_inputs) {}
+
   ChainSlot chains;
   std::atomic<Backend> backend = Backend::automatic;
   std::atomic<int> device_id = 0;

@@ -19,6 +19,7 @@ struct Release {
   void operator()(GstMessage* message) const { gst_message_unref(message); }
   void operator()(GstObject* object) const { gst_object_unref(object); }
   void operator()(GstPad* pad) const { gst_object_unref(pad); }
+  void operator()(GstQuery* query) const { gst_query_unref(query); }
   void operator()(GstStructure* structure) const { gst_structure_free(structure); }
   void operator()(gchar* text) const { g_free(text); }
 };

@@ -5,12 +5,32 @@
 #include <exception>
 #include <functional>
 #include <memory>
+#include <string_view>
 #include <utility>
 
 namespace rowflow::gst {
 
-/// The one sink pad that feeds `source` inside its element or bin. Null if there are more or none.
+inline constexpr const char* kFilterTypeName = "GstRowflow";
+inline constexpr const char* kMixTypeName = "GstRowflowMix";
+
+/// One of our elements, with the pads of its main input and its output.
+struct Pads {
+  GstElement* element;
+  GstPad* sink;
+  GstPad* source;
+};
+
+inline bool has_type(GstElement* element, std::string_view name) {
+  return element != nullptr && G_OBJECT_TYPE_NAME(element) == name;
+}
+
+/// The one sink pad that feeds `source` inside its element or bin, or the main one of a
+/// `rowflowmix`. Null if there are more or none.
 inline Owned<GstPad> feeder_of(GstPad* source) {
+  if (const Owned<GstElement> element(gst_pad_get_parent_element(source));
+      has_type(element.get(), kMixTypeName)) {
+    return Owned<GstPad>(gst_element_get_static_pad(element.get(), "sink"));
+  }
   const std::unique_ptr<GstIterator, void (*)(GstIterator*)> links(
       gst_pad_iterate_internal_links(source), gst_iterator_free);
   Owned<GstPad> feeder;

@@ -19,7 +19,7 @@ gboolean forward(GstBaseTransform* self, Owned<GstEvent> event) {
 Owned<GstBuffer> next_strip(GstBaseTransform* self) {
   while (std::optional<Backlog::Item> item = state(self).stream->backlog().pop_ready()) {
     if (item->strip) {
-      report_statistics(self, item->statistics, item->strip.get());
+      report_statistics(&self->element, self->segment, item->statistics, item->strip.get());
       return std::move(item->strip);
     }
     forward(self, std::move(item->event));

@@ -5,11 +5,9 @@
 #include "element/element.hpp"
 
 #include "caps/caps.hpp"
-#include "common/log.hpp"
 #include "element/continuous.hpp"
 #include "element/negotiation.hpp"
 #include "memory/alias.hpp"
-#include "metas/statistics_meta.hpp"
 #include "stream/bus.hpp"
 
 #include <rowflow/error.hpp>
@@ -21,12 +19,34 @@ namespace {
 
 // Starting and stopping
 
+void follow_plan(GstBaseTransform* self, const Plan& next, const Plan* previous) {
+  if (state(self).needs_every_frame) {
+    // Forgets any lateness: a time of 0 less 1 is GST_CLOCK_TIME_NONE.
+    gst_base_transform_update_qos(self, 1, -1, 0);
+  }
+  gst_base_transform_set_passthrough(self, next.passes_through());
+  if (previous == nullptr) {
+    return;
+  }
+
+  // Passing through or not decides both whether we need a pool and what upstream may send.
+  const bool mode_changed = previous->passes_through() != next.passes_through();
+  if (mode_changed || previous->lag() != next.lag() ||
+      previous->joins_strips() != next.joins_strips() ||
+      !gst_caps_is_equal(previous->output_caps(), next.output_caps())) {
+    gst_base_transform_reconfigure_src(self);
+  }
+  if (mode_changed || previous->input().image.packing != next.input().image.packing) {
+    gst_base_transform_reconfigure_sink(self);
+  }
+}
+
 gboolean start(GstBaseTransform* self) {
   return guarded(&self->element, [&] {
     State& element = state(self);
     element.refused_event = GST_SEQNUM_INVALID;
     element.latency = 0;
-    element.stream.emplace(self, element);
+    element.stream.emplace(Pads{&self->element, self->sinkpad, self->srcpad}, element, [self](const Plan& next, const Plan* previous) { follow_plan(self, next, previous); });
     negotiation::look_upstream(self);
   });
 }
@@ -40,9 +60,7 @@ void note_link(GstPad* /*sink*/, GstPad* /*peer*/, GstBaseTransform* self) {
 gboolean stop(GstBaseTransform* self) noexcept {
   state(self).stream.reset();
   negotiation::forget_refusals(self);
-  state(self).cuda_context.clear();
-  const Owned<GstStructure> stats = state(self).counters.to_structure();
-  GST_INFO_OBJECT(self, "%" GST_PTR_FORMAT, static_cast<void*>(stats.get()));
+  finish_stopping(&self->element);
   return TRUE;
 }
 
@@ -59,24 +77,6 @@ GstStateChangeReturn change_state(GstElement* element, GstStateChange change) {
     set_pool_flushing(GST_BASE_TRANSFORM_CAST(element), true);
   }
   return GST_ELEMENT_CLASS(parent_class())->change_state(element, change);
-}
-
-void set_context(GstElement* element, GstContext* context) {
-  state(element).cuda_context.offer(element, context, state(element).device_id);
-  GST_ELEMENT_CLASS(parent_class())->set_context(element, context);
-}
-
-/// Those that come with each frame are left out while too many are unread.
-gboolean post_message(GstElement* element, GstMessage* posted) noexcept {
-  Owned<GstMessage> message(posted);
-  const bool recurs = posted->type == GST_MESSAGE_ELEMENT || posted->type == GST_MESSAGE_QOS;
-  if (!recurs || state(element).unread.admit(posted)) {
-    return GST_ELEMENT_CLASS(parent_class())->post_message(element, message.release());
-  }
-  if (state(element).counters.add(&Stats::unposted) == 1) {
-    post_bus_unread(element, UnreadMessages::kMostMebibytes);
-  }
-  return FALSE;
 }
 
 // Negotiation
@@ -223,7 +223,7 @@ gboolean transform_meta(GstBaseTransform* self, GstBuffer* /*output*/, GstMeta* 
 GstFlowReturn transform(GstBaseTransform* self, GstBuffer* input, GstBuffer* output) {
   return guarded(&self->element, GST_FLOW_ERROR, [&] {
     std::optional<BlankMessage> blank_message = state(self).stream->process(input, output);
-    report_statistics(self, plan(self)->statistics(), output != nullptr ? output : input,
+    report_statistics(&self->element, self->segment, plan(self)->statistics(), output != nullptr ? output : input,
                       std::move(blank_message));
     return GST_FLOW_OK;
   });
@@ -239,6 +239,7 @@ GstFlowReturn measure(GstBaseTransform* self, GstBuffer* buffer) {
 void init_instance(GTypeInstance* instance, gpointer /*type_class*/) noexcept {
   auto* element = reinterpret_cast<Element*>(instance);
   element->state = std::make_unique<State>().release();
+  attach(&element->base.element, *element->state);
   gst_base_transform_set_qos_enabled(&element->base, TRUE);
   // It would offer a source the output's size, which is too small for a crop.
   gst_base_transform_set_prefer_passthrough(&element->base, FALSE);
@@ -251,30 +252,19 @@ void finalize(GObject* object) {
   G_OBJECT_CLASS(parent_class())->finalize(object);
 }
 
-void add_pad(GstElementClass* element_class, const char* name, GstPadDirection direction) {
-  const Owned<GstCaps> caps = template_caps(direction, all_kinds());
-  gst_element_class_add_pad_template(
-      element_class, gst_pad_template_new(name, direction, GST_PAD_ALWAYS, caps.get()));
-  // The template keeps them until the process ends, which the leak tracer should not report.
-  GST_MINI_OBJECT_FLAG_SET(caps.get(), GST_MINI_OBJECT_FLAG_MAY_BE_LEAKED);
-}
-
 void init_class(gpointer type_class, gpointer /*data*/) noexcept {
   auto* object_class = static_cast<GObjectClass*>(type_class);
   object_class->finalize = finalize;
-  install_properties(object_class);
-
-  register_statistic_meta();
+  install_properties(object_class, true);
 
   auto* element_class = static_cast<GstElementClass*>(type_class);
   gst_element_class_set_static_metadata(element_class, "Rowflow", "Filter/Effect/Analyzer/Video",
                                         "Runs a chain of image operators as one fused CUDA kernel",
                                         "The Rowflow authors");
   element_class->change_state = change_state;
-  element_class->set_context = set_context;
-  element_class->post_message = post_message;
-  add_pad(element_class, "sink", GST_PAD_SINK);
-  add_pad(element_class, "src", GST_PAD_SRC);
+  install_shared_calls(element_class);
+  add_pad_template(element_class, "sink", GST_PAD_SINK, GST_PAD_ALWAYS, template_caps(GST_PAD_SINK, all_kinds()));
+  add_pad_template(element_class, "src", GST_PAD_SRC, GST_PAD_ALWAYS, template_caps(GST_PAD_SRC, all_kinds()));
 
   auto* transform_class = static_cast<GstBaseTransformClass*>(type_class);
   transform_class->start = start;
@@ -299,7 +289,7 @@ void init_class(gpointer type_class, gpointer /*data*/) noexcept {
 
 GType element_type() {
   static const GType type = g_type_register_static_simple(
-      GST_TYPE_BASE_TRANSFORM, "GstRowflow", sizeof(GstBaseTransformClass), init_class,
+      GST_TYPE_BASE_TRANSFORM, kFilterTypeName, sizeof(GstBaseTransformClass), init_class,
       sizeof(Element), init_instance, GTypeFlags{});
   return type;
 }

@@ -3,16 +3,19 @@
 // The element's type and instance, for the files that implement GstBaseTransform's calls.
 
 #include "element/last_refusal.hpp"
-#include "element/unread_messages.hpp"
-#include "metas/statistics_message.hpp"
+#include "element/shared.hpp"
 #include "stream/stream.hpp"
+
+#include <gst/base/gstbasetransform.h>
 
 #include <atomic>
 #include <optional>
 
 namespace rowflow::gst {
 
-struct State : Controls {
+struct State : SharedState {
+  State() : SharedState(false) {}
+
   std::optional<Stream> stream;
   guint32 refused_event = GST_SEQNUM_INVALID; ///< The last caps event, if planning for it failed.
 
@@ -20,7 +23,6 @@ struct State : Controls {
   std::atomic<GstClockTime> latency = 0;
   std::atomic<bool> upstream_has_no_choice = false; ///< The chain refuses all that it can send.
   LastRefusal last_refusal;
-  UnreadMessages unread;
 };
 
 struct Element {
@@ -42,12 +44,5 @@ inline GstBaseTransformClass* parent_class() {
 
 /// The GType of the `rowflow` element.
 GType element_type();
-
-/// Gives the element's class its properties, and the calls that set and get them.
-void install_properties(GObjectClass* object_class);
-
-/// Attaches statistics to the writable buffer that is about to go downstream, and posts them.
-void report_statistics(GstBaseTransform* self, const Statistics& statistics, GstBuffer* buffer,
-                       std::optional<BlankMessage> message = std::nullopt);
 
 } // namespace rowflow::gst

@@ -10,20 +10,9 @@
 namespace rowflow::gst::negotiation {
 namespace {
 
-MemoryKinds kinds_on_offer(GstBaseTransform* self) {
-  const Backend running = state(self).running_on;
-  return usable_kinds(running != Backend::automatic ? running : state(self).backend.load());
-}
-
 bool offers_refused_caps(GstBaseTransform* self) {
   return state(self).running_on == Backend::automatic || !gst_pad_is_linked(self->sinkpad) ||
          state(self).upstream_has_no_choice;
-}
-
-Owned<GstCaps> within(GstCaps* filter, Owned<GstCaps> caps) {
-  return filter != nullptr
-             ? Owned<GstCaps>(gst_caps_intersect_full(filter, caps.get(), GST_CAPS_INTERSECT_FIRST))
-             : std::move(caps);
 }
 
 Owned<GstCaps> offer(GstBaseTransform* self, GstPadDirection direction, GstCaps* caps,
@@ -37,7 +26,7 @@ Owned<GstCaps> offer(GstBaseTransform* self, GstPadDirection direction, GstCaps*
   if (!setting->chain) {
     return anything();
   }
-  const MemoryKinds kinds = kinds_on_offer(self);
+  const MemoryKinds kinds = kinds_on_offer(state(self));
   Owned<GstCaps> fitting = opposite_caps(*setting->chain, direction, caps, filter, kinds);
   const bool will_do =
       !gst_caps_is_empty(fitting.get()) && (direction == GST_PAD_SINK || filter != nullptr);
@@ -61,7 +50,7 @@ void look_upstream(GstBaseTransform* self) {
              template_caps(GST_PAD_SINK, all_kinds()));
   state(self).upstream_has_no_choice =
       setting->chain && !gst_caps_is_empty(offered.get()) &&
-      gst_caps_is_subset(offered.get(), refused_caps(*setting->chain, kinds_on_offer(self)).get());
+      gst_caps_is_subset(offered.get(), refused_caps(*setting->chain, kinds_on_offer(state(self))).get());
 }
 
 void forget_refusals(GstBaseTransform* self) {
@@ -86,7 +75,7 @@ GstCaps* transform_caps(GstBaseTransform* self, GstPadDirection direction, GstCa
 gboolean accept_caps(GstBaseTransform* self, GstPadDirection direction, GstCaps* caps) {
   try {
     const ChainSlot::Setting setting = state(self).chains.current();
-    const MemoryKinds kinds = kinds_on_offer(self);
+    const MemoryKinds kinds = kinds_on_offer(state(self));
     if (direction == GST_PAD_SINK && setting->chain && !state(self).upstream_has_no_choice &&
         gst_caps_can_intersect(caps, refused_caps(*setting->chain, kinds).get())) {
       explain_refusal(*setting->chain, caps, kinds);

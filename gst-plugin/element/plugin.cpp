@@ -1,5 +1,7 @@
 #include "common/log.hpp"
 #include "element/element.hpp"
+#include "metas/statistics_meta.hpp"
+#include "mix/element.hpp"
 
 GST_DEBUG_CATEGORY(rowflow_debug);
 
@@ -7,7 +9,9 @@ namespace {
 
 gboolean register_elements(GstPlugin* plugin) {
   GST_DEBUG_CATEGORY_INIT(rowflow_debug, "rowflow", 0, "Fused image operators");
-  return gst_element_register(plugin, "rowflow", GST_RANK_NONE, rowflow::gst::element_type());
+  rowflow::gst::register_statistic_meta();
+  return gst_element_register(plugin, "rowflow", GST_RANK_NONE, rowflow::gst::element_type()) &&
+ gst_element_register(plugin, "rowflowmix", GST_RANK_NONE, rowflow::gst::mix::element_type());
 }
 
 } // namespace

@@ -1,6 +1,8 @@
-
-#include "element/element.hpp"
+#include "element/shared.hpp"
 #include "stream/bus.hpp"
+
+#include <string_view>
+#include <vector>
 
 namespace rowflow::gst {
 namespace {
@@ -66,36 +68,35 @@ void write_control(std::atomic<bool>& to, const GValue* from) {
 /// A property that is just a member of `Controls`.
 template <auto kMember> Property control(GParamSpec* spec) {
   return {
-      spec, [](GObject* object, GValue* value) { read_control(state(object).*kMember, value); },
-      [](GObject* object, const GValue* value) { write_control(state(object).*kMember, value); }};
+      spec, [](GObject* object, GValue* value) { read_control(shared_state(object).*kMember, value); },
+      [](GObject* object, const GValue* value) { write_control(shared_state(object).*kMember, value); }};
 }
 
 void get_chain(GObject* object, GValue* value) {
-  g_value_set_string(value, state(object).chains.text().c_str());
+  g_value_set_string(value, shared_state(object).chains.text().c_str());
 }
 
 void set_chain(GObject* object, const GValue* value) {
   const char* text = g_value_get_string(value);
   try {
-    state(object).chains.set(text != nullptr ? text : ChainSlot::kDefaultText);
+    shared_state(object).chains.set(text != nullptr ? text : ChainSlot::kDefaultText);
   } catch (const std::exception& error) {
     post_chain_kept(GST_ELEMENT_CAST(object), error);
   }
 }
 
 void get_stats(GObject* object, GValue* value) {
-  g_value_take_boxed(value, state(object).counters.to_structure().release());
+  g_value_take_boxed(value, shared_state(object).counters.to_structure().release());
 }
 
-} // namespace
-
-void install_properties(GObjectClass* object_class) {
+/// A class takes its specs over, so each needs new ones.
+std::vector<Property> make_properties() {
   const auto flags = [](int bits) {
     return static_cast<GParamFlags>(bits | G_PARAM_STATIC_STRINGS);
   };
   const GParamFlags until_ready = flags(G_PARAM_READWRITE | GST_PARAM_MUTABLE_READY);
   const GParamFlags any_time = flags(G_PARAM_READWRITE | GST_PARAM_MUTABLE_PLAYING);
-  static const Property properties[] = {
+  return {
       {g_param_spec_string("chain", "Chain",
                            "Operators joined by |, such as \"blur | sobel | threshold(40)\", or "
                            "@FILE. \"rowflow ops\" lists them",
@@ -134,6 +135,13 @@ void install_properties(GObjectClass* object_class) {
            "time per frame in nanoseconds",
            GST_TYPE_STRUCTURE, flags(G_PARAM_READABLE)),
        get_stats, nullptr}};
+}
+
+} // namespace
+
+void install_properties(GObjectClass* object_class, bool has_continuous_mode) {
+  const std::vector<Property> own = make_properties();
+  static const std::vector<Property> properties = own; // For the calls, which all classes share.
 
   // Ids count from 1. GObject passes only those that were installed, and sets only what is
   // writable.
@@ -142,8 +150,14 @@ void install_properties(GObjectClass* object_class) {
   object_class->get_property = [](GObject* object, guint id, GValue* value, GParamSpec*) noexcept {
     properties[id - 1].get(object, value);
   };
-  for (guint id = 1; id <= std::size(properties); ++id) {
-    g_object_class_install_property(object_class, id, properties[id - 1].spec);
+  for (guint id = 1; id <= own.size(); ++id) {
+    GParamSpec* spec = own[id - 1].spec;
+    const std::string_view name = spec->name;
+    if (has_continuous_mode || (name != "continuous" && name != "stream-mode")) {
+      g_object_class_install_property(object_class, id, spec);
+    } else {
+      g_param_spec_sink(spec);
+    }
   }
 }
 

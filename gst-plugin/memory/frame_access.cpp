@@ -34,8 +34,8 @@ FrameAccess::Mapping::Mapping(Owned<GstMemory> memory, int flags) : memory_(std:
 FrameAccess::Mapping::~Mapping() { gst_memory_unmap(memory_.get(), &map_); }
 
 FrameAccess::FrameAccess(GstBuffer* buffer, const FrameFormat& format, GstMapFlags access,
-                         const SharedDevice& device, Imports& imports)
-    : buffer_(buffer), access_(access), device_(device), imports_(imports) {
+                         const SharedDevice& device, Imports& imports, const FrameAccess* twin)
+    : buffer_(buffer), access_(access), device_(device), imports_(imports), leased_(twin != nullptr ? twin->leased_ : std::nullopt) {
   if (format.kind == MemoryKind::nvmm) {
     reach_nvmm(format);
     return;
@@ -49,8 +49,12 @@ FrameAccess::FrameAccess(GstBuffer* buffer, const FrameFormat& format, GstMapFla
   view_ = picture_in(view_, buffer, format);
 }
 
-void FrameAccess::lease(GstMemory* memory, Imports::Tenure tenure,
+bool FrameAccess::lease(GstMemory* memory, Imports::Tenure tenure,
                         const Imports::Identity& identity, const std::function<Surface()>& import) {
+  if (leased_) {
+    view_ = leased_->whole;
+    return leased_->identity == identity;
+  }
   const bool is_input = access_ == GST_MAP_READ;
   Surface& surface = use_.emplace(imports_.use(memory, is_input ? tenure : Imports::Tenure::ours,
                                                device_, identity, import))
@@ -62,6 +66,8 @@ void FrameAccess::lease(GstMemory* memory, Imports::Tenure tenure,
     const auto& plane = view.planes.at(index);
     view_.planes.at(index) = {const_cast<std::uint8_t*>(plane.data), plane.pitch};
   }
+  leased_ = {identity, view_};
+  return true;
 }
 
 void FrameAccess::reach_nvmm(const FrameFormat& format) {
@@ -76,9 +82,11 @@ void FrameAccess::reach_nvmm(const FrameFormat& format) {
   if (pooled != nullptr && !is_nvmm_pool(pooled->pool)) {
     Imports::end_with(pooled, mapping.memory());
   }
-  lease(mapping.memory(), pooled != nullptr ? Imports::Tenure::pooled : Imports::Tenure::unpooled,
+  if (!lease(mapping.memory(), pooled != nullptr ? Imports::Tenure::pooled : Imports::Tenure::unpooled,
         {reinterpret_cast<std::uintptr_t>(mapping.data())},
-        [&] { return Surface::from_nvmm(device_->device, mapping.data()); });
+        [&] { return Surface::from_nvmm(device_->device, mapping.data()); })) {
+    format.refuse("another input has a different NvBufSurface in the same memory");
+  }
 
   // A decoder's surface may include borders to the right of the picture and below it.
   const ImageInfo& held = view_.info;
@@ -109,13 +117,12 @@ bool FrameAccess::reach_dmabuf(const FrameLayout& layout) {
     identity.at(4 + 3 * index) = planes.at(index).offset;
     identity.at(5 + 3 * index) = plane.pitch;
   }
-  lease(gst_buffer_peek_memory(buffer_, layout.planes[0].first_block), Imports::Tenure::pooled,
+  return lease(gst_buffer_peek_memory(buffer_, layout.planes[0].first_block), Imports::Tenure::pooled,
         identity, [&] { return Surface::from_dmabuf(device_->device, info, planes); });
-  return true;
 }
 
 void FrameAccess::reach_by_mapping(const FrameLayout& layout, MemoryKind kind) {
-  view_.info = layout.whole;
+  view_ = {layout.whole};
   view_.memory = map_plane(layout, 0, kind);
   for (int index = 1; index < plane_count(layout.whole.format); ++index) {
     const Memory memory = map_plane(layout, index, kind);

@@ -13,8 +13,9 @@ namespace rowflow::gst {
 class FrameAccess {
 public:
   /// `access` is GST_MAP_READ or GST_MAP_WRITE. Throws if the buffer does not hold such a frame.
+  /// A `twin` is reading the same memory, whose surface cannot be taken a second time.
   FrameAccess(GstBuffer* buffer, const FrameFormat& format, GstMapFlags access,
-              const SharedDevice& device, Imports& imports);
+              const SharedDevice& device, Imports& imports, const FrameAccess* twin = nullptr);
 
   /// Not to be written unless the access was for that.
   [[nodiscard]] const ImageView& view() const { return view_; }
@@ -39,6 +40,11 @@ private:
     GstMapInfo map_{};
   };
 
+  struct Leased {
+    Imports::Identity identity;
+    ImageView whole;
+  };
+
   void reach_nvmm(const FrameFormat& format);
   /// False unless each plane lies in one dma-buf.
   bool reach_dmabuf(const FrameLayout& layout);
@@ -46,7 +52,8 @@ private:
   /// The SDK has no negative pitches.
   void reach_by_copying(const FrameLayout& layout);
   Memory map_plane(const FrameLayout& layout, int index, MemoryKind kind);
-  void lease(GstMemory* memory, Imports::Tenure tenure, const Imports::Identity& identity,
+  /// False if the twin has the memory as another frame.
+  bool lease(GstMemory* memory, Imports::Tenure tenure, const Imports::Identity& identity,
              const std::function<Surface()>& import);
 
   GstBuffer* buffer_;
@@ -56,6 +63,7 @@ private:
   std::array<std::optional<Mapping>, kMaxPlanes> mappings_;
   std::optional<Imports::Use> use_;
   std::optional<Lease> lease_;
+  std::optional<Leased> leased_; ///< By this or by its twin.
   ImageView view_;
   bool was_copied_ = false;
   bool awaits_pinning_ = false;

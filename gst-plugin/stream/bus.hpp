@@ -27,6 +27,9 @@ void post_leaving_gpu(GstElement* element, const std::exception& fault);
 /// Warns that every frame of this kind is being copied, and says how to avoid that.
 void post_copying(GstElement* element, MemoryKind input);
 
+/// The same for an element with several inputs.
+void post_copying_an_input(GstElement* element);
+
 /// Warns that `pixelate` hides whole frames, since no regions have been seen to arrive.
 void post_hiding_all(GstElement* element);
 

@@ -3,6 +3,7 @@
 #include "caps/fields.hpp"
 #include "common/trace.hpp"
 #include "metas/boxes.hpp"
+#include "stream/input_access.hpp"
 
 #include <rowflow/error.hpp>
 
@@ -25,7 +26,8 @@ FrameFormat output_of(const Recipe& recipe, const ImageInfo& input) {
 Plan::Plan(Recipe recipe, Imports& imports, const Plan* earlier)
     : recipe_(std::move(recipe)), imports_(imports),
       whole_chain_(followed_by(chain(), recipe_.output.conversion)), input_(input_caps(), chain()),
-      output_(output_of(recipe_, input_.image)) {
+      output_(output_of(recipe_, input_.image)),
+ shows_input_(!chain().has_before("input") && !chain().has_before("load")) {
   const Trace trace("rowflow plan");
   const std::optional<StreamMode> continuous = recipe_.continuous;
   if (continuous && StripFilter::is_needed(whole_chain_, input_.image, *continuous)) {
@@ -33,7 +35,7 @@ Plan::Plan(Recipe recipe, Imports& imports, const Plan* earlier)
                                             *continuous);
     return;
   }
-  if (earlier != nullptr && earlier->filters_ &&
+  if (earlier != nullptr && earlier->filters_ && earlier->further() == further() &&
       earlier->filters_->suit(device(), whole_chain_, input_)) {
     filters_ = earlier->filters_;
     earlier_compiles_ = filters_->compiles();
@@ -67,12 +69,12 @@ Recipe Plan::recipe_for(SharedDevice other) const {
           {recipe_.output.conversion, Owned<GstCaps>(gst_caps_ref(output_caps())),
            recipe_.output.is_relabelled},
           std::move(other),
-          std::nullopt};
+          std::nullopt, further()};
 }
 
 bool Plan::preserves(const GstMeta& meta, GstBuffer* input) const {
   if (holds_boxes(meta)) {
-    return true;
+    return shows_input_;
   }
   const GType api = meta.info->api;
   // The first would keep upstream's buffer from its pool, and the second has been carried out.
@@ -116,16 +118,18 @@ bool Plan::set_levels(const Chain& chain) {
 
 void Plan::forget() { strips_ ? strips_->reset() : filters_->reset(); }
 
-Plan::Outcome Plan::run(GstBuffer* input, GstBuffer* output, const std::vector<Rect>* regions,
+Plan::Outcome Plan::run(GstBuffer* input, const FurtherFrames& further, GstBuffer* output, const std::vector<Rect>* regions,
                         bool posts_message) {
   if (does_nothing_) {
     return {};
   }
-  const FrameAccess from(input, input_, GST_MAP_READ, device(), imports_);
+  SubmitOptions options;
+  const InputAccess from({{}, &input_, &imports_, input, std::nullopt, nullptr}, recipe_.further,
+                         further, device(), options);
   const int compiled = compiles();
   Filter& filter = filters_->for_frame(input, input_.video);
   const FieldOrder order = filter.input_info().fields;
-  recipe_.expected = {from.view().memory, expected().interlaced_frames ||
+  recipe_.expected = {from.main_view().memory, expected().interlaced_frames ||
                                               (order != FieldOrder::progressive &&
                                                input_.image.fields == FieldOrder::progressive)};
   std::optional<FrameAccess> to;
@@ -133,17 +137,16 @@ Plan::Outcome Plan::run(GstBuffer* input, GstBuffer* output, const std::vector<R
     to.emplace(output, output_, GST_MAP_WRITE, device(), imports_);
     fields::write(output, input_.video, order, filter.output_info().fields);
   }
-  SubmitOptions options;
   if (regions != nullptr) {
     options.with_regions(regions->data(), regions->size());
   }
-  Ticket ticket = to ? filter.submit(from.view(), to->view(), options) : filter.submit(from.view());
+  Ticket ticket = to ? filter.submit(from.main_view(), to->view(), options) : filter.submit(from.main_view(), options);
   std::optional<BlankMessage> message;
   if (posts_message && !statistics_.empty()) {
     message.emplace(statistics_);
   }
   const RunReport report = ticket.wait(statistics_);
-  return {static_cast<int>(report.copies) + (from.was_copied() ? 1 : 0), compiles() - compiled,
+  return {static_cast<int>(report.copies) + from.copies(), compiles() - compiled,
           from.awaits_pinning(), std::move(message)};
 }
 

@@ -5,6 +5,7 @@
 #include "memory/frame_access.hpp"
 #include "metas/statistics_message.hpp"
 #include "stream/filters.hpp"
+#include "stream/further.hpp"
 #include "stream/strip_filter.hpp"
 
 #include <rowflow/region_map.hpp>
@@ -28,6 +29,7 @@ struct Recipe {
   Output output;
   SharedDevice device;
   std::optional<StreamMode> continuous; ///< Empty for whole frames.
+  FurtherFormats further;              ///< Of the inputs that the chain names.
   Expectations expected{};
 };
 
@@ -59,6 +61,7 @@ public:
   [[nodiscard]] GstCaps* input_caps() const { return recipe_.input_caps.get(); }
   [[nodiscard]] GstCaps* output_caps() const { return recipe_.output.caps.get(); }
   [[nodiscard]] const FrameFormat& input() const { return input_; }
+  [[nodiscard]] const FurtherFormats& further() const { return recipe_.further; }
   [[nodiscard]] const FrameFormat& output() const { return output_; }
   /// What frames have shown so far.
   [[nodiscard]] const Expectations& expected() const { return recipe_.expected; }
@@ -93,7 +96,7 @@ public:
   [[nodiscard]] StripFilter& strips() { return *strips_; }
 
   /// `output` is null for a plan that passes through, and `regions` if none are known.
-  Outcome run(GstBuffer* input, GstBuffer* output, const std::vector<Rect>* regions,
+  Outcome run(GstBuffer* input, const FurtherFrames& further, GstBuffer* output, const std::vector<Rect>* regions,
               bool posts_message);
   /// Those of the last run.
   [[nodiscard]] const Statistics& statistics() const { return statistics_; }
@@ -111,6 +114,7 @@ private:
   Chain whole_chain_;
   FrameFormat input_;
   FrameFormat output_;
+  bool shows_input_; ///< The output comes from the main input, and not from another picture.
   std::shared_ptr<Filters> filters_; ///< Either this or `strips_` is null.
   int earlier_compiles_ = 0;
   std::unique_ptr<StripFilter> strips_;

@@ -2,14 +2,15 @@
 
 #include <rowflow/error.hpp>
 
+#include <algorithm>
 #include <chrono>
 #include <string>
 #include <utility>
 
 namespace rowflow::gst {
 
-Planner::Planner(GstBaseTransform* element, Controls& controls, Imports& imports)
-    : element_(element), controls_(controls), imports_(imports) {
+Planner::Planner(const Pads& pads, Controls& controls, Imports& imports)
+    : pads_(pads), controls_(controls), imports_(imports) {
   options_.backend = controls.backend;
   options_.index = controls.device_id;
   options_.threads = controls.threads;
@@ -27,7 +28,7 @@ SharedDevice Planner::open_cpu() const {
 
 const SharedDevice& Planner::device_in_pipelines_context() {
   if (!cuda_memory_device_) {
-    Owned<GstObject> context = controls_.cuda_context.ensure(&element_->element, options_.index);
+    Owned<GstObject> context = controls_.cuda_context.ensure(pads_.element, options_.index);
     DeviceOptions options = options_;
     options.backend = Backend::cuda;
     options.cuda_context = cuda_memory::handle(context.get());
@@ -36,8 +37,25 @@ const SharedDevice& Planner::device_in_pipelines_context() {
   return cuda_memory_device_;
 }
 
+const SharedDevice& Planner::device_for(MemoryKind kind) {
+  return kind == MemoryKind::cuda ? device_in_pipelines_context() : device_;
+}
+
+bool Planner::set_further(const FurtherFormats& further) {
+  if (further == further_) {
+    return false;
+  }
+  further_ = further;
+  return true;
+}
+
+bool Planner::has_further_in(MemoryKind kind) const {
+  return std::any_of(further_.begin(), further_.end(),
+                     [kind](const FurtherFormat& input) { return input.kind == kind; });
+}
+
 Owned<GstCaps> Planner::ask_downstream(GstCaps* caps) const {
-  return Owned<GstCaps>(gst_pad_peer_query_caps(element_->srcpad, caps));
+  return Owned<GstCaps>(gst_pad_peer_query_caps(pads_.source, caps));
 }
 
 bool Planner::downstream_takes(GstCaps* caps) const {
@@ -46,13 +64,24 @@ bool Planner::downstream_takes(GstCaps* caps) const {
 
 Recipe Planner::recipe(const Chain& set, GstCaps* input_caps) {
   const FrameFormat input(input_caps);
-  const Chain chain = controls_.chains.anchored(set, input.image);
+  Chain chain = controls_.chains.anchored(set, input.image);
+  FurtherFormats used;
+  for (const std::string& name : set.inputs()) {
+    const auto found = std::find_if(further_.begin(), further_.end(),
+                                    [&](const FurtherFormat& one) { return one.name == name; });
+    if (found == further_.end()) {
+      throw Error(ErrorCode::invalid_chain, ("the chain has input(" + name)
+                                                .append("), and no frame has come on a pad sink_")
+                                                .append(name));
+    }
+    chain = chain.with_input(name, used.emplace_back(*found).image);
+  }
   Output output = choose_output(chain, input_caps, usable_kinds(device_->device.backend()),
                                 [this](GstCaps* caps) { return ask_downstream(caps); });
   const bool has_cuda_memory =
-      input.kind == MemoryKind::cuda || kind_of(output.caps.get()) == MemoryKind::cuda;
+      input.kind == MemoryKind::cuda || has_further_in(MemoryKind::cuda) || kind_of(output.caps.get()) == MemoryKind::cuda;
   return {chain, Owned<GstCaps>(gst_caps_ref(input_caps)), std::move(output),
-          has_cuda_memory ? device_in_pipelines_context() : device_, continuous_};
+          has_cuda_memory ? device_in_pipelines_context() : device_, continuous_, std::move(used)};
 }
 
 void Planner::check_downstream_takes(const Recipe& recipe) const {

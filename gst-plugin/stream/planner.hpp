@@ -1,9 +1,8 @@
 #pragma once
 
 #include "common/controls.hpp"
+#include "common/pads.hpp"
 #include "stream/plan.hpp"
-
-#include <gst/base/gstbasetransform.h>
 
 #include <future>
 #include <memory>
@@ -12,7 +11,7 @@
 namespace rowflow::gst {
 
 /// Makes the plans of a started element: it picks the output's memory and the device, and compiles
-/// on a thread of its own while frames flow. Callers hold the sink pad's stream lock.
+/// on a thread of its own while frames flow. Only the streaming thread calls.
 class Planner {
 public:
   /// A plan that was made meanwhile. `get` throws what making it threw.
@@ -22,14 +21,20 @@ public:
   };
 
   /// Throws if the device cannot be opened.
-  Planner(GstBaseTransform* element, Controls& controls, Imports& imports);
+  Planner(const Pads& pads, Controls& controls, Imports& imports);
 
   /// The one for frames that are not in CUDAMemory.
   [[nodiscard]] const SharedDevice& device() const { return device_; }
+  /// The one for frames in this kind of memory.
+  const SharedDevice& device_for(MemoryKind kind);
   [[nodiscard]] bool is_continuous() const { return continuous_.has_value(); }
   [[nodiscard]] SharedDevice open_cpu() const;
   /// Makes all later plans for this device.
   void change_device(SharedDevice device) { device_ = std::move(device); }
+
+  /// The further inputs that later plans can choose from. Returns whether they have changed.
+  bool set_further(const FurtherFormats& further);
+  [[nodiscard]] bool has_further_in(MemoryKind kind) const;
 
   /// With the memory and the format that downstream takes: the input's and the chain's if it can.
   /// Throws if the chain does not fit.
@@ -52,11 +57,12 @@ private:
   [[nodiscard]] Owned<GstCaps> ask_downstream(GstCaps* caps) const;
   const SharedDevice& device_in_pipelines_context();
 
-  GstBaseTransform* element_;
+  Pads pads_;
   Controls& controls_;
   Imports& imports_;
   DeviceOptions options_;
   std::optional<StreamMode> continuous_;
+  FurtherFormats further_;
   SharedDevice device_;
   SharedDevice cuda_memory_device_;
   std::optional<Finished> making_; ///< Destroying it waits for its thread.

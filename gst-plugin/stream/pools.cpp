@@ -100,45 +100,56 @@ bool put_first(GstQuery* query, const Request& request, GstAllocator* allocator,
 
 } // namespace
 
-Pools::Pools(GstBaseTransform* element, SharedDevice device)
-    : element_(element), allocator_(make_allocator(std::move(device))) {}
+Pools::Pools(GstPad* source, SharedDevice device)
+    : source_(source), allocator_(make_allocator(std::move(device))) {}
 
 bool Pools::propose(const Plan& plan, GstQuery* query) {
-  const MemoryKind kind = plan.input().kind;
-  if (plan.passes_through()) {
-    // Downstream gets these very buffers, so it decides which metas they may rely on.
-    gst_pad_peer_query(element_->srcpad, query);
-    guint index = 0;
-    while (!takes_any_crop(plan.input()) &&
-           gst_query_find_allocation_meta(query, GST_VIDEO_CROP_META_API_TYPE, &index)) {
-      gst_query_remove_nth_allocation_meta(query, index);
-    }
-    only_we_read_video_meta_ = only_we_read_video_meta_ && !has_video_meta(query);
-    only_we_read_crop_meta_ = only_we_read_crop_meta_ && !has_crop_meta(query);
-  } else if (kind != MemoryKind::nvmm && has_video_layout(plan.input())) {
+  if (!plan.passes_through()) {
+    return propose(plan.input(), *plan.device(), 0, query);
+  }
+  // Downstream gets these very buffers, so it decides which metas they may rely on.
+  gst_pad_peer_query(source_, query);
+  guint index = 0;
+  while (!takes_any_crop(plan.input()) &&
+         gst_query_find_allocation_meta(query, GST_VIDEO_CROP_META_API_TYPE, &index)) {
+    gst_query_remove_nth_allocation_meta(query, index);
+  }
+  only_we_read_video_meta_ = only_we_read_video_meta_ && !has_video_meta(query);
+  only_we_read_crop_meta_ = only_we_read_crop_meta_ && !has_crop_meta(query);
+  return propose_pool(plan.input(), *plan.device(), 0, query);
+}
+
+bool Pools::propose(const FrameFormat& input, const OpenDevice& device, guint held, GstQuery* query) {
+  if (input.kind != MemoryKind::nvmm && has_video_layout(input)) {
     gst_query_add_allocation_meta(query, GST_VIDEO_META_API_TYPE, nullptr);
-    if (takes_any_crop(plan.input())) {
+    if (takes_any_crop(input)) {
       gst_query_add_allocation_meta(query, GST_VIDEO_CROP_META_API_TYPE, nullptr);
     }
   }
+  return propose_pool(input, device, held, query);
+}
+
+bool Pools::propose_pool(const FrameFormat& input, const OpenDevice& device, guint held, GstQuery* query) {
+  const MemoryKind kind = input.kind;
   if (kind == MemoryKind::nvmm) {
     return true; // NVIDIA's elements bring their own pools.
   }
 
-  std::optional<Request> request = read_request(query, plan.input());
+  std::optional<Request> request = read_request(query, input);
   if (!request) {
     return false;
   }
+  request->min_buffers += held;
   Owned<GstBufferPool> pool;
   if (kind == MemoryKind::cuda) {
     if (request->needs_pool) {
-      pool = cuda_memory::make_pool(plan.device()->cuda_context.get());
+      pool = cuda_memory::make_pool(device.cuda_context.get());
     }
     return put_first(query, *request, nullptr, pool, true);
   }
   if (request->needs_pool) {
     // With padded rows, `v4l2src io-mode=userptr` hands its driver too short a buffer.
-    pool = has_video_layout(plan.input()) ? make_video_pool(allocator_.get(), Rows::standard)
+    pool = has_video_layout(input) ? make_video_pool(allocator_.get(), Rows::standard)
                                           : make_plain_pool();
   }
   request->min_buffers += kSpareInputBuffers;

@@ -2,17 +2,17 @@
 
 #include "stream/plan.hpp"
 
-#include <gst/base/gstbasetransform.h>
-
 namespace rowflow::gst {
 
 /// The element's side of allocation: the pool that it offers upstream, the one that its output
-/// comes from, and which metas each neighbour reads. Callers hold the sink pad's stream lock.
+/// comes from, and which metas each neighbour reads. Only the streaming thread calls.
 class Pools {
 public:
-  Pools(GstBaseTransform* element, SharedDevice device);
+  Pools(GstPad* source, SharedDevice device);
 
   bool propose(const Plan& plan, GstQuery* query);
+  /// For an input that the element reads itself, and of which it keeps `held` buffers at a time.
+  bool propose(const FrameFormat& input, const OpenDevice& device, guint held, GstQuery* query);
   /// A pool of NVMM has `spare_surfaces` more than downstream says that it holds.
   bool decide(const Plan& plan, GstQuery* query, int spare_surfaces);
 
@@ -21,7 +21,9 @@ public:
   [[nodiscard]] bool must_repack(const Plan& plan, GstBuffer* input) const;
 
 private:
-  GstBaseTransform* element_;
+  bool propose_pool(const FrameFormat& input, const OpenDevice& device, guint held, GstQuery* query);
+
+  GstPad* source_;
   Owned<GstAllocator> allocator_;
   bool only_we_read_video_meta_ = false;
   bool only_we_read_crop_meta_ = false;

@@ -3,8 +3,6 @@
 #include "metas/boxes.hpp"
 #include "metas/scaling.hpp"
 
-#include <gst/base/gstbasetransform.h>
-
 #include <algorithm>
 #include <atomic>
 #include <deque>
@@ -16,9 +14,11 @@
 namespace rowflow::gst {
 namespace {
 
-bool corrects_boxes(GstElement* element, GstPad* own_sink) {
-  return G_OBJECT_TYPE(element) == G_OBJECT_TYPE(GST_PAD_PARENT(own_sink)) &&
-         gst_base_transform_is_passthrough(GST_BASE_TRANSFORM_CAST(element)) == FALSE;
+constexpr const char* kPassesThroughKey = "rowflow-passes-through";
+
+bool corrects_boxes(GstElement* element) {
+  return (has_type(element, kFilterTypeName) || has_type(element, kMixTypeName)) &&
+         g_object_get_data(G_OBJECT(element), kPassesThroughKey) == nullptr;
 }
 
 std::vector<Rect> boxes_of(GstBuffer* buffer) {
@@ -109,13 +109,17 @@ struct Scalers::Seen {
       left; ///< The latest boxes that came out, and their depths.
 };
 
+void Scalers::note_passing_through(GstElement* ours, bool passes_through) {
+  g_object_set_data(G_OBJECT(ours), kPassesThroughKey, passes_through ? ours : nullptr);
+}
+
 Scalers::Scalers(GstPad* sink) {
   std::vector<std::pair<Owned<GstPad>, Owned<GstPad>>>
       found; // The pads of each, the furthest last.
   Owned<GstPad> source(gst_pad_get_peer(sink));
   while (Owned<GstPad> feeder = source ? feeder_of(source.get()) : nullptr) {
     const Owned<GstElement> element(gst_pad_get_parent_element(source.get()));
-    if (element && corrects_boxes(element.get(), sink)) {
+    if (corrects_boxes(element.get())) {
       break;
     }
     Owned<GstPad> own = std::exchange(source, Owned<GstPad>(gst_pad_get_peer(feeder.get())));

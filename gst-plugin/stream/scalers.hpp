@@ -18,6 +18,9 @@ public:
   /// Call `refresh` next.
   explicit Scalers(GstPad* sink);
 
+  /// An element that passes its buffers through leaves their boxes for a later one to correct.
+  static void note_passing_through(GstElement* ours, bool passes_through);
+
   /// Reads their sizes again. What is known of the boxes stays, since those may be on their way.
   void refresh();
 

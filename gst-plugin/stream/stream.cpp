@@ -27,17 +27,17 @@ bool has_format_and_size(const GstCaps* caps, const ImageInfo& frame) {
 
 } // namespace
 
-Stream::Stream(GstBaseTransform* element, Controls& controls)
-    : element_(element), controls_(controls), imports_(controls),
-      planner_(element, controls, imports_), pools_(element, planner_.device()), regions_(element) {
+Stream::Stream(const Pads& pads, Controls& controls, PlanWatch watch)
+    : pads_(pads), controls_(controls), watch_(std::move(watch)), imports_(controls),
+      planner_(pads, controls, imports_), pools_(pads.source, planner_.device()), regions_(pads.element, pads.sink) {
   const Device& device = planner_.device()->device;
   controls_.chains.start();
   controls_.running_on = device.backend();
   controls_.needs_every_frame = is_continuous();
   controls_.counters.restart(device.backend());
-  GST_INFO_OBJECT(element_, "running on %s", device.name().c_str());
+  GST_INFO_OBJECT(pads_.element, "running on %s", device.name().c_str());
   if (!device.fallback_reason().empty()) {
-    GST_ELEMENT_INFO(element_, LIBRARY, INIT, ("running on the CPU"),
+    GST_ELEMENT_INFO(pads_.element, LIBRARY, INIT, ("running on the CPU"),
                      ("running on the CPU: %s", device.fallback_reason().c_str()));
   }
 }
@@ -55,8 +55,8 @@ template <class Work> bool Stream::try_chain(const ChainSlot::Setting& setting, 
     return true;
   } catch (const Error& error) {
     controls_.chains.reject(setting);
-    post_chain_kept(&element_->element, error);
-    g_object_notify(G_OBJECT(element_), "chain");
+    post_chain_kept(pads_.element, error);
+    g_object_notify(G_OBJECT(pads_.element), "chain");
     return false;
   }
 }
@@ -65,8 +65,12 @@ bool Stream::has_input_caps(const GstCaps* caps) const {
   return sent_caps_ && gst_caps_is_equal(caps, sent_caps_.get()) != FALSE;
 }
 
-void Stream::set_input_caps(GstCaps* caps) {
+void Stream::set_input_caps(GstCaps* caps, const FurtherFormats& further) {
+  const bool further_changed = planner_.set_further(further);
   if (has_input_caps(caps)) {
+    if (further_changed) {
+      plan_for(Owned<GstCaps>(gst_caps_ref(plan_->input_caps())).get());
+    }
     return;
   }
   imports_.release_inputs();
@@ -75,7 +79,7 @@ void Stream::set_input_caps(GstCaps* caps) {
   const bool keeps_colors =
       sent_caps_ && leave_colors_to_surfaces(sent_caps_.get()) && leave_colors_to_surfaces(caps);
   plan_for((keeps_colors ? with_colorimetry(caps, plan_->input().image)
-                         : with_expected_colorimetry(caps, element_->sinkpad))
+                         : with_expected_colorimetry(caps, pads_.sink))
                .get());
   sent_caps_.reset(gst_caps_ref(caps));
 }
@@ -117,7 +121,7 @@ void Stream::plan_for(GstCaps* caps) {
     }
   }
   if (!planner_.downstream_takes(plan->output_caps())) {
-    post_output_refused(&element_->element, plan->output_caps());
+    post_output_refused(pads_.element, plan->output_caps());
   }
   install(std::move(plan));
 }
@@ -185,36 +189,19 @@ void Stream::show_chain() {
   controls_.counters.set_chain(plan_->whole_chain());
   // A dropped strip would tear a continuous image.
   controls_.needs_every_frame = is_continuous() || plan_->chain().needs_every_frame();
-  if (controls_.needs_every_frame) {
-    // Forgets any lateness: a time of 0 less 1 is GST_CLOCK_TIME_NONE.
-    gst_base_transform_update_qos(element_, 1, -1, 0);
-  }
 }
 
 void Stream::install(std::unique_ptr<Plan> plan) {
   planner_.abandon(); // Whatever it is making was to follow the plan that now goes.
   end_image();
   const std::unique_ptr<Plan> previous = std::exchange(plan_, std::move(plan));
-  GST_DEBUG_OBJECT(element_, "planned %" GST_PTR_FORMAT " to %" GST_PTR_FORMAT,
+  GST_DEBUG_OBJECT(pads_.element, "planned %" GST_PTR_FORMAT " to %" GST_PTR_FORMAT,
                    static_cast<void*>(plan_->input_caps()),
                    static_cast<void*>(plan_->output_caps()));
   controls_.counters.add(&Stats::compiles, plan_->compiles());
   show_chain();
-  gst_base_transform_set_passthrough(element_, plan_->passes_through());
-  if (!previous) {
-    return;
-  }
-
-  // Passing through or not decides both whether we need a pool and what upstream may send.
-  const bool mode_changed = previous->passes_through() != plan_->passes_through();
-  if (mode_changed || previous->lag() != plan_->lag() ||
-      previous->joins_strips() != plan_->joins_strips() ||
-      !gst_caps_is_equal(previous->output_caps(), plan_->output_caps())) {
-    gst_base_transform_reconfigure_src(element_);
-  }
-  if (mode_changed || previous->input().image.packing != plan_->input().image.packing) {
-    gst_base_transform_reconfigure_sink(element_);
-  }
+  Scalers::note_passing_through(pads_.element, plan_->passes_through());
+  watch_(*plan_, previous.get());
 }
 
 bool Stream::leave_gpu(const Error& error, const GstCaps* input_caps, GstBuffer* input,
@@ -223,7 +210,7 @@ bool Stream::leave_gpu(const Error& error, const GstCaps* input_caps, GstBuffer*
       planner_.device()->is_gpu() &&
       (error.code() == ErrorCode::device_failure || error.code() == ErrorCode::out_of_memory);
   // The rows that a continuous image has in the GPU are lost with it.
-  const bool cpu_can_go_on = !is_continuous() && kind_of(input_caps) != MemoryKind::cuda &&
+  const bool cpu_can_go_on = !is_continuous() && kind_of(input_caps) != MemoryKind::cuda && !planner_.has_further_in(MemoryKind::cuda) &&
                              !(plan_ && plan_->output().kind == MemoryKind::cuda);
   if (controls_.on_error != OnError::cpu || !is_gpu_fault || !cpu_can_go_on) {
     return false;
@@ -232,7 +219,7 @@ bool Stream::leave_gpu(const Error& error, const GstCaps* input_caps, GstBuffer*
   if (input != nullptr && !plan_->is_in_reach_of(cpu, input, output)) {
     return false;
   }
-  post_leaving_gpu(&element_->element, error);
+  post_leaving_gpu(pads_.element, error);
   planner_.change_device(std::move(cpu));
   controls_.running_on = Backend::cpu;
   controls_.counters.set_backend(Backend::cpu);
@@ -245,6 +232,10 @@ bool Stream::propose_allocation(GstQuery* query) {
   imports_.release_inputs();
   regions_.follow_upstream(); // An element that changes its mind asks, even if its caps stay.
   return pools_.propose(*plan_, query);
+}
+
+bool Stream::propose_allocation(const FrameFormat& input, guint held, GstQuery* query) {
+  return pools_.propose(input, *device_for(input.kind), held, query);
 }
 
 bool Stream::decide_allocation(GstQuery* query) {
@@ -266,42 +257,46 @@ void Stream::note_input(GstBuffer* input) {
       gst_buffer_n_memory(input) > 0 ? gst_buffer_peek_memory(input, 0)->allocator : nullptr;
   if (allocator != nullptr &&
       std::exchange(input_type_, allocator->mem_type) != allocator->mem_type) {
-    GST_DEBUG_OBJECT(element_, "input memory is %s", input_type_);
+    GST_DEBUG_OBJECT(pads_.element, "input memory is %s", input_type_);
   }
 }
 
-void Stream::warn_if_copies_go_on(const Plan::Outcome& outcome) {
+void Stream::warn_if_copies_go_on(const Plan::Outcome& outcome, const FurtherFrames& further) {
   constexpr int kLargestLikelyPool = 100;
   frames_copied_in_a_row_ =
       outcome.copies > 0 ? std::min(frames_copied_in_a_row_ + 1, kLargestLikelyPool) : 0;
+  const auto has_waited_in_vain = [](const FurtherFrame& frame) {
+    return frame.imports->has_waited_in_vain();
+  };
   const bool they_go_on = !outcome.awaits_pinning || imports_.has_waited_in_vain() ||
+                          std::any_of(further.begin(), further.end(), has_waited_in_vain) ||
                           frames_copied_in_a_row_ == kLargestLikelyPool;
   if (outcome.copies > 0 && they_go_on && !std::exchange(has_warned_of_copies_, true)) {
-    post_copying(&element_->element, plan_->input().kind);
+    further.empty() ? post_copying(pads_.element, plan_->input().kind) : post_copying_an_input(pads_.element);
   }
 }
 
-std::optional<BlankMessage> Stream::process(GstBuffer* input, GstBuffer* output) {
+std::optional<BlankMessage> Stream::process(GstBuffer* input, GstBuffer* output, const FurtherFrames& further) {
   const Trace trace("rowflow frame");
   const auto start = std::chrono::steady_clock::now();
   note_input(input);
-  const std::vector<Rect>* regions = regions_.to_hide(*plan_, input);
+  const std::vector<Rect>* regions = regions_.to_hide(*plan_, input, further);
   Plan::Outcome outcome;
   try {
-    outcome = plan_->run(input, output, regions, controls_.post_messages);
+    outcome = plan_->run(input, further, output, regions, controls_.post_messages);
   } catch (const Error& error) {
     if (!leave_gpu(error, plan_->input_caps(), input, output)) {
       throw;
     }
     // This frame's output buffer is of the format and kind that the old plan gave.
     install(planner_.make(plan_->recipe_for(planner_.device())));
-    outcome = plan_->run(input, output, regions, controls_.post_messages);
+    outcome = plan_->run(input, further, output, regions, controls_.post_messages);
   }
   controls_.counters.add_frame(outcome.copies, std::chrono::steady_clock::now() - start);
   if (outcome.compiles > 0) {
     controls_.counters.add(&Stats::compiles, outcome.compiles);
   }
-  warn_if_copies_go_on(outcome);
+  warn_if_copies_go_on(outcome, further);
   return std::move(outcome.blank_message);
 }
 

@@ -9,16 +9,20 @@
 
 #include <rowflow/error.hpp>
 
+#include <functional>
 #include <memory>
 
 namespace rowflow::gst {
 
-/// The element between start and stop: the plan that frames go through, and its changes. Callers
-/// hold the sink pad's stream lock.
+/// The element between start and stop: the plan that frames go through, and its changes. Only the
+/// streaming thread calls.
 class Stream {
 public:
+  /// Tells the element of a plan that has taken over. There was none before the first.
+  using PlanWatch = std::function<void(const Plan& plan, const Plan* previous)>;
+
   /// Throws if the chain does not parse or the device cannot be opened.
-  Stream(GstBaseTransform* element, Controls& controls);
+  Stream(const Pads& pads, Controls& controls, PlanWatch watch);
   Stream(const Stream&) = delete;
   Stream& operator=(const Stream&) = delete;
   ~Stream();
@@ -29,7 +33,7 @@ public:
 
   /// Plans for new caps, before the base class negotiates them. Throws if the chain does not fit.
   /// If the frames stay as they are, so does what the chain has learned from them.
-  void set_input_caps(GstCaps* caps);
+  void set_input_caps(GstCaps* caps, const FurtherFormats& further = {});
   [[nodiscard]] bool has_input_caps(const GstCaps* caps) const;
   /// Plans again if the caps name no colours, and the surface in `input` has others than planned.
   void follow_surface(GstBuffer* input);
@@ -39,9 +43,12 @@ public:
   /// For one that hides, it waits.
   void update_chain();
 
+  [[nodiscard]] const SharedDevice& device_for(MemoryKind kind) { return planner_.device_for(kind); }
   [[nodiscard]] IncomingRegions& regions() { return regions_; }
 
   bool propose_allocation(GstQuery* query);
+  /// The same for an input that may have no plan yet, and of which `held` buffers are kept.
+  bool propose_allocation(const FrameFormat& input, guint held, GstQuery* query);
   bool decide_allocation(GstQuery* query);
   /// Upstream is about to free its buffers.
   void release_inputs() { imports_.release_inputs(); }
@@ -50,7 +57,7 @@ public:
   Owned<GstBuffer> repack_for_downstream(GstBuffer* input);
   /// `output` is null when passing through. The plan then has the frame's statistics. It may
   /// return a blank message for them.
-  std::optional<BlankMessage> process(GstBuffer* input, GstBuffer* output);
+  std::optional<BlankMessage> process(GstBuffer* input, GstBuffer* output, const FurtherFrames& further = {});
 
   /// For a plan that joins strips: `output` waits in the backlog for the result of `input`.
   void feed(GstBuffer* input, Owned<GstBuffer> output);
@@ -75,10 +82,11 @@ private:
   bool leave_gpu(const Error& error, const GstCaps* input_caps, GstBuffer* input = nullptr,
                  GstBuffer* output = nullptr);
   void note_input(GstBuffer* input);
-  void warn_if_copies_go_on(const Plan::Outcome& outcome);
+  void warn_if_copies_go_on(const Plan::Outcome& outcome, const FurtherFrames& further);
 
-  GstBaseTransform* element_;
+  Pads pads_;
   Controls& controls_;
+  PlanWatch watch_;
   Imports imports_;
   Planner planner_;
   Pools pools_;

@@ -142,6 +142,8 @@ TEST_CASE("chains survive each failed allocation") {
   CHECK_SWEEP((other = chain).size());
   CHECK_SWEEP(chain.then(chain).size());
   CHECK_SWEEP(chain.has("a name that no operator has"));
+  CHECK_SWEEP(chain.has_before("a name that no operator has"));
+  CHECK_SWEEP(chain.has_after("a name that no operator has"));
   CHECK_SWEEP(chain.anchored(kGray).size());
   const Chain lens = Chain::parse("undistort(lens.yaml)", square_calibration(kSide));
   CHECK_SWEEP(RegionMap(lens, kGray).to_output({8, 8, 16, 16}).value().width);

@@ -77,6 +77,10 @@ public:
   [[nodiscard]] bool swaps_axes() const;
   /// Whether a stage is of the operator with this name, such as `debayer` or `tensor`.
   [[nodiscard]] bool has(std::string_view name) const;
+  /// The same, among the stages whose image is piped on to the main output, or to the one named.
+  [[nodiscard]] bool has_before(std::string_view name, std::string_view output = {}) const;
+  /// The same, among those that the main input is piped on to, or the one named.
+  [[nodiscard]] bool has_after(std::string_view name, std::string_view input = {}) const;
   /// Whether it measures frames or learns from them, so that leaving one out changes its answers.
   [[nodiscard]] bool needs_every_frame() const;
   /// Whether a stage hides parts of the frame, as `pixelate` does.

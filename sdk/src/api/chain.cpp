@@ -121,6 +121,37 @@ bool Chain::has(std::string_view name) const try {
   detail::rethrow_at_edge();
 }
 
+bool Chain::has_before(std::string_view name, std::string_view output) const try {
+  const std::string wanted = detail::canonical_name(name);
+  const std::string port = detail::canonical_name(output);
+  bool at_port = false;
+  const bool at_end = impl_->script.follow(
+      false, [&](const detail::Stage& stage, bool is_met, const auto& /*named*/) {
+        at_port = stage.op->name == "output" && stage.word("port") == port ? is_met : at_port;
+        return (is_met && !stage.op->starts_statement) || stage.op->name == wanted;
+      });
+  return port.empty() ? at_end : at_port;
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
+}
+
+bool Chain::has_after(std::string_view name, std::string_view input) const try {
+  const std::string wanted = detail::canonical_name(name);
+  const std::string port = detail::canonical_name(input);
+  bool is_met = false;
+  impl_->script.follow(
+      port.empty(), [&](const detail::Stage& stage, bool is_piped, const auto& /*named*/) {
+        if (stage.op->starts_statement) {
+          return stage.op->name == "input" && stage.word("port") == port;
+        }
+        is_met = is_met || (is_piped && stage.op->name == wanted);
+        return is_piped;
+      });
+  return is_met;
+} catch (const std::exception&) {
+  detail::rethrow_at_edge();
+}
+
 bool Chain::needs_every_frame() const {
   return 0 < count_parts(impl_->script.stages, [](const detail::Stage& stage) {
            return stage.op->is_statistic() ||
