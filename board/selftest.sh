@@ -135,6 +135,7 @@ step "NVMM, stand-in library" on_gpu check_cases 'nvmm-*' "$(cases_of nvmm)"
 step "Pipeline, system memory" check_system_pipeline
 step "Pipeline, nvvidconv pitch-linear" check_nvmm_pipeline false
 step "Pipeline, nvvidconv block-linear" on_gpu check_nvmm_pipeline true
+step "Pipeline, two inputs" check_mix
 step "Pipeline, no format named" check_unnamed_format
 step "Pipeline, colour" check_colour
 step "Pipeline, each NVMM format" check_nvmm_formats

@@ -78,7 +78,7 @@ endif()
 rowflow_deb(development librowflow-dev "Headers, and files for CMake and pkg-config." OURS runtime)
 
 if(TARGET gstrowflow)
-  rowflow_deb(plugin gstreamer1.0-rowflow "The GStreamer element, and a service for a pipeline."
+  rowflow_deb(plugin gstreamer1.0-rowflow "The GStreamer elements, and a service for a pipeline."
               OURS runtime)
   # What the service's sample pipelines need. h264parse is in plugins-bad.
   set(CPACK_DEBIAN_PLUGIN_PACKAGE_RECOMMENDS

@@ -1,5 +1,6 @@
 #include "common/arguments.hpp"
 #include "common/commands.hpp"
+#include "common/ports.hpp"
 #include "common/text.hpp"
 #include "raw/raw_frame.hpp"
 
@@ -55,7 +56,7 @@ CompileReport compile_for(const Chain& chain, const ImageInfo& frame, std::int32
 } // namespace
 
 int compile_command(const CompileArguments& arguments) {
-  const Chain chain = chain_from(arguments.chain);
+  const Chain chain = with_described_inputs(chain_from(arguments.chain), arguments.inputs);
   const std::vector<ImageInfo> frames = frames_to_compile_for(arguments);
   std::vector<std::int32_t> architectures;
   architectures.reserve(arguments.architectures.size());

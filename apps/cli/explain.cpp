@@ -1,5 +1,6 @@
 #include "common/arguments.hpp"
 #include "common/commands.hpp"
+#include "common/ports.hpp"
 #include "common/text.hpp"
 #include "raw/raw_frame.hpp"
 
@@ -13,6 +14,42 @@ namespace {
 
 std::string delay(bool whole_frame, int rows) {
   return whole_frame ? "the whole frame" : counted(rows, "row", "rows");
+}
+
+/// A line for each statement. A semicolon in brackets or quotes ends none.
+std::string in_lines(const std::string& stages, std::size_t indent) {
+  std::string text;
+  int depth = 0;
+  bool is_quoted = false;
+  for (const char c : stages) {
+    text += c;
+    is_quoted = is_quoted != (c == '\'');
+    if (!is_quoted) {
+      depth += (c == '(' ? 1 : 0) - (c == ')' ? 1 : 0);
+      text += c == ';' && depth == 0 ? '\n' + std::string(indent - 1, ' ') : "";
+    }
+  }
+  return text;
+}
+
+std::string what_is_read(const PassInfo& pass) {
+  if (pass.bytes_read == 0) {
+    return "no image";
+  }
+  const int others = pass.images_read - 1;
+  return concat(describe(pass.input),
+                others > 0 ? " and " + counted(others, "other image", "other images") : "", ", ",
+                pass.bytes_read, " bytes");
+}
+
+std::string what_is_written(const PassInfo& pass, const Chain& chain, const ImageInfo& input) {
+  if (pass.bytes_written == 0) {
+    return "no image";
+  }
+  const std::optional<TensorInfo> tensor = pass.port ? chain.tensor_info(input, *pass.port) : std::nullopt;
+  return concat(tensor ? describe(*tensor) : describe(pass.output),
+                pass.port && !pass.port->empty() ? " to output(" + *pass.port + ')' : "", ", ",
+                pass.bytes_written, " bytes");
 }
 
 std::string stream_delay(const RowStream& stream) {
@@ -35,28 +72,20 @@ std::string as_stream(const Chain& chain, const ImageInfo& input) {
 } // namespace
 
 int explain_command(const ExplainOptions& options) {
-  const Chain chain = chain_from(options.chain);
+  const Chain chain = with_described_inputs(chain_from(options.chain), options.inputs);
   const ImageInfo input = frame_from(options.raw);
   const std::vector<PassInfo> passes = explain(chain, input);
-  const std::optional<TensorInfo> tensor = chain.tensor_info(input);
 
   std::uint64_t bytes = 0;
   int rows = 0;
   bool whole_frame = false;
   for (std::size_t i = 0; i < passes.size(); ++i) {
     const PassInfo& pass = passes[i];
-    const std::string result =
-        tensor && i + 1 == passes.size() ? describe(*tensor) : describe(pass.output);
-    std::cout << "pass " << i + 1 << ": "
-              << (pass.stages.empty() ? "(prepares the next)" : pass.stages) << '\n'
-              << "  reads   "
-              << (pass.bytes_read == 0
-                      ? "no image"
-                      : concat(describe(pass.input), ", ", pass.bytes_read, " bytes"))
-              << '\n'
-              << "  writes  "
-              << (pass.bytes_written == 0 ? "no image"
-                                          : concat(result, ", ", pass.bytes_written, " bytes"))
+    const std::string heading = concat("pass ", i + 1, ": ");
+    std::cout << heading
+              << (pass.stages.empty() ? "(prepares the next)" : in_lines(pass.stages, heading.size())) << '\n'
+              << "  reads   " << what_is_read(pass) << '\n'
+              << "  writes  " << what_is_written(pass, chain, input)
               << "\n  delay   " << delay(pass.reorders_rows, pass.radius) << '\n';
     bytes += pass.bytes_read + pass.bytes_written;
     rows += pass.radius;

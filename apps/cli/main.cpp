@@ -38,6 +38,18 @@ CLI::Option* add_path(CLI::App& command, const char* name, const char* type, std
   return command.add_option(name, path, help)->type_name(type)->check(refuse_empty);
 }
 
+/// One value each time, or the option would swallow a chain that follows it.
+CLI::Option* add_repeatable(CLI::App& command, const char* name, const char* type,
+                            std::vector<std::string>& values, const char* help) {
+  return command.add_option(name, values, help)->type_name(type)->allow_extra_args(false);
+}
+
+CLI::Option* add_input_formats(CLI::App& command, std::vector<std::string>& inputs) {
+  return add_repeatable(command, "--input", "NAME=FORMAT:WxH", inputs,
+                        "The frames of input(NAME), if they are unlike the main input's; "
+                        "repeatable. A matrix and a range may follow, as in :bt601:full");
+}
+
 void add_device(CLI::App& command, DeviceArguments& device) {
   command.add_option("--backend", device.backend, "auto (the default), cuda, cpu or reference")
       ->type_name("NAME");
@@ -94,9 +106,11 @@ void add_run(CLI::App& app, RunOptions& options) {
   CLI::Option* out_dir =
       add_path(*run, "--out-dir", "DIR", options.out_dir,
                "Write each result in this folder, as PNG, floats as TIFF or a tensor as .npy");
-  add_path(*run, "-o,--output", "FILE", options.output,
-           "Write the result to this file, even if it exists")
+  add_repeatable(*run, "-o,--output", "[NAME=]FILE", options.outputs,
+           "Write the result, or that of output(NAME), to this file, even if it exists; repeatable")
+      ->check(refuse_empty)
       ->excludes(out_dir);
+  add_repeatable(*run, "--input", "NAME=FILE", options.inputs, "Read input(NAME) from this file; repeatable");
   run->add_flag("-f,--force", options.force,
                 "Replace existing files that -o does not name, but never one that is read");
   add_raw_files(*run, options.raw);
@@ -111,6 +125,7 @@ void add_run(CLI::App& app, RunOptions& options) {
               "  rowflow run \"gray | blur | sobel | threshold(40)\" photo.jpg -o edges.png\n"
               "  rowflow run \"gray | histogram\" photo.jpg\n"
               "  rowflow run \"resize(640, 640, fit=letterbox) | tensor\" photo.jpg -o input.npy\n"
+              "  rowflow run \"r = input(right); absdiff(r)\" a.png --input right=b.png -o d.png\n"
               "  rowflow run debayer frame.raw --format rggb10 --size 1920x1080 -o frame.png\n"
               "  rowflow run \"box(5)\" photos/*.jpg --out-dir smooth");
 }
@@ -159,6 +174,7 @@ void add_explain(CLI::App& app, ExplainOptions& options) {
   CLI::App* explain = app.add_subcommand("explain", "Show how a chain is fused; needs no GPU");
   explain->add_option("CHAIN", options.chain, kChainHelp)->required();
   add_raw(*explain, options.raw, false);
+  add_input_formats(*explain, options.inputs);
 }
 
 void add_compare(CLI::App& app, CompareOptions& options) {
@@ -174,20 +190,16 @@ void add_compare(CLI::App& app, CompareOptions& options) {
 void add_compile(CLI::App& app, CompileArguments& arguments) {
   CLI::App* compile = app.add_subcommand(
       "compile", "Make a chain's kernels ahead of time, for a machine with no NVRTC; needs no GPU");
-  // One value each, or the option would swallow a chain that follows it.
-  const auto add_repeatable = [compile](const char* name, const char* type,
-                                        std::vector<std::string>& values, const char* help) {
-    return compile->add_option(name, values, help)->type_name(type)->allow_extra_args(false);
-  };
   compile->add_option("CHAIN", arguments.chain, kChainHelp)->required();
-  add_repeatable("--format", "FORMAT", arguments.formats, "The input's pixel format; repeatable")
+  add_repeatable(*compile, "--format", "FORMAT", arguments.formats, "The input's pixel format; repeatable")
       ->required();
-  add_repeatable("--arch", "sm_NN", arguments.architectures,
+  add_repeatable(*compile, "--arch", "sm_NN", arguments.architectures,
                  "The GPU: sm_72 is Xavier, sm_87 Orin and sm_110 Thor; repeatable")
       ->required();
-  add_repeatable("--size", "WxH", arguments.sizes,
-                 "The input's size; repeatable. Required if crop, remap, undistort, profile or a "
-                 "region comes before any resize. Without it, every size is served");
+  add_repeatable(*compile, "--size", "WxH", arguments.sizes,
+                 "The input's size; repeatable. Required if crop, remap, undistort, profile, a "
+                 "picture or a region comes before any resize. Without it, every size is served");
+  add_input_formats(*compile, arguments.inputs)->needs("--size");
   add_count(*compile, "--cuda", arguments.cuda,
             "The target's major version of CUDA: 11 on JetPack 5, 12 on 6, 13 on 7. By default "
             "that of the newest NVRTC found");

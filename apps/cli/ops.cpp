@@ -31,11 +31,14 @@ std::string signature(const OperatorInfo& op) {
   return op.parameters.empty() ? text : text + ')';
 }
 
+/// A chain has single quotes of its own, and nothing that a shell expands between double ones.
+std::string for_shell(const std::string& chain) { return '"' + chain + '"'; }
+
 void print_list() {
   for (const OperatorInfo& op : all_operators()) {
     std::cout << signature(op) << "\n    " << op.summary << '\n';
     if (op.example != op.name) {
-      std::cout << "    Example: " << op.example << '\n';
+      std::cout << "    Example: " << for_shell(op.example) << '\n';
     }
   }
   std::cout << "\n`rowflow ops NAME` describes an operator's parameters.\n";
@@ -53,7 +56,7 @@ void print_one(const OperatorInfo& op) {
               << (parameter.adjustable ? "; adjustable while running" : "") << "\n    "
               << parameter.help << '\n';
   }
-  std::cout << (op.parameters.empty() ? "" : "\n") << "Example: " << op.example << '\n';
+  std::cout << (op.parameters.empty() ? "" : "\n") << "Example: " << for_shell(op.example) << '\n';
 }
 
 std::string table_cell(const std::string& text) {

@@ -91,6 +91,24 @@ check_nvmm_pipeline() {
   fi
 }
 
+# mixes ELEMENT...: each branch of a tee goes through those, and blending the two changes nothing.
+mixes() {
+  gives_reference tee name=t ! "$@" ! m.sink_right t. ! "$@" ! rowflowmix name=m backend="$backend" \
+    'chain=r = input(right) | flip(horizontal); flip(horizontal) | blend(r) | blur'
+}
+
+check_mix() {
+  can_play || return
+  mixes queue || verdict failed "in system memory, on $backend" || return
+  if gst-inspect-1.0 nvvidconv >/dev/null 2>&1; then
+    mixes queue ! nvvidconv bl-output=false ! "$nvmm,format=$format" ||
+      verdict failed "in NVMM, on $backend" || return
+    verdict passed "in system memory and NVMM, on $backend"
+  else
+    verdict passed "in system memory, on $backend"
+  fi
+}
+
 # The first nvvidconv stands for a camera. The second chooses among what the element offers.
 check_unnamed_format() {
   can_play_nvmm || return

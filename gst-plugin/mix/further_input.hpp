@@ -47,6 +47,8 @@ public:
 
   /// Whether one has come since the last flush, or is all that there will be.
   [[nodiscard]] bool has_frame() const { return format_ && (!is_stale_ || has_ended()); }
+  [[nodiscard]] bool has_had_frame() const { return format_.has_value(); }
+  /// These two need that.
   [[nodiscard]] FurtherFormat format() const { return {name_, format_->image, format_->kind}; }
   [[nodiscard]] FurtherFrame frame();
 

@@ -230,8 +230,7 @@ Mixer::Readiness Mixer::prepare(GstBuffer* main, bool is_overdue) {
   formats_.clear();
   frames_.clear();
   for (FurtherInput& input : inputs_) {
-    // Another thread may have flushed the pad of one that had a frame a moment ago.
-    if (input.has_frame() || needs(input)) {
+    if (input.has_had_frame()) {
       formats_.push_back(input.format());
       frames_.push_back(input.frame());
     }

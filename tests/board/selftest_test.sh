@@ -70,7 +70,7 @@ case_all_steps_run_on_a_jetson() {
   be_a_jetson
   exits_with 0 $selftest
   cmp out $report
-  has $report '^Steps: 14 passed, 0 failed, 0 not run$'
+  has $report '^Steps: 15 passed, 0 failed, 0 not run$'
   has $report 'Board +A made-up Orin$'
   has $report 'L4T +R36.4.3$'
   has $report 'Power mode +15W$'
@@ -99,7 +99,7 @@ case_managed_memory_waits_for_a_jetson_or_a_request() {
 case_a_failed_case_is_abridged_and_the_rest_still_runs() {
   be_a_jetson
   FAILING=rowflow-test-rows exits_with 1 $selftest
-  has $report '^Steps: 13 passed, 1 failed'
+  has $report '^Steps: 14 passed, 1 failed'
   has $report '^  FAILED +Row streams on the GPU +0 passed, 1 failed'
   has $report 'fault 1$'
   lacks $report 'fault 250$'
@@ -136,6 +136,8 @@ case_wrong_bytes_from_a_pipeline_are_traced() {
   has $report '^  FAILED +Pipeline, nvvidconv block-linear .*alone keeps every byte'
   SPOILT='*nvvidconv*' exits_with 1 $selftest
   has $report '^  FAILED +Pipeline, nvvidconv pitch-linear .*alone fails too'
+  SPOILT='*NVMM*rowflowmix*' exits_with 1 $selftest
+  has $report '^  FAILED +Pipeline, two inputs +in NVMM'
   BYTES=0 exits_with 1 $selftest
   has $report '^  FAILED +Pipeline, system memory'
 }
@@ -172,6 +174,7 @@ case_real_pipelines_pass_with_the_stand_in_converter() {
   use_real_pipelines
   exits_with 0 $selftest
   has $report '^  passed +Pipeline, nvvidconv pitch-linear'
+  has $report '^  passed +Pipeline, two inputs +in system memory and NVMM'
   has $report '^  passed +Pipeline, no format named'
   has $report '^  passed +Pipeline, colour'
   has $report '^  passed +Pipeline, each NVMM format +19 on cpu, 13 of them'

@@ -6,6 +6,7 @@ rowflow_add_tests(cli
     batch_test.cpp
     compile_test.cpp
     custom_test.cpp
+    graph_test.cpp
     inspection_test.cpp
     limits_test.cpp
     overwrite_test.cpp

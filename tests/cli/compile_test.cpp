@@ -28,6 +28,19 @@ void check_compile_fails(const std::string& command, int status, const std::stri
 
 } // namespace
 
+TEST_CASE("compile makes a graph's kernels, and others for a further input of another format") {
+  if (!can_compile_kernels()) {
+    return;
+  }
+  const Scratch folder;
+  const std::string command = "rowflow compile 'r = input(right); mask(r)' --format gray8 --size 63x48 --arch sm_87 -o kernels";
+  CHECK(shell(folder, command).status == 0);
+  const std::size_t alike = folder.names("kernels").size();
+  CHECK(alike > 0);
+  CHECK(shell(folder, command + " --input right=gray16:63x48").status == 0);
+  CHECK(folder.names("kernels").size() > alike);
+}
+
 TEST_CASE("compile fills a folder for each format and architecture, with no driver") {
   if (!can_compile_kernels()) {
     return;

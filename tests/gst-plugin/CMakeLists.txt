@@ -4,7 +4,7 @@ endif()
 
 pkg_check_modules(ROWFLOW_GSTREAMER_CHECK REQUIRED IMPORTED_TARGET gstreamer-check-1.0)
 
-add_library(rowflow-test-rig STATIC frames.cpp rig.cpp seeks.cpp strips.cpp)
+add_library(rowflow-test-rig STATIC frames.cpp mix_rig.cpp rig.cpp seeks.cpp strips.cpp)
 target_link_libraries(rowflow-test-rig
   PUBLIC rowflow-test-support rowflow::rowflow PkgConfig::ROWFLOW_GSTREAMER
          PkgConfig::ROWFLOW_GSTREAMER_CHECK Threads::Threads ${CMAKE_DL_LIBS})
@@ -28,6 +28,7 @@ rowflow_add_tests(element
     files_test.cpp
     foreign_memory_test.cpp
     frame_test.cpp
+    graph_test.cpp
     lateness_test.cpp
     message_test.cpp
     meta_test.cpp
@@ -47,6 +48,13 @@ if(TARGET PkgConfig::ROWFLOW_GSTREAMER_CUDA)
   target_sources(rowflow-test-element PRIVATE cuda_memory_test.cpp)
 endif()
 
+rowflow_add_tests(element-mix
+  SOURCES mix_test.cpp mix_timing_test.cpp
+  LIBRARIES rowflow-test-rig)
+if(TARGET PkgConfig::ROWFLOW_GSTREAMER_CUDA)
+  target_sources(rowflow-test-element-mix PRIVATE mix_cuda_memory_test.cpp)
+endif()
+
 rowflow_add_tests(element-tags
   SOURCES tags_test.cpp viewers.cpp
   LIBRARIES rowflow-test-frames rowflow-test-rig rowflow-test-files)
@@ -58,7 +66,7 @@ rowflow_add_tests(element-alone SOME_ALONE
 if(TARGET rowflow-test-jetson)
   add_library(rowflow-jetson-cases OBJECT deepstream_test.cpp dmabuf_test.cpp fault_test.cpp
     nvidia_elements.cpp nvidia_elements_test.cpp nvmm.cpp nvmm_caps_test.cpp nvmm_color_test.cpp
-    nvmm_source_test.cpp nvmm_test.cpp)
+    nvmm_mix_test.cpp    nvmm_source_test.cpp nvmm_test.cpp)
   target_link_libraries(rowflow-jetson-cases
     PUBLIC rowflow-test-rig rowflow-test-jetson rowflow-deepstream-meta)
   foreach(jetpack 5 7)

@@ -130,6 +130,14 @@ Picture expected(const std::string& chain, const Picture& input) {
   return run_reference(chain, input, ignored);
 }
 
+Picture expected(const std::string& chain, const Picture& input, const Picture& right) {
+  Picture inputs[] = {input, right};
+  Filter filter(Device::open(Backend::reference), Chain::parse(chain).with_input("right", right.info), input.info);
+  Picture output = flat(filter.output_info(), 0);
+  filter.submit(view_of(inputs[0]), view_of(output), SubmitOptions().with_input("right", view_of(inputs[1]))).wait();
+  return output;
+}
+
 Histogram expected_histogram(const std::string& chain, const Picture& input,
                              const std::string& name) {
   Statistics statistics;

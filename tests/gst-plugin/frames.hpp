@@ -48,6 +48,8 @@ Picture noise(const ImageInfo& info, unsigned seed = 1);
 using Histogram = std::vector<std::vector<std::uint64_t>>;
 
 Picture expected(const std::string& chain, const Picture& input);
+/// For a chain with `input(right)`.
+Picture expected(const std::string& chain, const Picture& input, const Picture& right);
 Histogram expected_histogram(const std::string& chain, const Picture& input,
                              const std::string& name = "histogram");
 

@@ -35,8 +35,9 @@ struct RawArguments {
 struct RunOptions {
   std::string chain;
   std::vector<std::string> files; ///< Inputs, or with neither of the next two INPUT [OUTPUT].
-  std::string output;
+  std::vector<std::string> outputs; ///< FILE, and NAME=FILE for each `output` of the chain.
   std::string out_dir;
+  std::vector<std::string> inputs; ///< NAME=FILE for each `input`.
   RawArguments raw;
   bool force = false;
   DeviceArguments device;
@@ -70,6 +71,7 @@ struct OpsOptions {
 struct ExplainOptions {
   std::string chain;
   RawArguments raw{"gray8", "1920x1080"};
+  std::vector<std::string> inputs; ///< NAME=FORMAT:WxH for those that are unlike the main one.
 };
 
 struct CompareOptions {
@@ -85,6 +87,7 @@ struct CompileArguments {
   std::vector<std::string> formats;
   std::vector<std::string> architectures;
   std::vector<std::string> sizes; ///< None for every size.
+  std::vector<std::string> inputs; ///< As for `explain`.
   std::string folder;
   int cuda = 0; ///< 0 leaves it to the SDK.
   bool arrays = false;

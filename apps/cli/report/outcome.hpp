@@ -1,9 +1,12 @@
 #pragma once
 
+#include "common/ports.hpp"
+
 #include <rowflow/rowflow.hpp>
 
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace rowflow::cli {
 
@@ -18,16 +21,23 @@ struct Timing {
   RunReport report;
 };
 
+/// One image that a chain gave.
+struct Result {
+  std::string name; ///< Of its `output` stage, or empty for the main one.
+  std::string path; ///< Empty if it was not saved.
+  ImageInfo info;
+  std::optional<TensorInfo> tensor; ///< What it holds, if it is no picture.
+};
+
 /// What running a chain on one input gave.
 struct Outcome {
   std::string input;
-  std::string output; ///< Empty if no image was saved.
-  ImageInfo info;     ///< The result's.
+  std::vector<PortArgument> further_inputs;
+  std::vector<Result> results; ///< The main one first.
   Statistics statistics;
   bool verified = false;
   std::optional<Timing> timing;
-  bool is_exact = true;               ///< As the chain says of this input.
-  std::optional<TensorInfo> tensor{}; ///< What the result holds, if it is no picture.
+  bool is_exact = true; ///< As the chain says of this input.
 };
 
 /// A frame of a stream, or the rows of an endless image that one set of statistics covers.

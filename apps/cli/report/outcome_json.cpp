@@ -59,33 +59,46 @@ json json_of(const Timing& timing) {
           {"copies", timing.report.copies}};
 }
 
-json json_of(const ImageInfo& result, const Device& device, const Statistics& statistics) {
-  json line{{"width", result.width},
-            {"height", result.height},
-            {"format", std::string(to_string(result.format))},
-            {"backend", std::string(to_string(device.backend()))},
-            {"statistics", json_of(statistics)}};
-  if (result.bits > 0) {
-    line["bits"] = result.bits;
+json json_of(const Result& result) {
+  json all{{"width", result.info.width},
+           {"height", result.info.height},
+           {"format", std::string(to_string(result.info.format))}};
+  if (result.info.bits > 0) {
+    all["bits"] = result.info.bits;
   }
+  if (const std::optional<TensorInfo>& tensor = result.tensor) {
+    all["width"] = tensor->width;
+    all["height"] = tensor->height;
+    all["format"] = "tensor";
+    all["tensor"] = {{"shape", shape_of(*tensor)},
+                     {"layout", layout_name(*tensor)},
+                     {"type", type_name(*tensor)}};
+  }
+  if (!result.path.empty()) {
+    all["output"] = result.path;
+  }
+  return all;
+}
+
+json json_of(const Result& result, const Device& device, const Statistics& statistics) {
+  json line = json_of(result);
+  line["backend"] = std::string(to_string(device.backend()));
+  line["statistics"] = json_of(statistics);
   return line;
 }
 
 } // namespace
 
 std::string to_json(const Outcome& outcome, const Device& device) {
-  json line = json_of(outcome.info, device, outcome.statistics);
+  json line = json_of(outcome.results.front(), device, outcome.statistics);
   line["input"] = outcome.input;
-  if (const std::optional<TensorInfo>& tensor = outcome.tensor) {
-    line["width"] = tensor->width;
-    line["height"] = tensor->height;
-    line["format"] = "tensor";
-    line["tensor"] = {{"shape", shape_of(*tensor)},
-                      {"layout", layout_name(*tensor)},
-                      {"type", type_name(*tensor)}};
+  for (const PortArgument& input : outcome.further_inputs) {
+    line["inputs"][input.name] = input.value;
   }
-  if (!outcome.output.empty()) {
-    line["output"] = outcome.output;
+  for (const Result& result : outcome.results) {
+    if (!result.name.empty()) {
+      line["outputs"][result.name] = json_of(result);
+    }
   }
   if (outcome.verified) {
     line["verified"] = true;
@@ -97,7 +110,7 @@ std::string to_json(const Outcome& outcome, const Device& device) {
 }
 
 std::string to_json(const StreamedFrame& frame, const Device& device) {
-  json line = json_of(frame.info, device, frame.statistics);
+  json line = json_of(Result{"", "", frame.info, std::nullopt}, device, frame.statistics);
   line[frame.is_endless ? "row" : "frame"] = frame.number;
   return line_of(line);
 }

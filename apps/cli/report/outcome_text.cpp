@@ -24,6 +24,10 @@ std::string timing_lines(const Timing& timing, bool on_gpu, bool saved) {
          step_line("run ", timing.run, run_remark) + (saved ? step_line("save", timing.save) : "");
 }
 
+std::string shape_text(const Result& result) {
+  return result.tensor ? describe(*result.tensor) : describe(result.info);
+}
+
 std::string statistics_lines(const Statistics& statistics) {
   std::string text;
   for (const Statistic& statistic : statistics) {
@@ -35,11 +39,18 @@ std::string statistics_lines(const Statistics& statistics) {
 } // namespace
 
 std::string to_text(const Outcome& outcome, const Device& device) {
-  const bool saved = !outcome.output.empty();
-  std::string text =
-      concat(outcome.input, saved ? " -> " + outcome.output : " (no output file)", ": ",
-             outcome.tensor ? describe(*outcome.tensor) : describe(outcome.info), " on ",
-             describe(device), '\n');
+  const Result& main = outcome.results.front();
+  const bool saved = !main.path.empty() || outcome.results.size() > 1;
+  std::string text = concat(outcome.input, main.path.empty() ? " (no output file)" : " -> " + main.path,
+                            ": ", shape_text(main), " on ", describe(device), '\n');
+  for (const PortArgument& input : outcome.further_inputs) {
+    text += concat("  input(", input.name, ") <- ", input.value, '\n');
+  }
+  for (const Result& result : outcome.results) {
+    if (!result.name.empty()) {
+      text += concat("  output(", result.name, ") -> ", result.path, ": ", shape_text(result), '\n');
+    }
+  }
   if (outcome.verified) {
     text += device.backend() == Backend::reference
                 ? "  verified, but only against itself: the reference is the back end in use\n"

@@ -6,6 +6,7 @@
 #include "raw/raw_frame.hpp"
 #include "report/outcome.hpp"
 #include "report/statistics.hpp"
+#include "run/further_images.hpp"
 #include "run/run_files.hpp"
 #include "run/verify.hpp"
 
@@ -35,42 +36,70 @@ private:
   Clock::time_point last_ = Clock::now();
 };
 
+/// Returns what `work` does, and says which input it was for if the SDK refuses.
+template <class Work>
+auto naming_input(const std::string& input, const ImageInfo& info, const Work& work) {
+  try {
+    return work();
+  } catch (const Error& error) {
+    throw Error(error.code(), concat("cannot run the chain on '", input, "' (", describe(info),
+                                     "): ", error.what()));
+  }
+}
+
 /// Takes image files through one chain on one device.
 class Runner {
 public:
   Runner(const RunOptions& options, const Device& device, Chain chain,
-         const std::optional<RawLayout>& raw)
-      : options_(options), device_(device), chain_(std::move(chain)), raw_(raw) {}
+         const std::optional<RawLayout>& raw, const RunFiles& files)
+      : options_(options), device_(device), chain_(std::move(chain)), raw_(raw) {
+    Stopwatch watch;
+    for (const PortArgument& input : files.further_inputs()) {
+      inputs_.push_back({input.name, load_input(input.value)});
+      chain_ = chain_.with_input(input.name, inputs_.back().image.info());
+    }
+    shared_load_ = watch.lap();
+  }
 
   Outcome process(const Job& planned, RunFiles& files) {
     Timing timing;
     Stopwatch watch;
     const Image source = load_input(planned.input);
-    timing.load = watch.lap();
-    const Job job = files.settle(planned, chain_.output_format(source.info().format));
-    const auto& [input, output, if_exists] = job;
-    timing.compiles = plan(input, source.info());
+    timing.load = watch.lap() + std::exchange(shared_load_, 0);
+    const Job job = naming_input(planned.input, source.info(), [&] {
+      return files.settle(planned, chain_, source.info());
+    });
+    timing.compiles = naming_input(job.input, source.info(), [&] { return plan(source.info()); });
     timing.plan = watch.lap();
 
     Image result(device_, filter_->output_info());
-    Outcome outcome{input, output, result.info(), {}, options_.verify, {}};
-    outcome.tensor = chain_.tensor_info(source.info());
-    outcome.is_exact = !outcome.tensor && chain_.is_exact(source.info().format);
-    timing.report = filter_->run(source, result, outcome.statistics);
+    NamedImages further = further_outputs(device_, *filter_);
+    Outcome outcome{job.input, files.further_inputs(), {}, {}, options_.verify, {}};
+    outcome.is_exact = chain_.is_exact(source.info().format);
+    for (const Destination& output : job.outputs) {
+      outcome.results.push_back({output.name, output.path, filter_->output_info(output.name),
+                                 chain_.tensor_info(source.info(), output.name)});
+      outcome.is_exact = outcome.is_exact && !outcome.results.back().tensor;
+    }
+    timing.report = filter_->submit(source, result, with_images(inputs_, further)).wait(outcome.statistics);
     if (options_.time) {
       time_runs(source, timing);
     }
     if (reference_) {
-      verify(*reference_, source, result, outcome.statistics);
+      verify(*reference_, source, result, outcome.statistics, inputs_, further);
     }
     // First, because a plot can be refused for its chain, and then nothing should be left.
     const std::optional<Image> plot = draw_plot(outcome.statistics);
 
     watch.lap();
-    if (!output.empty()) {
-      save_uninterrupted(result, output, if_exists, outcome.tensor);
-      timing.save = watch.lap();
-      files.keep_result(job);
+    for (std::size_t i = 0; i < job.outputs.size(); ++i) {
+      if (const Destination& output = job.outputs[i]; !output.path.empty()) {
+        files.require_free(output); // Two names may turn out to be one file.
+        save_uninterrupted(i == 0 ? result : further[i - 1].image, output.path, output.if_exists,
+                           outcome.results[i].tensor);
+        timing.save += watch.lap();
+        files.keep_result(job.input, output);
+      }
     }
     if (plot) {
       save_uninterrupted(*plot, options_.plot, options_.force ? IfExists::replace : IfExists::fail);
@@ -100,20 +129,15 @@ private:
 
   /// Keeps the last input's filter if it fits, so that inputs of one size are a sequence of frames.
   /// Returns how many kernels were compiled.
-  int plan(const std::string& input, const ImageInfo& info) {
+  int plan(const ImageInfo& info) {
     if (filter_ && describe(filter_->input_info()) == describe(info)) {
       return 0;
     }
-    try {
-      auto filter = std::make_unique<Filter>(device_, chain_, info);
-      if (options_.verify) {
-        reference_ = std::make_unique<Filter>(Device::open(Backend::reference), chain_, info);
-      }
-      filter_ = std::move(filter);
-    } catch (const Error& error) {
-      throw Error(error.code(), concat("cannot run the chain on '", input, "' (", describe(info),
-                                       "): ", error.what()));
+    auto filter = std::make_unique<Filter>(device_, chain_, info);
+    if (options_.verify) {
+      reference_ = std::make_unique<Filter>(Device::open(Backend::reference), chain_, info);
     }
+    filter_ = std::move(filter);
     return filter_->compiles();
   }
 
@@ -121,12 +145,14 @@ private:
   void time_runs(const Image& source, Timing& timing) const {
     Filter filter(device_, chain_, source.info());
     Image result(device_, filter.output_info());
+    NamedImages further = further_outputs(device_, filter);
+    const SubmitOptions images = with_images(inputs_, further);
     Statistics statistics;
     std::vector<double> times;
     double total = 0;
     do {
       Stopwatch watch;
-      filter.run(source, result, statistics);
+      filter.submit(source, result, images).wait(statistics);
       total += times.emplace_back(watch.lap());
     } while (times.size() < kMostTimedRuns && total < kTimingBudgetMs);
     std::sort(times.begin(), times.end());
@@ -149,6 +175,8 @@ private:
   const Device& device_;
   Chain chain_;
   std::optional<RawLayout> raw_; ///< Of inputs that have no header.
+  NamedImages inputs_; ///< Those of --input.
+  double shared_load_ = 0; ///< The time that they took, which counts with the first job.
   std::unique_ptr<Filter> filter_;
   std::unique_ptr<Filter> reference_; ///< For --verify.
 };
@@ -187,7 +215,7 @@ int run_command(const RunOptions& options) {
   }
   RunFiles files(options, chain);
   const Device device = open_device(options.device);
-  Runner runner(options, device, std::move(chain), raw);
+  Runner runner(options, device, std::move(chain), raw, files);
   files.prepare();
   if (!options.out_dir.empty()) {
     return run_batch(runner, options, files);

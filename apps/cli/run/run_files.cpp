@@ -4,7 +4,9 @@
 
 #include <strings.h>
 
+#include <algorithm>
 #include <filesystem>
+#include <map>
 
 namespace rowflow::cli {
 
@@ -16,9 +18,33 @@ bool has_extension(const std::string& path, const char* extension) {
   return strcasecmp(fs::path(path).extension().c_str(), extension) == 0;
 }
 
-/// Of a run with no --out-dir. Empty if there is none.
-std::string single_output(const RunOptions& options) {
-  return options.files.size() > 1 ? options.files.back() : options.output;
+void check_file_count(const RunOptions& options, bool has_output_option) {
+  if (options.files.size() > (has_output_option ? 1U : 2U)) {
+    throw UsageError(concat("expected one input, and got ", options.files.size(),
+                            " files. For several inputs use --out-dir DIR, or --input NAME=FILE for "
+                            "an input(NAME); a chain with spaces needs quotes."));
+  }
+}
+
+std::string role_of(const Destination& output) {
+  return output.name.empty() ? "the output" : "output(" + output.name + ')';
+}
+
+void require_apart(const std::vector<Destination>& outputs, const std::string& plot) {
+  std::map<fs::path, std::string> roles;
+  const auto add = [&](const std::string& path, const std::string& role) {
+    if (path.empty()) {
+      return;
+    }
+    const auto [known, is_new] = roles.emplace(fs::weakly_canonical(fs::absolute(path)), role);
+    if (!is_new) {
+      throw UsageError(concat(known->second, " and ", role, " are both '", path, '\''));
+    }
+  };
+  add(plot, "the plot");
+  for (const Destination& output : outputs) {
+    add(output.path, role_of(output));
+  }
 }
 
 void check_output_type(const std::string& output, bool is_tensor) {
@@ -42,53 +68,81 @@ void check_file_arguments(const RunOptions& options) {
   if (!options.out_dir.empty()) {
     return;
   }
-  if (options.files.size() > (options.output.empty() ? 2U : 1U)) {
-    throw UsageError(concat("expected one input, and got ", options.files.size(),
-                            " files. For several inputs use --out-dir DIR; a chain with spaces "
-                            "needs quotes."));
-  }
-  if (options.plot.empty()) {
-    return;
-  }
-  if (!has_extension(options.plot, ".png")) {
+  check_file_count(options, !std::all_of(options.outputs.begin(), options.outputs.end(), names_port));
+  if (!options.plot.empty() && !has_extension(options.plot, ".png")) {
     throw UsageError(concat("--plot needs a name that ends in .png, not '", options.plot, '\''));
-  }
-  const auto resolved = [](const std::string& path) {
-    return fs::weakly_canonical(fs::absolute(path));
-  };
-  const std::string output = single_output(options);
-  if (!output.empty() && resolved(options.plot) == resolved(output)) {
-    throw UsageError(concat("the plot and the output are both '", options.plot, '\''));
   }
 }
 
-RunFiles::RunFiles(const RunOptions& options, const Chain& chain) : options_(options) {
-  const IfExists if_exists =
-      options.force || !options.output.empty() ? IfExists::replace : IfExists::fail;
-  const bool is_tensor = chain.has("tensor");
-  if (options.out_dir.empty()) {
-    const Job& job =
-        jobs_.emplace_back(Job{options.files.front(), single_output(options), if_exists});
-    // A second name that is taken may be meant as an input, and then its type is not the mistake.
-    if (!job.output.empty() && (if_exists == IfExists::replace || !is_taken(job.output))) {
-      check_output_type(job.output, is_tensor);
-    }
-    kept_.keep(job.input, "the input");
-  } else {
-    const std::vector<std::string> outputs =
-        outputs_in(options.out_dir, options.files, is_tensor ? ".npy" : ".png");
-    for (std::size_t i = 0; i < outputs.size(); ++i) {
-      jobs_.push_back({options.files[i], outputs[i], if_exists});
-      kept_.keep(options.files[i], "an input");
-    }
+RunFiles::RunFiles(const RunOptions& options, const Chain& chain)
+    : options_(options), inputs_(ports_from(options.inputs, chain.inputs(), "input")) {
+  require_all(inputs_, chain.inputs(), "input");
+  options.out_dir.empty() ? add_single_job(chain) : add_batch(chain);
+  for (const PortArgument& input : inputs_) {
+    kept_.keep(input.value, "the file of input(" + input.name + ')');
   }
   kept_.keep_files_of(chain);
+}
+
+void RunFiles::add_single_job(const Chain& chain) {
+  const std::vector<std::string> names = chain.outputs();
+  std::vector<std::string> named;
+  std::vector<std::string> plain;
+  for (const std::string& argument : options_.outputs) {
+    // Where there can be only one output, gain=2.png is its file.
+    const bool is_named = names_port(argument) && (!names.empty() || options_.outputs.size() > 1);
+    (is_named ? named : plain).push_back(argument);
+  }
+  const std::vector<PortArgument> ports = ports_from(named, names, "output");
+  if (plain.size() > 1) {
+    throw UsageError(concat("-o names both '", plain[0], "' and '", plain[1],
+                            "' for the result. An output(NAME) of the chain takes -o NAME=FILE."));
+  }
+  require_all(ports, names, "output");
+  check_file_count(options_, !plain.empty());
+
+  Job& job = jobs_.emplace_back(Job{options_.files.front(), {}});
+  const std::string second = options_.files.size() > 1 ? options_.files.back() : "";
+  job.outputs.push_back({"", plain.empty() ? second : plain.front(),
+                         options_.force || !plain.empty() ? IfExists::replace : IfExists::fail});
+  for (const std::string& name : names) {
+    const auto port = std::find_if(ports.begin(), ports.end(),
+                                   [&](const PortArgument& one) { return one.name == name; });
+    job.outputs.push_back({name, port->value, IfExists::replace});
+  }
+  require_apart(job.outputs, options_.plot);
+  for (const auto& [name, path, if_exists] : job.outputs) {
+    // A second name that is taken may be meant as an input, and then its type is not the mistake.
+    if (!path.empty() && (if_exists == IfExists::replace || !is_taken(path))) {
+      check_output_type(path, chain.has_before("tensor", name));
+    }
+  }
+  kept_.keep(job.input, "the input");
+}
+
+void RunFiles::add_batch(const Chain& chain) {
+  for (const std::string& input : options_.files) {
+    jobs_.push_back({input, {}});
+    kept_.keep(input, "an input");
+  }
+  std::vector<std::string> names = chain.outputs();
+  names.insert(names.begin(), "");
+  for (const std::string& name : names) {
+    const std::string ending = concat(name.empty() ? "" : ".", name,
+                                      chain.has_before("tensor", name) ? ".npy" : ".png");
+    const std::vector<std::string> paths = outputs_in(options_.out_dir, options_.files, ending.c_str());
+    for (std::size_t i = 0; i < paths.size(); ++i) {
+      jobs_[i].outputs.push_back({name, paths[i], options_.force ? IfExists::replace : IfExists::fail});
+    }
+  }
 }
 
 void RunFiles::prepare() const {
   const Job& first = jobs_.front();
   if (options_.out_dir.empty()) {
-    require_free(first);
+    for (const Destination& output : first.outputs) {
+      require_free(output);
+    }
     kept_.require_free(options_.plot);
     require_new(options_.plot, options_.force);
   } else {
@@ -99,35 +153,40 @@ void RunFiles::prepare() const {
           concat("cannot make the folder '", options_.out_dir, "': ", error.message()));
     }
   }
-  for (const std::string& path : {first.output, options_.plot}) {
-    if (!path.empty()) {
-      require_writable_folder(path);
+  for (const Destination& output : first.outputs) {
+    if (!output.path.empty()) {
+      require_writable_folder(output.path);
     }
+  }
+  if (!options_.plot.empty()) {
+    require_writable_folder(options_.plot);
   }
 }
 
-Job RunFiles::settle(Job job, std::optional<Format> result) const {
-  if (!options_.out_dir.empty() && result == Format::grayf32 && has_extension(job.output, ".png")) {
-    job.output = fs::path(job.output).replace_extension(".tiff");
+Job RunFiles::settle(Job job, const Chain& chain, const ImageInfo& input) const {
+  for (Destination& output : job.outputs) {
+    if (!options_.out_dir.empty() && has_extension(output.path, ".png") && chain.output_info(input, output.name).format == Format::grayf32) {
+      output.path = fs::path(output.path).replace_extension(".tiff");
+    }
+    require_free(output);
   }
-  require_free(job);
   return job;
 }
 
-void RunFiles::require_free(const Job& job) const {
-  kept_.require_free(job.output);
-  if (job.if_exists == IfExists::replace || !is_taken(job.output)) {
+void RunFiles::require_free(const Destination& output) const {
+  kept_.require_free(output.path);
+  if (output.if_exists == IfExists::replace || !is_taken(output.path)) {
     return;
   }
   if (options_.out_dir.empty()) {
-    refuse_second_file(job.output);
+    refuse_second_file(output.path);
   }
-  throw std::runtime_error(concat("will not overwrite '", job.output,
+  throw std::runtime_error(concat("will not overwrite '", output.path,
                                   "': it exists. Choose another folder, or add --force."));
 }
 
-void RunFiles::keep_result(const Job& job) {
-  kept_.keep(job.output, concat("the result of '", job.input, '\''));
+void RunFiles::keep_result(const std::string& input, const Destination& output) {
+  kept_.keep(output.path, concat(output.name.empty() ? "the result" : role_of(output), " of '", input, '\''));
 }
 
 } // namespace rowflow::cli

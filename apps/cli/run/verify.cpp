@@ -116,24 +116,39 @@ bool agree(const Statistic& actual, const Statistic& expected) {
   return true;
 }
 
+void require_agreement(const ConstImageView& actual, const ConstImageView& expected, bool is_tensor,
+                       bool is_exact) {
+  if (actual.info.format == Format::grayf32) {
+    require_close_pixels(actual, expected);
+  } else if (is_tensor) {
+    require_close_halves(actual, expected);
+  } else if (!is_exact) {
+    require_pixels_within_one(actual, expected);
+  } else {
+    require_same_pixels(actual, expected);
+  }
+}
+
 } // namespace
 
 void verify(Filter& reference, const ConstImageView& input, const ConstImageView& output,
-            const Statistics& statistics) {
+            const Statistics& statistics, const NamedImages& inputs, const NamedImages& outputs) {
   const Chain& chain = reference.chain();
   const bool is_exact = chain.is_exact(input.info.format);
-  Image expected(Device::open(Backend::reference), reference.output_info());
+  const Device device = Device::open(Backend::reference);
+  Image expected(device, reference.output_info());
+  NamedImages expected_outputs = further_outputs(device, reference);
   Statistics expected_statistics;
-  reference.run(input, expected, expected_statistics);
+  reference.submit(input, expected, with_images(inputs, expected_outputs)).wait(expected_statistics);
 
-  if (output.info.format == Format::grayf32) {
-    require_close_pixels(output, expected);
-  } else if (chain.has("tensor")) {
-    require_close_halves(output, expected);
-  } else if (!is_exact) {
-    require_pixels_within_one(output, expected);
-  } else {
-    require_same_pixels(output, expected);
+  require_agreement(output, expected, chain.has_before("tensor"), is_exact);
+  for (std::size_t i = 0; i < expected_outputs.size(); ++i) {
+    const auto& [name, image] = expected_outputs[i];
+    try {
+      require_agreement(outputs.at(i).image, image, chain.has_before("tensor", name), is_exact);
+    } catch (const std::runtime_error& difference) {
+      throw std::runtime_error(concat("output(", name, "): ", difference.what()));
+    }
   }
   for (const Statistic& statistic : expected_statistics) {
     if (!agree(statistics.at(statistic.name()), statistic)) {

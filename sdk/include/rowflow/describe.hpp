@@ -4,6 +4,7 @@
 #include <rowflow/format.hpp>
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -41,6 +42,9 @@ struct PassInfo {
   std::uint64_t bytes_written = 0;
   std::int32_t radius = 0;    ///< An output row needs this many rows on each side of it.
   bool reorders_rows = false; ///< The first row out needs the last row in.
+  std::int32_t images_read = 1; ///< With `input`.
+  /// The output that it writes, if it writes one. The main one has an empty name.
+  std::optional<std::string> port{};
 };
 
 /// How the `cuda` back end would run a chain. Needs no GPU.

@@ -57,6 +57,15 @@ std::uint64_t bytes_read(const Pass& pass, bool writes) {
   return bytes;
 }
 
+std::optional<std::string> port_of(const Pass& pass) {
+  for (const Port& port : pass.graph->outputs()) {
+    if (port.value == &pass.result()) {
+      return port.name;
+    }
+  }
+  return std::nullopt;
+}
+
 PassInfo info_of(const Pass& pass, bool has_output) {
   const bool writes =
       pass.store == Pass::Store::buffer || (pass.store == Pass::Store::output && has_output);
@@ -69,7 +78,8 @@ PassInfo info_of(const Pass& pass, bool has_output) {
           bytes_read(pass, writes),
           writes ? frame_bytes(pass.result().info) : 0,
           pass.reach().y,
-          waits || place_nodes(pass).front().orientation.flip_y};
+          waits || place_nodes(pass).front().orientation.flip_y,
+ 1 + static_cast<std::int32_t>(pass.loads().size()), writes ? port_of(pass) : std::nullopt};
 }
 
 } // namespace
