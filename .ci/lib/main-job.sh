@@ -25,6 +25,12 @@ check_element() {
   rm -f out.nv12 registry.bin
   GST_REGISTRY=$PWD/registry.bin filter_frames cpu out.nv12 "$@"
   cmp out.nv12 right.nv12
+
+  # Blending a frame with itself changes nothing.
+  local frames=(filesrc location=in.nv12 ! rawvideoparse format=nv12 width=324 height=242)
+  GST_REGISTRY=$PWD/registry.bin "$@" --quiet "${frames[@]}" ! rowflowmix name=m backend=cpu \
+    chain="r = input(right); blend(r) | $main_chain" ! filesink location=mixed.nv12 "${frames[@]}" ! m.sink_right
+  cmp mixed.nv12 right.nv12
 }
 
 # check_command ROWFLOW..., with a command that stands for rowflow.
