@@ -46,10 +46,14 @@ std::string what_is_written(const PassInfo& pass, const Chain& chain, const Imag
   if (pass.bytes_written == 0) {
     return "no image";
   }
-  const std::optional<TensorInfo> tensor = pass.port ? chain.tensor_info(input, *pass.port) : std::nullopt;
-  return concat(tensor ? describe(*tensor) : describe(pass.output),
-                pass.port && !pass.port->empty() ? " to output(" + *pass.port + ')' : "", ", ",
-                pass.bytes_written, " bytes");
+  std::string result = describe(pass.output);
+  if (pass.port) {
+    if (const std::optional<TensorInfo> tensor = chain.tensor_info(input, *pass.port)) {
+      result = describe(*tensor);
+    }
+    result += pass.port->empty() ? "" : " to output(" + *pass.port + ')';
+  }
+  return concat(result, ", ", pass.bytes_written, " bytes");
 }
 
 std::string stream_delay(const RowStream& stream) {
@@ -83,10 +87,12 @@ int explain_command(const ExplainOptions& options) {
     const PassInfo& pass = passes[i];
     const std::string heading = concat("pass ", i + 1, ": ");
     std::cout << heading
-              << (pass.stages.empty() ? "(prepares the next)" : in_lines(pass.stages, heading.size())) << '\n'
+              << (pass.stages.empty() ? "(prepares the next)"
+                                      : in_lines(pass.stages, heading.size()))
+              << '\n'
               << "  reads   " << what_is_read(pass) << '\n'
-              << "  writes  " << what_is_written(pass, chain, input)
-              << "\n  delay   " << delay(pass.reorders_rows, pass.radius) << '\n';
+              << "  writes  " << what_is_written(pass, chain, input) << "\n  delay   "
+              << delay(pass.reorders_rows, pass.radius) << '\n';
     bytes += pass.bytes_read + pass.bytes_written;
     rows += pass.radius;
     whole_frame = whole_frame || pass.reorders_rows;

@@ -106,11 +106,13 @@ void add_run(CLI::App& app, RunOptions& options) {
   CLI::Option* out_dir =
       add_path(*run, "--out-dir", "DIR", options.out_dir,
                "Write each result in this folder, as PNG, floats as TIFF or a tensor as .npy");
-  add_repeatable(*run, "-o,--output", "[NAME=]FILE", options.outputs,
-           "Write the result, or that of output(NAME), to this file, even if it exists; repeatable")
+  add_repeatable(
+      *run, "-o,--output", "[NAME=]FILE", options.outputs,
+      "Write the result, or that of output(NAME), to this file, even if it exists; repeatable")
       ->check(refuse_empty)
       ->excludes(out_dir);
-  add_repeatable(*run, "--input", "NAME=FILE", options.inputs, "Read input(NAME) from this file; repeatable");
+  add_repeatable(*run, "--input", "NAME=FILE", options.inputs,
+                 "Read input(NAME) from this file; repeatable");
   run->add_flag("-f,--force", options.force,
                 "Replace existing files that -o does not name, but never one that is read");
   add_raw_files(*run, options.raw);
@@ -191,7 +193,8 @@ void add_compile(CLI::App& app, CompileArguments& arguments) {
   CLI::App* compile = app.add_subcommand(
       "compile", "Make a chain's kernels ahead of time, for a machine with no NVRTC; needs no GPU");
   compile->add_option("CHAIN", arguments.chain, kChainHelp)->required();
-  add_repeatable(*compile, "--format", "FORMAT", arguments.formats, "The input's pixel format; repeatable")
+  add_repeatable(*compile, "--format", "FORMAT", arguments.formats,
+                 "The input's pixel format; repeatable")
       ->required();
   add_repeatable(*compile, "--arch", "sm_NN", arguments.architectures,
                  "The GPU: sm_72 is Xavier, sm_87 Orin and sm_110 Thor; repeatable")

@@ -46,7 +46,9 @@ gboolean start(GstBaseTransform* self) {
     State& element = state(self);
     element.refused_event = GST_SEQNUM_INVALID;
     element.latency = 0;
-    element.stream.emplace(Pads{&self->element, self->sinkpad, self->srcpad}, element, [self](const Plan& next, const Plan* previous) { follow_plan(self, next, previous); });
+    element.stream.emplace(
+        Pads{&self->element, self->sinkpad, self->srcpad}, element,
+        [self](const Plan& next, const Plan* previous) { follow_plan(self, next, previous); });
     negotiation::look_upstream(self);
   });
 }
@@ -223,8 +225,8 @@ gboolean transform_meta(GstBaseTransform* self, GstBuffer* /*output*/, GstMeta* 
 GstFlowReturn transform(GstBaseTransform* self, GstBuffer* input, GstBuffer* output) {
   return guarded(&self->element, GST_FLOW_ERROR, [&] {
     std::optional<BlankMessage> blank_message = state(self).stream->process(input, output);
-    report_statistics(&self->element, self->segment, plan(self)->statistics(), output != nullptr ? output : input,
-                      std::move(blank_message));
+    report_statistics(&self->element, self->segment, plan(self)->statistics(),
+                      output != nullptr ? output : input, std::move(blank_message));
     return GST_FLOW_OK;
   });
 }
@@ -263,8 +265,10 @@ void init_class(gpointer type_class, gpointer /*data*/) noexcept {
                                         "The Rowflow authors");
   element_class->change_state = change_state;
   install_shared_calls(element_class);
-  add_pad_template(element_class, "sink", GST_PAD_SINK, GST_PAD_ALWAYS, template_caps(GST_PAD_SINK, all_kinds()));
-  add_pad_template(element_class, "src", GST_PAD_SRC, GST_PAD_ALWAYS, template_caps(GST_PAD_SRC, all_kinds()));
+  add_pad_template(element_class, "sink", GST_PAD_SINK, GST_PAD_ALWAYS,
+                   template_caps(GST_PAD_SINK, all_kinds()));
+  add_pad_template(element_class, "src", GST_PAD_SRC, GST_PAD_ALWAYS,
+                   template_caps(GST_PAD_SRC, all_kinds()));
 
   auto* transform_class = static_cast<GstBaseTransformClass*>(type_class);
   transform_class->start = start;

@@ -50,7 +50,8 @@ void look_upstream(GstBaseTransform* self) {
              template_caps(GST_PAD_SINK, all_kinds()));
   state(self).upstream_has_no_choice =
       setting->chain && !gst_caps_is_empty(offered.get()) &&
-      gst_caps_is_subset(offered.get(), refused_caps(*setting->chain, kinds_on_offer(state(self))).get());
+      gst_caps_is_subset(offered.get(),
+                         refused_caps(*setting->chain, kinds_on_offer(state(self))).get());
 }
 
 void forget_refusals(GstBaseTransform* self) {

@@ -11,7 +11,8 @@ gboolean register_elements(GstPlugin* plugin) {
   GST_DEBUG_CATEGORY_INIT(rowflow_debug, "rowflow", 0, "Fused image operators");
   rowflow::gst::register_statistic_meta();
   return gst_element_register(plugin, "rowflow", GST_RANK_NONE, rowflow::gst::element_type()) &&
- gst_element_register(plugin, "rowflowmix", GST_RANK_NONE, rowflow::gst::mix::element_type());
+         gst_element_register(plugin, "rowflowmix", GST_RANK_NONE,
+                              rowflow::gst::mix::element_type());
 }
 
 } // namespace

@@ -68,8 +68,11 @@ void write_control(std::atomic<bool>& to, const GValue* from) {
 /// A property that is just a member of `Controls`.
 template <auto kMember> Property control(GParamSpec* spec) {
   return {
-      spec, [](GObject* object, GValue* value) { read_control(shared_state(object).*kMember, value); },
-      [](GObject* object, const GValue* value) { write_control(shared_state(object).*kMember, value); }};
+      spec,
+      [](GObject* object, GValue* value) { read_control(shared_state(object).*kMember, value); },
+      [](GObject* object, const GValue* value) {
+        write_control(shared_state(object).*kMember, value);
+      }};
 }
 
 void get_chain(GObject* object, GValue* value) {

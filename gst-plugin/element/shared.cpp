@@ -18,7 +18,8 @@ GQuark state_key() {
 }
 
 GstElementClass* base_class_of(GstElement* element) {
-  return GST_ELEMENT_CLASS(g_type_class_peek(GST_IS_AGGREGATOR(element) ? GST_TYPE_AGGREGATOR : GST_TYPE_BASE_TRANSFORM));
+  return GST_ELEMENT_CLASS(g_type_class_peek(GST_IS_AGGREGATOR(element) ? GST_TYPE_AGGREGATOR
+                                                                        : GST_TYPE_BASE_TRANSFORM));
 }
 
 void set_context(GstElement* element, GstContext* context) {

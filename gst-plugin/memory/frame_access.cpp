@@ -35,7 +35,8 @@ FrameAccess::Mapping::~Mapping() { gst_memory_unmap(memory_.get(), &map_); }
 
 FrameAccess::FrameAccess(GstBuffer* buffer, const FrameFormat& format, GstMapFlags access,
                          const SharedDevice& device, Imports& imports, const FrameAccess* twin)
-    : buffer_(buffer), access_(access), device_(device), imports_(imports), leased_(twin != nullptr ? twin->leased_ : std::nullopt) {
+    : buffer_(buffer), access_(access), device_(device), imports_(imports),
+      leased_(twin != nullptr ? twin->leased_ : std::nullopt) {
   if (format.kind == MemoryKind::nvmm) {
     reach_nvmm(format);
     return;
@@ -82,9 +83,10 @@ void FrameAccess::reach_nvmm(const FrameFormat& format) {
   if (pooled != nullptr && !is_nvmm_pool(pooled->pool)) {
     Imports::end_with(pooled, mapping.memory());
   }
-  if (!lease(mapping.memory(), pooled != nullptr ? Imports::Tenure::pooled : Imports::Tenure::unpooled,
-        {reinterpret_cast<std::uintptr_t>(mapping.data())},
-        [&] { return Surface::from_nvmm(device_->device, mapping.data()); })) {
+  if (!lease(mapping.memory(),
+             pooled != nullptr ? Imports::Tenure::pooled : Imports::Tenure::unpooled,
+             {reinterpret_cast<std::uintptr_t>(mapping.data())},
+             [&] { return Surface::from_nvmm(device_->device, mapping.data()); })) {
     format.refuse("another input has a different NvBufSurface in the same memory");
   }
 
@@ -117,8 +119,9 @@ bool FrameAccess::reach_dmabuf(const FrameLayout& layout) {
     identity.at(4 + 3 * index) = planes.at(index).offset;
     identity.at(5 + 3 * index) = plane.pitch;
   }
-  return lease(gst_buffer_peek_memory(buffer_, layout.planes[0].first_block), Imports::Tenure::pooled,
-        identity, [&] { return Surface::from_dmabuf(device_->device, info, planes); });
+  return lease(gst_buffer_peek_memory(buffer_, layout.planes[0].first_block),
+               Imports::Tenure::pooled, identity,
+               [&] { return Surface::from_dmabuf(device_->device, info, planes); });
 }
 
 void FrameAccess::reach_by_mapping(const FrameLayout& layout, MemoryKind kind) {

@@ -240,7 +240,10 @@ GstFlowReturn update_src_caps(GstAggregator* self, GstCaps* taken, GstCaps** res
 
 void init_instance(GTypeInstance* instance, gpointer type_class) noexcept {
   auto* self = reinterpret_cast<GstAggregator*>(instance);
-  GstPad* main = &make_pad(gst_element_class_get_pad_template(GST_ELEMENT_CLASS(type_class), kMainPad), kMainPad)->parent;
+  GstPad* main =
+      &make_pad(gst_element_class_get_pad_template(GST_ELEMENT_CLASS(type_class), kMainPad),
+                kMainPad)
+           ->parent;
   attach(&self->parent, *std::make_unique<State>(self, main).release());
   gst_element_add_pad(&self->parent, main);
 }
@@ -262,9 +265,10 @@ void init_class(gpointer type_class, gpointer /*data*/) noexcept {
       "The Rowflow authors");
   element_class->change_state = change_state;
   install_shared_calls(element_class);
-  add_pad_template(element_class, kMainPad, GST_PAD_SINK, GST_PAD_ALWAYS,
-                   frame_caps(GST_PAD_SINK, all_kinds()), GST_TYPE_AGGREGATOR_PAD);
+  // First, since a link that names no pad tries only one template once `sink` is taken.
   add_pad_template(element_class, kFurtherPads, GST_PAD_SINK, GST_PAD_REQUEST,
+                   frame_caps(GST_PAD_SINK, all_kinds()), GST_TYPE_AGGREGATOR_PAD);
+  add_pad_template(element_class, kMainPad, GST_PAD_SINK, GST_PAD_ALWAYS,
                    frame_caps(GST_PAD_SINK, all_kinds()), GST_TYPE_AGGREGATOR_PAD);
   add_pad_template(element_class, "src", GST_PAD_SRC, GST_PAD_ALWAYS,
                    frame_caps(GST_PAD_SRC, all_kinds()), GST_TYPE_AGGREGATOR_PAD);
@@ -286,9 +290,9 @@ void init_class(gpointer type_class, gpointer /*data*/) noexcept {
 } // namespace
 
 GType element_type() {
-  static const GType type = g_type_register_static_simple(
-      GST_TYPE_AGGREGATOR, kMixTypeName, sizeof(GstAggregatorClass), init_class,
-      sizeof(GstAggregator), init_instance, GTypeFlags{});
+  static const GType type =
+      g_type_register_static_simple(GST_TYPE_AGGREGATOR, kMixTypeName, sizeof(GstAggregatorClass),
+                                    init_class, sizeof(GstAggregator), init_instance, GTypeFlags{});
   return type;
 }
 

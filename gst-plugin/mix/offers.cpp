@@ -31,9 +31,9 @@ Owned<GstCaps> offer_on(GstPad* pad, const Pads& pads, const Controls& controls,
   if (!setting->chain) {
     return any;
   }
-  Owned<GstCaps> fitting =
-      within(fitting_caps(*setting->chain, input_of(pad), pads, filter, kinds_on_offer(controls)).get(),
-             frame_caps(GST_PAD_SINK, all_kinds()));
+  Owned<GstCaps> fitting = within(
+      fitting_caps(*setting->chain, input_of(pad), pads, filter, kinds_on_offer(controls)).get(),
+      frame_caps(GST_PAD_SINK, all_kinds()));
   const bool is_being_linked = controls.running_on == Backend::automatic || !gst_pad_is_linked(pad);
   if (gst_caps_is_empty(fitting.get()) || (is_being_linked && filter == nullptr)) {
     return Owned<GstCaps>(gst_caps_merge(fitting.release(), any.release()));

@@ -99,7 +99,8 @@ void post_copying(GstElement* element, MemoryKind input) {
 void post_copying_an_input(GstElement* element) {
   GST_ELEMENT_WARNING(
       element, STREAM, FAILED,
-      ("each frame is copied, because an input cannot be used where it lies. Let each upstream fill "
+      ("each frame is copied, because an input cannot be used where it lies. Let each upstream "
+       "fill "
        "the pool that is proposed to it, give all elements one CUDA context, and have either all "
        "inputs block-linear or none ('nvvidconv bl-output=false')."),
       (nullptr));

@@ -22,7 +22,8 @@ Filters::Filters(SharedDevice device, Chain chain, const FrameFormat& input)
 bool Filters::suit(const SharedDevice& device, const Chain& chain, const FrameFormat& input) const {
   const auto what_matters = [&](const FrameFormat& format) {
     const ImageInfo& image = format.image;
-    const PixelAspect aspect = chain.effect() >= Effect::positions || chain.has("resize") ? image.aspect : PixelAspect{};
+    const PixelAspect aspect =
+        chain.effect() >= Effect::positions || chain.has("resize") ? image.aspect : PixelAspect{};
     return std::tuple(image.format, image.width, image.height, image.matrix, is_limited(image),
                       image.mosaic, image.bits, image.siting.x, image.siting.y, aspect.width,
                       aspect.height, fields::are_single(format.video));

@@ -12,7 +12,8 @@ namespace rowflow::gst {
 /// go. Only the streaming thread calls.
 class IncomingRegions {
 public:
-  IncomingRegions(GstElement* element, GstPad* sink) : element_(element), sink_(sink), scalers_(sink) {}
+  IncomingRegions(GstElement* element, GstPad* sink)
+      : element_(element), sink_(sink), scalers_(sink) {}
 
   /// Upstream has started anew or renegotiated, and may now lose or scale the regions.
   void follow_upstream();
@@ -24,13 +25,15 @@ public:
   const std::vector<Rect>* read(GstBuffer* input, const GstVideoInfo& video);
   /// Those of the main input and of the further ones, as far as the plan takes them. Null if it
   /// takes none, or if an input that it hides has yet to show that they arrive.
-  const std::vector<Rect>* to_hide(const Plan& plan, GstBuffer* input, const FurtherFrames& further);
+  const std::vector<Rect>* to_hide(const Plan& plan, GstBuffer* input,
+                                   const FurtherFrames& further);
 
   /// Moves the boxes that `output` has copied from `input` to where their pixels went.
   void move_metas(const Plan& plan, GstBuffer* input, GstBuffer* output) const;
 
 private:
-  const std::vector<Rect>* joined(const Plan& plan, const std::vector<Rect>* main, const FurtherFrames& further);
+  const std::vector<Rect>* joined(const Plan& plan, const std::vector<Rect>* main,
+                                  const FurtherFrames& further);
 
   GstElement* element_;
   GstPad* sink_;

@@ -27,7 +27,7 @@ Plan::Plan(Recipe recipe, Imports& imports, const Plan* earlier)
     : recipe_(std::move(recipe)), imports_(imports),
       whole_chain_(followed_by(chain(), recipe_.output.conversion)), input_(input_caps(), chain()),
       output_(output_of(recipe_, input_.image)),
- shows_input_(!chain().has_before("input") && !chain().has_before("load")) {
+      shows_input_(!chain().has_before("input") && !chain().has_before("load")) {
   const Trace trace("rowflow plan");
   const std::optional<StreamMode> continuous = recipe_.continuous;
   if (continuous && StripFilter::is_needed(whole_chain_, input_.image, *continuous)) {
@@ -69,7 +69,8 @@ Recipe Plan::recipe_for(SharedDevice other) const {
           {recipe_.output.conversion, Owned<GstCaps>(gst_caps_ref(output_caps())),
            recipe_.output.is_relabelled},
           std::move(other),
-          std::nullopt, further()};
+          std::nullopt,
+          further()};
 }
 
 bool Plan::preserves(const GstMeta& meta, GstBuffer* input) const {
@@ -118,8 +119,8 @@ bool Plan::set_levels(const Chain& chain) {
 
 void Plan::forget() { strips_ ? strips_->reset() : filters_->reset(); }
 
-Plan::Outcome Plan::run(GstBuffer* input, const FurtherFrames& further, GstBuffer* output, const std::vector<Rect>* regions,
-                        bool posts_message) {
+Plan::Outcome Plan::run(GstBuffer* input, const FurtherFrames& further, GstBuffer* output,
+                        const std::vector<Rect>* regions, bool posts_message) {
   if (does_nothing_) {
     return {};
   }
@@ -129,9 +130,10 @@ Plan::Outcome Plan::run(GstBuffer* input, const FurtherFrames& further, GstBuffe
   const int compiled = compiles();
   Filter& filter = filters_->for_frame(input, input_.video);
   const FieldOrder order = filter.input_info().fields;
-  recipe_.expected = {from.main_view().memory, expected().interlaced_frames ||
-                                              (order != FieldOrder::progressive &&
-                                               input_.image.fields == FieldOrder::progressive)};
+  recipe_.expected = {
+      from.main_view().memory,
+      expected().interlaced_frames ||
+          (order != FieldOrder::progressive && input_.image.fields == FieldOrder::progressive)};
   std::optional<FrameAccess> to;
   if (output != nullptr) {
     to.emplace(output, output_, GST_MAP_WRITE, device(), imports_);
@@ -140,7 +142,8 @@ Plan::Outcome Plan::run(GstBuffer* input, const FurtherFrames& further, GstBuffe
   if (regions != nullptr) {
     options.with_regions(regions->data(), regions->size());
   }
-  Ticket ticket = to ? filter.submit(from.main_view(), to->view(), options) : filter.submit(from.main_view(), options);
+  Ticket ticket = to ? filter.submit(from.main_view(), to->view(), options)
+                     : filter.submit(from.main_view(), options);
   std::optional<BlankMessage> message;
   if (posts_message && !statistics_.empty()) {
     message.emplace(statistics_);

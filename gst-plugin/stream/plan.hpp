@@ -29,7 +29,7 @@ struct Recipe {
   Output output;
   SharedDevice device;
   std::optional<StreamMode> continuous; ///< Empty for whole frames.
-  FurtherFormats further;              ///< Of the inputs that the chain names.
+  FurtherFormats further;               ///< Of the inputs that the chain names.
   Expectations expected{};
 };
 
@@ -96,8 +96,8 @@ public:
   [[nodiscard]] StripFilter& strips() { return *strips_; }
 
   /// `output` is null for a plan that passes through, and `regions` if none are known.
-  Outcome run(GstBuffer* input, const FurtherFrames& further, GstBuffer* output, const std::vector<Rect>* regions,
-              bool posts_message);
+  Outcome run(GstBuffer* input, const FurtherFrames& further, GstBuffer* output,
+              const std::vector<Rect>* regions, bool posts_message);
   /// Those of the last run.
   [[nodiscard]] const Statistics& statistics() const { return statistics_; }
 

@@ -78,10 +78,14 @@ Recipe Planner::recipe(const Chain& set, GstCaps* input_caps) {
   }
   Output output = choose_output(chain, input_caps, usable_kinds(device_->device.backend()),
                                 [this](GstCaps* caps) { return ask_downstream(caps); });
-  const bool has_cuda_memory =
-      input.kind == MemoryKind::cuda || has_further_in(MemoryKind::cuda) || kind_of(output.caps.get()) == MemoryKind::cuda;
-  return {chain, Owned<GstCaps>(gst_caps_ref(input_caps)), std::move(output),
-          has_cuda_memory ? device_in_pipelines_context() : device_, continuous_, std::move(used)};
+  const bool has_cuda_memory = input.kind == MemoryKind::cuda || has_further_in(MemoryKind::cuda) ||
+                               kind_of(output.caps.get()) == MemoryKind::cuda;
+  return {chain,
+          Owned<GstCaps>(gst_caps_ref(input_caps)),
+          std::move(output),
+          has_cuda_memory ? device_in_pipelines_context() : device_,
+          continuous_,
+          std::move(used)};
 }
 
 void Planner::check_downstream_takes(const Recipe& recipe) const {

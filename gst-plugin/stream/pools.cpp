@@ -119,7 +119,8 @@ bool Pools::propose(const Plan& plan, GstQuery* query) {
   return propose_pool(plan.input(), *plan.device(), 0, query);
 }
 
-bool Pools::propose(const FrameFormat& input, const OpenDevice& device, guint held, GstQuery* query) {
+bool Pools::propose(const FrameFormat& input, const OpenDevice& device, guint held,
+                    GstQuery* query) {
   if (input.kind != MemoryKind::nvmm && has_video_layout(input)) {
     gst_query_add_allocation_meta(query, GST_VIDEO_META_API_TYPE, nullptr);
     if (takes_any_crop(input)) {
@@ -129,7 +130,8 @@ bool Pools::propose(const FrameFormat& input, const OpenDevice& device, guint he
   return propose_pool(input, device, held, query);
 }
 
-bool Pools::propose_pool(const FrameFormat& input, const OpenDevice& device, guint held, GstQuery* query) {
+bool Pools::propose_pool(const FrameFormat& input, const OpenDevice& device, guint held,
+                         GstQuery* query) {
   const MemoryKind kind = input.kind;
   if (kind == MemoryKind::nvmm) {
     return true; // NVIDIA's elements bring their own pools.
@@ -150,7 +152,7 @@ bool Pools::propose_pool(const FrameFormat& input, const OpenDevice& device, gui
   if (request->needs_pool) {
     // With padded rows, `v4l2src io-mode=userptr` hands its driver too short a buffer.
     pool = has_video_layout(input) ? make_video_pool(allocator_.get(), Rows::standard)
-                                          : make_plain_pool();
+                                   : make_plain_pool();
   }
   request->min_buffers += kSpareInputBuffers;
   // Turning GstVideoMeta on is left to upstream: that is how it says that it follows strides.

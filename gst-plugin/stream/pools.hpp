@@ -21,7 +21,8 @@ public:
   [[nodiscard]] bool must_repack(const Plan& plan, GstBuffer* input) const;
 
 private:
-  bool propose_pool(const FrameFormat& input, const OpenDevice& device, guint held, GstQuery* query);
+  bool propose_pool(const FrameFormat& input, const OpenDevice& device, guint held,
+                    GstQuery* query);
 
   GstPad* source_;
   Owned<GstAllocator> allocator_;

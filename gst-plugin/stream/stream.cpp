@@ -29,7 +29,8 @@ bool has_format_and_size(const GstCaps* caps, const ImageInfo& frame) {
 
 Stream::Stream(const Pads& pads, Controls& controls, PlanWatch watch)
     : pads_(pads), controls_(controls), watch_(std::move(watch)), imports_(controls),
-      planner_(pads, controls, imports_), pools_(pads.source, planner_.device()), regions_(pads.element, pads.sink) {
+      planner_(pads, controls, imports_), pools_(pads.source, planner_.device()),
+      regions_(pads.element, pads.sink) {
   const Device& device = planner_.device()->device;
   controls_.chains.start();
   controls_.running_on = device.backend();
@@ -210,7 +211,8 @@ bool Stream::leave_gpu(const Error& error, const GstCaps* input_caps, GstBuffer*
       planner_.device()->is_gpu() &&
       (error.code() == ErrorCode::device_failure || error.code() == ErrorCode::out_of_memory);
   // The rows that a continuous image has in the GPU are lost with it.
-  const bool cpu_can_go_on = !is_continuous() && kind_of(input_caps) != MemoryKind::cuda && !planner_.has_further_in(MemoryKind::cuda) &&
+  const bool cpu_can_go_on = !is_continuous() && kind_of(input_caps) != MemoryKind::cuda &&
+                             !planner_.has_further_in(MemoryKind::cuda) &&
                              !(plan_ && plan_->output().kind == MemoryKind::cuda);
   if (controls_.on_error != OnError::cpu || !is_gpu_fault || !cpu_can_go_on) {
     return false;
@@ -272,11 +274,13 @@ void Stream::warn_if_copies_go_on(const Plan::Outcome& outcome, const FurtherFra
                           std::any_of(further.begin(), further.end(), has_waited_in_vain) ||
                           frames_copied_in_a_row_ == kLargestLikelyPool;
   if (outcome.copies > 0 && they_go_on && !std::exchange(has_warned_of_copies_, true)) {
-    further.empty() ? post_copying(pads_.element, plan_->input().kind) : post_copying_an_input(pads_.element);
+    further.empty() ? post_copying(pads_.element, plan_->input().kind)
+                    : post_copying_an_input(pads_.element);
   }
 }
 
-std::optional<BlankMessage> Stream::process(GstBuffer* input, GstBuffer* output, const FurtherFrames& further) {
+std::optional<BlankMessage> Stream::process(GstBuffer* input, GstBuffer* output,
+                                            const FurtherFrames& further) {
   const Trace trace("rowflow frame");
   const auto start = std::chrono::steady_clock::now();
   note_input(input);

@@ -43,7 +43,9 @@ public:
   /// For one that hides, it waits.
   void update_chain();
 
-  [[nodiscard]] const SharedDevice& device_for(MemoryKind kind) { return planner_.device_for(kind); }
+  [[nodiscard]] const SharedDevice& device_for(MemoryKind kind) {
+    return planner_.device_for(kind);
+  }
   [[nodiscard]] IncomingRegions& regions() { return regions_; }
 
   bool propose_allocation(GstQuery* query);
@@ -57,7 +59,8 @@ public:
   Owned<GstBuffer> repack_for_downstream(GstBuffer* input);
   /// `output` is null when passing through. The plan then has the frame's statistics. It may
   /// return a blank message for them.
-  std::optional<BlankMessage> process(GstBuffer* input, GstBuffer* output, const FurtherFrames& further = {});
+  std::optional<BlankMessage> process(GstBuffer* input, GstBuffer* output,
+                                      const FurtherFrames& further = {});
 
   /// For a plan that joins strips: `output` waits in the backlog for the result of `input`.
   void feed(GstBuffer* input, Owned<GstBuffer> output);

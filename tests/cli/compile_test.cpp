@@ -33,7 +33,8 @@ TEST_CASE("compile makes a graph's kernels, and others for a further input of an
     return;
   }
   const Scratch folder;
-  const std::string command = "rowflow compile 'r = input(right); mask(r)' --format gray8 --size 63x48 --arch sm_87 -o kernels";
+  const std::string command = "rowflow compile 'r = input(right); mask(r)' --format gray8 --size "
+                              "63x48 --arch sm_87 -o kernels";
   CHECK(shell(folder, command).status == 0);
   const std::size_t alike = folder.names("kernels").size();
   CHECK(alike > 0);

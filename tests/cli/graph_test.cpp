@@ -10,7 +10,8 @@
 namespace rowflow::test {
 namespace {
 
-constexpr const char* kRunDiff = "rowflow run --backend cpu \"r = input(right); absdiff(r) | output(diff) | threshold(20)\" ";
+constexpr const char* kRunDiff =
+    "rowflow run --backend cpu \"r = input(right); absdiff(r) | output(diff) | threshold(20)\" ";
 
 struct Stereo : Scratch {
   Stereo() {
@@ -39,19 +40,25 @@ struct Stereo : Scratch {
 TEST_CASE("run reads further inputs, and writes and reports every output") {
   const Stereo folder;
   folder.write("diff.pgm", "older");
-  const std::string command = std::string(kRunDiff) + "left.pgm -o out.pgm --input right=right.pgm --output Diff=diff.pgm --verify --time";
+  const std::string command =
+      std::string(kRunDiff) +
+      "left.pgm -o out.pgm --input right=right.pgm --output Diff=diff.pgm --verify --time";
   const Result text = shell(folder, command);
   CHECK(text.status == 0);
-  CHECK_THAT(text.out, mentions("  input(right) <- right.pgm\n  output(diff) -> diff.pgm: 4x1 gray8\n"
-                                "  verified: equal to the reference, byte for byte"));
+  CHECK_THAT(text.out,
+             mentions("  input(right) <- right.pgm\n  output(diff) -> diff.pgm: 4x1 gray8\n"
+                      "  verified: equal to the reference, byte for byte"));
   CHECK(folder.pixels("diff.pgm") == "5 40 0 200\n");
   CHECK(folder.pixels("out.pgm") == "0 255 0 255\n");
 
   const auto line = nlohmann::json::parse(shell(folder, command + " --json").out);
   CHECK(line["inputs"] == nlohmann::json{{"right", "right.pgm"}});
-  CHECK(line["outputs"]["diff"] == nlohmann::json{{"output", "diff.pgm"}, {"format", "gray8"}, {"width", 4}, {"height", 1}});
+  CHECK(line["outputs"]["diff"] ==
+        nlohmann::json{{"output", "diff.pgm"}, {"format", "gray8"}, {"width", 4}, {"height", 1}});
 
-  CHECK(shell(folder, std::string(kRunDiff) + "left.pgm new.pgm --input right=right.pgm -o diff=d.pgm").status == 0);
+  CHECK(shell(folder,
+              std::string(kRunDiff) + "left.pgm new.pgm --input right=right.pgm -o diff=d.pgm")
+            .status == 0);
   CHECK(folder.read("new.pgm") == folder.read("out.pgm"));
   CHECK(shell(folder, "rowflow run 'gain(2)' left.pgm -o gain=2.pgm").status == 0);
   CHECK(folder.pixels("gain=2.pgm") == "0 20 200 255\n");
@@ -67,7 +74,8 @@ TEST_CASE("run names the input or output that is missing, unknown or given twice
   folder.check_refused(with_right + "-o dif=d.png", 2, "no output(dif). It has: diff.");
   folder.check_refused(run + "--input right.pgm", 2, "--input needs a name");
   folder.check_refused(with_right + "--input right=left.pgm", 2, "given twice");
-  folder.check_refused(with_right + "-o diff=d.png -o a.png -o b.png", 2, "both 'a.png' and 'b.png'");
+  folder.check_refused(with_right + "-o diff=d.png -o a.png -o b.png", 2,
+                       "both 'a.png' and 'b.png'");
   folder.check_refused("rowflow run blur left.pgm -o a.png -o diff=d.png", 2, "no output(diff)");
   folder.check_refused(run + "--input right=none.pgm -o diff=d.png", 1, "none.pgm");
   folder.write("small.pgm", "P2 1 1 255 0");
@@ -85,31 +93,39 @@ TEST_CASE("no output replaces a further input, a picture of the chain or another
   folder.check_refused(run + "-o diff=d.png --plot d.png", 2, "the plot and output(diff) are both");
   folder.check_refused(run + "-o out.png -o diff=none/d.png", 1, "none/d.png");
   for (const std::string chain : {"absdiff(right.pgm)", "g = load(right.pgm); absdiff(g)"}) {
-    folder.check_refused("rowflow run '" + chain + " | output(d)' left.pgm -o d=link.pgm", 1, "a file that the chain reads");
+    folder.check_refused("rowflow run '" + chain + " | output(d)' left.pgm -o d=link.pgm", 1,
+                         "a file that the chain reads");
   }
 }
 
 TEST_CASE("a batch shares its further inputs, and names a file for each output") {
   const Stereo folder;
-  const std::string batch = "rowflow run --backend cpu 'r = input(right); t = tensor | output(net); f = convert(grayf32) | output(real); absdiff(r)' --input right=right.pgm left.pgm right.pgm --verify --out-dir out";
+  const std::string batch = "rowflow run --backend cpu 'r = input(right); t = tensor | "
+                            "output(net); f = convert(grayf32) | output(real); absdiff(r)' --input "
+                            "right=right.pgm left.pgm right.pgm --verify --out-dir out";
   const Result result = shell(folder, batch);
   CAPTURE(result.err);
   CHECK(result.status == 0);
-  CHECK(folder.names("out") == Names{"left.net.npy", "left.png", "left.real.tiff", "right.net.npy", "right.png", "right.real.tiff"});
+  CHECK(folder.names("out") == Names{"left.net.npy", "left.png", "left.real.tiff", "right.net.npy",
+                                     "right.png", "right.real.tiff"});
   CHECK(folder.read("out/left.net.npy").size() == kNpyHeaderBytes + 4 * sizeof(float));
   CHECK(shell(folder, "rowflow run copy out/left.png -o left.out.pgm").status == 0);
   CHECK(folder.pixels("left.out.pgm") == "5 40 0 200\n");
 
-  CHECK_THAT(shell(folder, "rm out/*.png && " + batch).err, mentions("will not overwrite 'out/left.net.npy'"));
+  CHECK_THAT(shell(folder, "rm out/*.png && " + batch).err,
+             mentions("will not overwrite 'out/left.net.npy'"));
   CHECK(folder.names("out").size() == 4);
-  folder.check_refused("rowflow run 't = tensor | output(net); blur' left.pgm -o a.png -o net=t.png", 2, "ends in .npy");
+  folder.check_refused(
+      "rowflow run 't = tensor | output(net); blur' left.pgm -o a.png -o net=t.png", 2,
+      "ends in .npy");
 }
 
 TEST_CASE("verification finds a wrong byte in a further output") {
   const ImageInfo info{Format::gray8, 2, 1};
   const Image input = image_of(info, {10, 20});
   const auto verify = [&](const Levels& kept) {
-    Filter reference(Device::open(Backend::reference), Chain::parse("n = invert | output(n); in"), info);
+    Filter reference(Device::open(Backend::reference), Chain::parse("n = invert | output(n); in"),
+                     info);
     cli::NamedImages outputs;
     outputs.push_back({"n", image_of(info, kept)});
     cli::verify(reference, input, input, {}, {}, outputs);
@@ -119,7 +135,9 @@ TEST_CASE("verification finds a wrong byte in a further output") {
 }
 
 TEST_CASE("explain shows a graph's statements, images and outputs") {
-  const Result result = shell(Scratch(), "rowflow explain 'r = input(right) | blur; absdiff(r) | output(diff) | tensor' --size 64x48 --input right=gray8:64x48");
+  const Result result =
+      shell(Scratch(), "rowflow explain 'r = input(right) | blur; absdiff(r) | output(diff) | "
+                       "tensor' --size 64x48 --input right=gray8:64x48");
   CHECK_THAT(result.out, mentions("pass 1: r = ") && mentions("blur;\n        absdiff(r)") &&
                              mentions("64x48 gray8 and 1 other image, 6144 bytes") &&
                              mentions("64x48 gray8 to output(diff), 3072 bytes") &&
@@ -132,7 +150,8 @@ TEST_CASE("explain shows a graph's statements, images and outputs") {
 
 TEST_CASE("stream runs a graph, and refuses further inputs and outputs") {
   const std::string options = " --backend cpu --format gray8 --width 1";
-  const Result result = shell_with_input("\x10\x20\x50", "rowflow stream \"up = expr('v[0, -1]'); absdiff(up)\"" + options);
+  const Result result = shell_with_input(
+      "\x10\x20\x50", "rowflow stream \"up = expr('v[0, -1]'); absdiff(up)\"" + options);
   CHECK(result.out == std::string("\0\x10\x30", 3));
   for (const std::string chain : {"r = input(right); absdiff(r)", "output(a) | blur"}) {
     const Result refused = shell_with_input("a", "rowflow stream '" + chain + "'" + options);
@@ -147,7 +166,8 @@ TEST_CASE("a shell reads each example of ops as that chain") {
   for (const OperatorInfo& op : all_operators()) {
     chains += op.example != op.name ? op.example + '\n' : "";
   }
-  CHECK(shell(Scratch(), R"(rowflow ops | sed -n 's/^ *Example:/printf "%s\\n"/p' | sh)").out == chains);
+  CHECK(shell(Scratch(), R"(rowflow ops | sed -n 's/^ *Example:/printf "%s\\n"/p' | sh)").out ==
+        chains);
 }
 
 } // namespace rowflow::test

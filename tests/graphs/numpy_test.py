@@ -66,7 +66,9 @@ def formula(draw, padded, depth):
         text, values = leaf(draw, padded)
     else:
         pattern = draw.choice(sorted(OPERATIONS))
-        operands = [formula(draw, padded, draw.randrange(depth)) for _ in range(pattern.count("{}"))]
+        operands = [
+            formula(draw, padded, draw.randrange(depth)) for _ in range(pattern.count("{}"))
+        ]
         text = pattern.format(*(text for text, _ in operands))
         values = OPERATIONS[pattern](*(values for _, values in operands))
     return text, np.asarray(values, np.float32)
@@ -75,7 +77,9 @@ def formula(draw, padded, depth):
 def is_right(draw, folder):
     depth = draw.choice([np.uint8, np.uint16])
     white = np.iinfo(depth).max
-    pixels = np.random.RandomState(draw.randrange(1 << 31)).randint(0, white + 1, (HEIGHT, WIDTH, 3))
+    pixels = np.random.RandomState(draw.randrange(1 << 31)).randint(
+        0, white + 1, (HEIGHT, WIDTH, 3)
+    )
     np.save(folder / "in.npy", pixels.astype(depth))
     border, mode = draw.choice([("replicate", "edge"), ("reflect", "reflect")])
     text, values = formula(draw, np.pad(pixels, [(RADIUS, RADIUS)] * 2 + [(0, 0)], mode), 4)

@@ -132,9 +132,13 @@ Picture expected(const std::string& chain, const Picture& input) {
 
 Picture expected(const std::string& chain, const Picture& input, const Picture& right) {
   Picture inputs[] = {input, right};
-  Filter filter(Device::open(Backend::reference), Chain::parse(chain).with_input("right", right.info), input.info);
+  Filter filter(Device::open(Backend::reference),
+                Chain::parse(chain).with_input("right", right.info), input.info);
   Picture output = flat(filter.output_info(), 0);
-  filter.submit(view_of(inputs[0]), view_of(output), SubmitOptions().with_input("right", view_of(inputs[1]))).wait();
+  filter
+      .submit(view_of(inputs[0]), view_of(output),
+              SubmitOptions().with_input("right", view_of(inputs[1])))
+      .wait();
   return output;
 }
 

@@ -13,17 +13,22 @@ namespace {
 constexpr ImageInfo kGraphFrame{Format::nv12, 64, 48};
 
 std::string edges_over(int level) {
-  return "e = gray | blur | sobel; expr('where(e > level, white, v)', level=" + std::to_string(level) + ")";
+  return "e = gray | blur | sobel; expr('where(e > level, white, v)', level=" +
+         std::to_string(level) + ")";
 }
 
 std::string error_of(const std::string& chain) {
-  return Pipeline(test_source(kGraphFrame, 1) + element_text(Backend::cpu, chain) + " ! fakesink").play().errors.at(0);
+  return Pipeline(test_source(kGraphFrame, 1) + element_text(Backend::cpu, chain) + " ! fakesink")
+      .play()
+      .errors.at(0);
 }
 
 } // namespace
 
 BACKEND_CASE("A graph passes through gst-launch, and its levels change with no compile") {
-  const Run run = Pipeline(test_source(kGraphFrame, 3) + element_text(backend, edges_over(60)) + " ! fakesink").run();
+  const Run run =
+      Pipeline(test_source(kGraphFrame, 3) + element_text(backend, edges_over(60)) + " ! fakesink")
+          .run();
   check_frames(run, edges_over(60), 3);
   CHECK(number_in(run.stats.get(), "copies") == 0);
 
@@ -70,11 +75,14 @@ TEST_CASE("A graph whose branches only measure passes its buffers on, with their
   CHECK(gst_buffer_get_rowflow_statistic_meta(output.get(), "dark") != nullptr);
   const GstStructure* message = harness.messages().statistics.at(0).get();
   CHECK(gst_structure_has_field(message, "measure-mean.dark"));
-  CHECK(histogram_in(message, "histogram.hidden") == expected_histogram("pixelate(8, [8 8 16 16]) | histogram", picture));
+  CHECK(histogram_in(message, "histogram.hidden") ==
+        expected_histogram("pixelate(8, [8 8 16 16]) | histogram", picture));
 }
 
 TEST_CASE("Regions are hidden on any branch, and boxes follow the output's") {
-  Harness harness(Backend::cpu, "h = flip(vertical) | pixelate(8) | flip(vertical); blend(h, weight=1) | flip(horizontal)");
+  Harness harness(
+      Backend::cpu,
+      "h = flip(vertical) | pixelate(8) | flip(vertical); blend(h, weight=1) | flip(horizontal)");
   const Picture picture = noise(kGraphFrame);
   CHECK(harness.filter(picture) == expected("pixelate(8, all) | flip(horizontal)", picture));
   const Ref<GstBuffer> output = harness.transform(with_boxes(to_buffer(picture), {{8, 8, 16, 8}}));
@@ -88,10 +96,12 @@ TEST_CASE("The strips of a graph join with no seam") {
 }
 
 TEST_CASE("The element says why it cannot run a graph") {
-  CHECK_THAT(error_of("r = input(right); absdiff(r)"), mentions("rowflowmix, whose pad sink_right"));
+  CHECK_THAT(error_of("r = input(right); absdiff(r)"),
+             mentions("rowflowmix, whose pad sink_right"));
   CHECK_THAT(error_of("blur | output(soft) | sobel"), mentions("output(soft)"));
   const Scratch folder;
-  CHECK_THAT(error_of("g = load('" + folder.path("none.png") + "'); absdiff(g)"), mentions("none.png"));
+  CHECK_THAT(error_of("g = load('" + folder.path("none.png") + "'); absdiff(g)"),
+             mentions("none.png"));
 
   Harness harness(Backend::cpu, "invert");
   harness.filter(noise(kGraphFrame));

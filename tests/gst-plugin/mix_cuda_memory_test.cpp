@@ -12,7 +12,8 @@ TEST_CASE("A mix takes CUDAMemory on any of its pads with no copy", "[gpu]") {
     Pipeline pipeline(test_source(kFrame, 6, "ball") + "identity name=right ! " + upload +
                       "filter.sink_right " + test_source(kFrame, 6) + "identity name=main ! " +
                       (is_main_on_gpu ? upload : "") + mix_text(Backend::cuda, kBlend) +
-                      (is_main_on_gpu ? " ! cudadownload" : "") + " ! video/x-raw ! fakesink name=end");
+                      (is_main_on_gpu ? " ! cudadownload" : "") +
+                      " ! video/x-raw ! fakesink name=end");
     CHECK(check_mixed(pipeline, kBlend, 6) == 0);
   }
 }

@@ -23,8 +23,10 @@ std::string mix_text(Backend backend, const std::string& chain) {
 
 Mix::Mix(Backend backend, const std::string& chain, GstClock* clock, const std::string& after)
     : pipeline_(app_source("main", clock != nullptr) + " ! " + mix_text(backend, chain) + " ! " +
-                after + " appsink name=sink sync=false async=false enable-last-sample=false "
-                "wait-on-eos=false " + app_source("right", clock != nullptr) + " ! filter.sink_right") {
+                after +
+                " appsink name=sink sync=false async=false enable-last-sample=false "
+                "wait-on-eos=false " +
+                app_source("right", clock != nullptr) + " ! filter.sink_right") {
   if (clock != nullptr) {
     gst_pipeline_use_clock(GST_PIPELINE(pipeline_.get()), clock);
   }
@@ -42,7 +44,8 @@ void Mix::send(const char* source, Ref<GstBuffer> buffer, const std::string& cap
   buffer->pts = time;
   buffer->duration = duration;
   const Ref<GstElement> element = pipeline_.element(source);
-  g_object_set(element.get(), "caps", Ref<GstCaps>(gst_caps_from_string(caps.c_str())).get(), nullptr);
+  g_object_set(element.get(), "caps", Ref<GstCaps>(gst_caps_from_string(caps.c_str())).get(),
+               nullptr);
   GstFlowReturn flow{};
   g_signal_emit_by_name(element.get(), "push-buffer", buffer.get(), &flow);
 }

@@ -42,15 +42,18 @@ TEST_CASE("The inputs of a mix may differ in format and size") {
 
 TEST_CASE("A mix gives the distance of its inputs, with the main one's times and boxes") {
   Mix mix(Backend::cpu, "r = input(right); d = absdiff(r) | measure; d | flip(horizontal)");
-  mix.send("right", with_boxes(to_buffer(flat(kMixGray, 30)), {{1, 1, 2, 2}}), caps_text(kMixGray), 0);
-  mix.send("main", with_boxes(to_buffer(flat(kMixGray, 100)), {{4, 2, 10, 6}}), caps_text(kMixGray), 5 * kMs, 3 * kMs);
+  mix.send("right", with_boxes(to_buffer(flat(kMixGray, 30)), {{1, 1, 2, 2}}), caps_text(kMixGray),
+           0);
+  mix.send("main", with_boxes(to_buffer(flat(kMixGray, 100)), {{4, 2, 10, 6}}), caps_text(kMixGray),
+           5 * kMs, 3 * kMs);
   const Ref<GstBuffer> output = mix.pull();
   CHECK(read_picture(output.get(), mix.caps()) == flat(kMixGray, 70));
   CHECK(output->pts == 5 * kMs);
   CHECK(output->duration == 3 * kMs);
   CHECK(boxes_in(output.get()) == "[50 2 10 6]");
   double mean = 0;
-  CHECK(gst_rowflow_statistic_meta_get_value(gst_buffer_get_rowflow_statistic_meta(output.get(), "d"), "mean", 0, &mean));
+  CHECK(gst_rowflow_statistic_meta_get_value(
+      gst_buffer_get_rowflow_statistic_meta(output.get(), "d"), "mean", 0, &mean));
   CHECK(mean == 70);
   mix.end("main"); // The other has not ended, and has nothing more.
   const Messages messages = mix.finish();
@@ -87,14 +90,16 @@ TEST_CASE("A mix hides the regions of each input, and all of one that has shown 
   CHECK(mixed(after + ")", a, b) == expected(after + ", [0 0 16 16; 32 16 8 24])", main, right));
   CHECK(mixed(after + ")", {}, b) == expected(after + ", all)", main, right));
   const std::string before = "r = input(right) | pixelate(8";
-  CHECK(mixed(before + "); blend(r)", a, b) == expected(before + ", [32 16 8 24]); blend(r)", main, right));
+  CHECK(mixed(before + "); blend(r)", a, b) ==
+        expected(before + ", [32 16 8 24]); blend(r)", main, right));
   CHECK(mixed(before + "); blend(r)", a, {}) == expected(before + ", all); blend(r)", main, right));
 }
 
 TEST_CASE("Boxes do not go onto a picture that comes from another input") {
   Mix mix(Backend::cpu, "input(right) | resize(32, 24)");
   mix.send("right", noise(kMixGray), 0);
-  mix.send("main", with_boxes(to_buffer(noise(kMixFrame)), {{4, 2, 10, 6}}), caps_text(kMixFrame), 0);
+  mix.send("main", with_boxes(to_buffer(noise(kMixFrame)), {{4, 2, 10, 6}}), caps_text(kMixFrame),
+           0);
   const Ref<GstBuffer> output = mix.pull();
   CHECK(read_picture(output.get(), mix.caps()) == expected("resize(32, 24)", noise(kMixGray)));
   CHECK(boxes_in(output.get()).empty());
@@ -104,7 +109,8 @@ TEST_CASE("Each input of a mix may change its caps, and a held frame keeps its o
   const std::string chain = "r = input(right) | resize(32, 24); resize(32, 24) | blend(r)";
   Mix mix(Backend::cpu, chain);
   const Picture rights[] = {noise(kMixFrame, 1), noise({Format::rgb, 20, 10}, 2)};
-  const Picture mains[] = {noise(kMixFrame, 3), noise(kMixGray, 4), noise(kMixGray, 5), noise(kMixFrame, 6)};
+  const Picture mains[] = {noise(kMixFrame, 3), noise(kMixGray, 4), noise(kMixGray, 5),
+                           noise(kMixFrame, 6)};
   for (int i = 0; i < 2; ++i) {
     mix.send("right", rights[i], 20 * kMs * i, 20 * kMs);
   }
@@ -122,7 +128,8 @@ TEST_CASE("A mix converts for a downstream that changes its mind") {
   mix.end("right");
   mix.send("main", main, 0);
   CHECK(mix.pull_picture() == expected(std::string(kBlend) + " | convert(rgb)", main, right));
-  gst_util_set_object_arg(G_OBJECT(mix.pipeline().element("wish").get()), "caps", "video/x-raw,format=NV12");
+  gst_util_set_object_arg(G_OBJECT(mix.pipeline().element("wish").get()), "caps",
+                          "video/x-raw,format=NV12");
   mix.send("main", main, 10 * kMs);
   CHECK(mix.pull_picture() == expected(kBlend, main, right));
 }
@@ -132,12 +139,12 @@ TEST_CASE("The chain of a mix changes while playing, unless it needs a pad that 
   mix.send("right", flat(kMixGray, 200), 0);
   mix.end("right");
   GstClockTime time = 0;
-  for (const auto& [chain, level] : std::vector<std::pair<std::string, int>>{
-           {kBlend, 150},
-           {"r = input(right); blend(r, weight=0.25)", 125},
-           {"l = input(left); blend(l)", 125},
-           {"copy", 100},
-           {"r = input(right); expr('r - v / 2')", 150}}) {
+  for (const auto& [chain, level] :
+       std::vector<std::pair<std::string, int>>{{kBlend, 150},
+                                                {"r = input(right); blend(r, weight=0.25)", 125},
+                                                {"l = input(left); blend(l)", 125},
+                                                {"copy", 100},
+                                                {"r = input(right); expr('r - v / 2')", 150}}) {
     mix.set_chain(chain);
     mix.send("main", flat(kMixGray, 100), time += 10 * kMs);
     CHECK(mix.pull_picture() == flat(kMixGray, level));
@@ -178,7 +185,8 @@ TEST_CASE("A mix names the pad that is missing or unknown, and what does not fit
   CHECK(first_error_of(main + source + "filter.sink_RIGHT").empty());
   CHECK(first_error_of(main + source + "filter.").empty());
   CHECK(first_error_of(test_source(kMixGray, 0) + mix_text(Backend::cpu, kBlend) + " ! fakesink " +
-                       source + "filter.sink_right").empty());
+                       source + "filter.sink_right")
+            .empty());
 
   Pipeline unlinked(main);
   const Ref<GstPad> pad(gst_element_request_pad(
@@ -190,9 +198,11 @@ TEST_CASE("A mix names the pad that is missing or unknown, and what does not fit
 TEST_CASE("A mix gives tensors, and takes Bayer on any pad") {
   const Messages messages =
       Pipeline(test_source(kMixFrame, 2) +
-               mix_text(Backend::cpu, "r = input(right) | debayer; d = absdiff(r) | measure; d | tensor") +
+               mix_text(Backend::cpu,
+                        "r = input(right) | debayer; d = absdiff(r) | measure; d | tensor") +
                " ! other/tensors ! fakesink videotestsrc num-buffers=2 ! "
-               "video/x-bayer,width=64,height=48 ! filter.sink_right").play();
+               "video/x-bayer,width=64,height=48 ! filter.sink_right")
+          .play();
   CAPTURE(messages.errors);
   CHECK(messages.statistics.size() == 2);
 }

@@ -50,7 +50,8 @@ Times in_ms(Times times) {
 
 /// A live mix, whose clock moves only when the test says so.
 struct LiveMix {
-  LiveMix() : clock((load_plugin(), gst_test_clock_new())), mix(Backend::cpu, kShowRight, clock.get()) {}
+  LiveMix()
+      : clock((load_plugin(), gst_test_clock_new())), mix(Backend::cpu, kShowRight, clock.get()) {}
 
   /// Sets the time, and ends the waits that are over by then, until `is_done`.
   template <class Test> void run_at(GstClockTime time, const Test& is_done) {
@@ -80,20 +81,23 @@ struct LiveMix {
 TEST_CASE("A further input gives the frame that is current, at any rate") {
   const GstClockTime duration = GENERATE(kNoTime, 20 * kMs);
   CHECK(chosen(in_ms({0, 10, 20, 30, 40}), in_ms({0, 20, 40}), duration) == Numbers{0, 0, 1, 1, 2});
-  CHECK(chosen(in_ms({0, 50, 100}), in_ms({0, 20, 40, 60, 80, 100, 120}), duration) == Numbers{0, 2, 5});
+  CHECK(chosen(in_ms({0, 50, 100}), in_ms({0, 20, 40, 60, 80, 100, 120}), duration) ==
+        Numbers{0, 2, 5});
   // The first serves before its time, and the last after its end.
   CHECK(chosen(in_ms({0, 30, 50, 500}), in_ms({25, 45}), duration) == Numbers{0, 0, 1, 1});
 }
 
 TEST_CASE("Timestamps that a container has rounded still pair, and none pair in order") {
-  CHECK(chosen({0, 33'333'333, 66'666'666, 100'000'000}, in_ms({0, 33, 67, 100}), 33'333'333) == Numbers{0, 1, 2, 3});
+  CHECK(chosen({0, 33'333'333, 66'666'666, 100'000'000}, in_ms({0, 33, 67, 100}), 33'333'333) ==
+        Numbers{0, 1, 2, 3});
   CHECK(chosen(in_ms({0, 1, 2}), in_ms({0, 1, 2}), kMs) == Numbers{0, 1, 2});
   CHECK(chosen(Times(4, kNoTime), Times(3, kNoTime), kNoTime) == Numbers{0, 1, 2, 2});
 }
 
 TEST_CASE("Frames pair by running time, and not by timestamp") {
   Mix mix(Backend::cpu, kShowRight);
-  gst_pad_set_offset(Ref<GstPad>(gst_pad_get_peer(mix.pad("sink_right").get())).get(), -20 * GST_MSECOND);
+  gst_pad_set_offset(Ref<GstPad>(gst_pad_get_peer(mix.pad("sink_right").get())).get(),
+                     -20 * GST_MSECOND);
   for (int i = 0; i < 4; ++i) {
     mix.send("right", flat(kTiny, i), i * 10 * kMs);
   }
@@ -138,23 +142,26 @@ TEST_CASE("A live input flows on while the main one stalls") {
 TEST_CASE("After each seek a mix gives the frames of its target, and has forgotten earlier ones") {
   const std::string source = "videotestsrc name=";
   const std::string caps = " ! video/x-raw,format=GRAY8,width=8,height=4,framerate=";
-  Pipeline pipeline(source + "main" + caps + "30/1 ! " +
-                    mix_text(Backend::cpu, "r = input(right); expr('(v + r) / 2') | expr('mix(last, v, 0.5)')") +
-                    " ! queue max-size-buffers=3 ! identity sleep-time=1000 ! fakesink name=sink " +
-                    source + "right" + caps + "15/1 ! filter.sink_right");
+  Pipeline pipeline(
+      source + "main" + caps + "30/1 ! " +
+      mix_text(Backend::cpu, "r = input(right); expr('(v + r) / 2') | expr('mix(last, v, 0.5)')") +
+      " ! queue max-size-buffers=3 ! identity sleep-time=1000 ! fakesink name=sink " + source +
+      "right" + caps + "15/1 ! filter.sink_right");
   const auto number = [](GstBuffer* buffer, const GstCaps* /*caps*/) {
     write_picture(flat(kTiny, gst_util_uint64_scale_round(buffer->pts, 30, GST_SECOND)), buffer);
   };
   const Probe main(pipeline.element("main").get(), "src", number);
   const Probe right(pipeline.element("right").get(), "src", number);
   std::atomic<int> first_after_flush = -1;
-  const Probe arrive(pipeline.element("sink").get(), "sink", [&](GstBuffer* buffer, const GstCaps* now) {
-    if (GST_BUFFER_IS_DISCONT(buffer)) {
-      first_after_flush = number_of(read_picture(buffer, now));
-    }
-  });
+  const Probe arrive(pipeline.element("sink").get(), "sink",
+                     [&](GstBuffer* buffer, const GstCaps* now) {
+                       if (GST_BUFFER_IS_DISCONT(buffer)) {
+                         first_after_flush = number_of(read_picture(buffer, now));
+                       }
+                     });
   const auto settles = [&] {
-    return gst_element_get_state(pipeline.get(), nullptr, nullptr, 60 * GST_SECOND) == GST_STATE_CHANGE_SUCCESS;
+    return gst_element_get_state(pipeline.get(), nullptr, nullptr, 60 * GST_SECOND) ==
+           GST_STATE_CHANGE_SUCCESS;
   };
 
   std::minstd_rand random;
@@ -175,7 +182,8 @@ TEST_CASE("A mix refuses a seek that an input cannot follow, and plays on") {
   mix.send("right", flat(kTiny, 1), 0, GST_SECOND);
   mix.send("main", flat(kTiny, 255), 0);
   mix.pull();
-  CHECK_FALSE(gst_element_seek_simple(mix.pipeline().get(), GST_FORMAT_TIME, GST_SEEK_FLAG_FLUSH, 0));
+  CHECK_FALSE(
+      gst_element_seek_simple(mix.pipeline().get(), GST_FORMAT_TIME, GST_SEEK_FLAG_FLUSH, 0));
   mix.end("right");
   mix.send("main", flat(kTiny, 255), 10 * kMs);
   CHECK(number_of(mix.pull_picture()) == 1);

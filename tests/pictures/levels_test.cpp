@@ -13,7 +13,7 @@ constexpr Rgb kWhite{255, 255, 255};
 Image ramp_nv12() {
   return run_reference("convert(nv12)", drawn(128, 64, [](int x, int y) {
                          const int level = 60 + x / 2 + y % 3;
- const double gray = level;
+                         const double gray = level;
                          return Rgb{gray + 20, gray, gray};
                        }));
 }

@@ -34,7 +34,7 @@ struct RawArguments {
 
 struct RunOptions {
   std::string chain;
-  std::vector<std::string> files; ///< Inputs, or with neither of the next two INPUT [OUTPUT].
+  std::vector<std::string> files;   ///< Inputs, or with neither of the next two INPUT [OUTPUT].
   std::vector<std::string> outputs; ///< FILE, and NAME=FILE for each `output` of the chain.
   std::string out_dir;
   std::vector<std::string> inputs; ///< NAME=FILE for each `input`.
@@ -86,7 +86,7 @@ struct CompileArguments {
   std::string chain;
   std::vector<std::string> formats;
   std::vector<std::string> architectures;
-  std::vector<std::string> sizes; ///< None for every size.
+  std::vector<std::string> sizes;  ///< None for every size.
   std::vector<std::string> inputs; ///< As for `explain`.
   std::string folder;
   int cuda = 0; ///< 0 leaves it to the SDK.

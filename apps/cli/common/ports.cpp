@@ -37,9 +37,8 @@ ImageInfo described_frame(const PortArgument& port) {
 } // namespace
 
 bool names_port(const std::string& argument) {
-  const auto end = std::find_if(argument.begin(), argument.end(), [](unsigned char c) {
-    return std::isalnum(c) == 0 && c != '_';
-  });
+  const auto end = std::find_if(argument.begin(), argument.end(),
+                                [](unsigned char c) { return std::isalnum(c) == 0 && c != '_'; });
   return end != argument.begin() && end != argument.end() && *end == '=';
 }
 
@@ -50,8 +49,8 @@ std::vector<PortArgument> ports_from(const std::vector<std::string>& arguments,
   for (const std::string& argument : arguments) {
     const std::size_t equals = argument.find('=');
     if (!names_port(argument) || equals + 1 == argument.size()) {
-      throw UsageError(concat("--", role, " needs a name of the chain, = and a value, not '",
-                              argument, "'."));
+      throw UsageError(
+          concat("--", role, " needs a name of the chain, = and a value, not '", argument, "'."));
     }
     const std::string typed = argument.substr(0, equals);
     const auto name = std::find_if(names.begin(), names.end(), [&](const std::string& known) {
@@ -62,7 +61,8 @@ std::vector<PortArgument> ports_from(const std::vector<std::string>& arguments,
       for (const std::string& one : names) {
         known += (known.empty() ? " It has: " : ", ") + one;
       }
-      throw UsageError(concat("the chain has no ", role, '(', typed, ").", known, known.empty() ? "" : "."));
+      throw UsageError(
+          concat("the chain has no ", role, '(', typed, ").", known, known.empty() ? "" : "."));
     }
     if (has_port(ports, *name)) {
       throw UsageError(concat("--", role, ' ', *name, "= is given twice."));

@@ -20,7 +20,8 @@ bool names_port(const std::string& argument);
 /// Reads the arguments of --input or --output, which is the `role`. Throws `UsageError` for one
 /// that is not among the chain's `names`, or that comes twice.
 std::vector<PortArgument> ports_from(const std::vector<std::string>& arguments,
-                                     const std::vector<std::string>& names, const std::string& role);
+                                     const std::vector<std::string>& names,
+                                     const std::string& role);
 
 /// Throws `UsageError` unless each of the `names` has a file.
 void require_all(const std::vector<PortArgument>& ports, const std::vector<std::string>& names,

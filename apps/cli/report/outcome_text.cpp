@@ -41,14 +41,16 @@ std::string statistics_lines(const Statistics& statistics) {
 std::string to_text(const Outcome& outcome, const Device& device) {
   const Result& main = outcome.results.front();
   const bool saved = !main.path.empty() || outcome.results.size() > 1;
-  std::string text = concat(outcome.input, main.path.empty() ? " (no output file)" : " -> " + main.path,
-                            ": ", shape_text(main), " on ", describe(device), '\n');
+  std::string text =
+      concat(outcome.input, main.path.empty() ? " (no output file)" : " -> " + main.path, ": ",
+             shape_text(main), " on ", describe(device), '\n');
   for (const PortArgument& input : outcome.further_inputs) {
     text += concat("  input(", input.name, ") <- ", input.value, '\n');
   }
   for (const Result& result : outcome.results) {
     if (!result.name.empty()) {
-      text += concat("  output(", result.name, ") -> ", result.path, ": ", shape_text(result), '\n');
+      text +=
+          concat("  output(", result.name, ") -> ", result.path, ": ", shape_text(result), '\n');
     }
   }
   if (outcome.verified) {

@@ -66,9 +66,8 @@ public:
     Stopwatch watch;
     const Image source = load_input(planned.input);
     timing.load = watch.lap() + std::exchange(shared_load_, 0);
-    const Job job = naming_input(planned.input, source.info(), [&] {
-      return files.settle(planned, chain_, source.info());
-    });
+    const Job job = naming_input(planned.input, source.info(),
+                                 [&] { return files.settle(planned, chain_, source.info()); });
     timing.compiles = naming_input(job.input, source.info(), [&] { return plan(source.info()); });
     timing.plan = watch.lap();
 
@@ -81,7 +80,8 @@ public:
                                  chain_.tensor_info(source.info(), output.name)});
       outcome.is_exact = outcome.is_exact && !outcome.results.back().tensor;
     }
-    timing.report = filter_->submit(source, result, with_images(inputs_, further)).wait(outcome.statistics);
+    timing.report =
+        filter_->submit(source, result, with_images(inputs_, further)).wait(outcome.statistics);
     if (options_.time) {
       time_runs(source, timing);
     }
@@ -175,8 +175,8 @@ private:
   const Device& device_;
   Chain chain_;
   std::optional<RawLayout> raw_; ///< Of inputs that have no header.
-  NamedImages inputs_; ///< Those of --input.
-  double shared_load_ = 0; ///< The time that they took, which counts with the first job.
+  NamedImages inputs_;           ///< Those of --input.
+  double shared_load_ = 0;       ///< The time that they took, which counts with the first job.
   std::unique_ptr<Filter> filter_;
   std::unique_ptr<Filter> reference_; ///< For --verify.
 };

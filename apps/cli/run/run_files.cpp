@@ -20,9 +20,10 @@ bool has_extension(const std::string& path, const char* extension) {
 
 void check_file_count(const RunOptions& options, bool has_output_option) {
   if (options.files.size() > (has_output_option ? 1U : 2U)) {
-    throw UsageError(concat("expected one input, and got ", options.files.size(),
-                            " files. For several inputs use --out-dir DIR, or --input NAME=FILE for "
-                            "an input(NAME); a chain with spaces needs quotes."));
+    throw UsageError(
+        concat("expected one input, and got ", options.files.size(),
+               " files. For several inputs use --out-dir DIR, or --input NAME=FILE for "
+               "an input(NAME); a chain with spaces needs quotes."));
   }
 }
 
@@ -68,7 +69,8 @@ void check_file_arguments(const RunOptions& options) {
   if (!options.out_dir.empty()) {
     return;
   }
-  check_file_count(options, !std::all_of(options.outputs.begin(), options.outputs.end(), names_port));
+  check_file_count(options,
+                   !std::all_of(options.outputs.begin(), options.outputs.end(), names_port));
   if (!options.plot.empty() && !has_extension(options.plot, ".png")) {
     throw UsageError(concat("--plot needs a name that ends in .png, not '", options.plot, '\''));
   }
@@ -128,11 +130,13 @@ void RunFiles::add_batch(const Chain& chain) {
   std::vector<std::string> names = chain.outputs();
   names.insert(names.begin(), "");
   for (const std::string& name : names) {
-    const std::string ending = concat(name.empty() ? "" : ".", name,
-                                      chain.has_before("tensor", name) ? ".npy" : ".png");
-    const std::vector<std::string> paths = outputs_in(options_.out_dir, options_.files, ending.c_str());
+    const std::string ending =
+        concat(name.empty() ? "" : ".", name, chain.has_before("tensor", name) ? ".npy" : ".png");
+    const std::vector<std::string> paths =
+        outputs_in(options_.out_dir, options_.files, ending.c_str());
     for (std::size_t i = 0; i < paths.size(); ++i) {
-      jobs_[i].outputs.push_back({name, paths[i], options_.force ? IfExists::replace : IfExists::fail});
+      jobs_[i].outputs.push_back(
+          {name, paths[i], options_.force ? IfExists::replace : IfExists::fail});
     }
   }
 }
@@ -165,7 +169,8 @@ void RunFiles::prepare() const {
 
 Job RunFiles::settle(Job job, const Chain& chain, const ImageInfo& input) const {
   for (Destination& output : job.outputs) {
-    if (!options_.out_dir.empty() && has_extension(output.path, ".png") && chain.output_info(input, output.name).format == Format::grayf32) {
+    if (!options_.out_dir.empty() && has_extension(output.path, ".png") &&
+        chain.output_info(input, output.name).format == Format::grayf32) {
       output.path = fs::path(output.path).replace_extension(".tiff");
     }
     require_free(output);
@@ -186,7 +191,8 @@ void RunFiles::require_free(const Destination& output) const {
 }
 
 void RunFiles::keep_result(const std::string& input, const Destination& output) {
-  kept_.keep(output.path, concat(output.name.empty() ? "the result" : role_of(output), " of '", input, '\''));
+  kept_.keep(output.path,
+             concat(output.name.empty() ? "the result" : role_of(output), " of '", input, '\''));
 }
 
 } // namespace rowflow::cli

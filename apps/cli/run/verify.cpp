@@ -139,7 +139,8 @@ void verify(Filter& reference, const ConstImageView& input, const ConstImageView
   Image expected(device, reference.output_info());
   NamedImages expected_outputs = further_outputs(device, reference);
   Statistics expected_statistics;
-  reference.submit(input, expected, with_images(inputs, expected_outputs)).wait(expected_statistics);
+  reference.submit(input, expected, with_images(inputs, expected_outputs))
+      .wait(expected_statistics);
 
   require_agreement(output, expected, chain.has_before("tensor"), is_exact);
   for (std::size_t i = 0; i < expected_outputs.size(); ++i) {

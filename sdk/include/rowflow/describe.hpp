@@ -40,8 +40,8 @@ struct PassInfo {
   ImageInfo output;
   std::uint64_t bytes_read = 0;
   std::uint64_t bytes_written = 0;
-  std::int32_t radius = 0;    ///< An output row needs this many rows on each side of it.
-  bool reorders_rows = false; ///< The first row out needs the last row in.
+  std::int32_t radius = 0;      ///< An output row needs this many rows on each side of it.
+  bool reorders_rows = false;   ///< The first row out needs the last row in.
   std::int32_t images_read = 1; ///< With `input`.
   /// The output that it writes, if it writes one. The main one has an empty name.
   std::optional<std::string> port{};

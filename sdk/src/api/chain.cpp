@@ -139,14 +139,14 @@ bool Chain::has_after(std::string_view name, std::string_view input) const try {
   const std::string wanted = detail::canonical_name(name);
   const std::string port = detail::canonical_name(input);
   bool is_met = false;
-  impl_->script.follow(
-      port.empty(), [&](const detail::Stage& stage, bool is_piped, const auto& /*named*/) {
-        if (stage.op->starts_statement) {
-          return stage.op->name == "input" && stage.word("port") == port;
-        }
-        is_met = is_met || (is_piped && stage.op->name == wanted);
-        return is_piped;
-      });
+  impl_->script.follow(port.empty(),
+                       [&](const detail::Stage& stage, bool is_piped, const auto& /*named*/) {
+                         if (stage.op->starts_statement) {
+                           return stage.op->name == "input" && stage.word("port") == port;
+                         }
+                         is_met = is_met || (is_piped && stage.op->name == wanted);
+                         return is_piped;
+                       });
   return is_met;
 } catch (const std::exception&) {
   detail::rethrow_at_edge();

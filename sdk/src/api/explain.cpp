@@ -79,7 +79,8 @@ PassInfo info_of(const Pass& pass, bool has_output) {
           writes ? frame_bytes(pass.result().info) : 0,
           pass.reach().y,
           waits || place_nodes(pass).front().orientation.flip_y,
- 1 + static_cast<std::int32_t>(pass.loads().size()), writes ? port_of(pass) : std::nullopt};
+          1 + static_cast<std::int32_t>(pass.loads().size()),
+          writes ? port_of(pass) : std::nullopt};
 }
 
 } // namespace
