@@ -82,6 +82,8 @@ COMPARISON_CASE("branches after a resize, a remap or canny") {
       {{Format::nv12, "s = gray | resize(48, 20); a = s | blur; b = s | sobel; a | expr('v + b')"},
        {Format::rgb,
         "e = gray | canny(40, 90); expr('where(e, 255, v.r)', 'v.g', 'where(e, 0, v.b)')"},
+       {Format::rgb, "ramp = resize(32, 40) | expr('4 * y'); b = resize(32, 40, fit=letterbox); "
+                     "b | expr('v + ramp') | tensor"},
        {kGray, "t = transpose | blur | transpose; q = equalize; t | blend(q) | absdiff(in)"}},
       kOddFrames);
 }
@@ -134,6 +136,16 @@ COMPARISON_CASE("whole numbers in narrow lanes") {
        {Format::rgb, "expr('v.hue', 'v.sat', 'v.val')"},
        {Format::rgb48, "expr('v.hue', 'v.sat', 'v.val')"}},
       kOddFrames);
+}
+
+COMPARISON_CASE("quotients are rounded as a CPU rounds them") {
+  // The floats show every bit.
+  compare(
+      devices,
+      {{Format::rgb48,
+        "c = copy; expr('(c.r * 251 - c.g * 7) / (c.b * 13 - c.g)', format=grayf32)"},
+       {Format::rgb, "c = copy; expr('(c.r - c.g) / (c.b - c.g) + c.r / 0.7', format=grayf32)"}},
+      {{{1, 1}, {999, 400}}});
 }
 
 COMPARISON_CASE("graphs of interlaced frames") {
