@@ -6,7 +6,6 @@
 namespace rowflow::detail {
 namespace {
 
-constexpr int kLargestSquare = 127;
 constexpr double kLargestNumber = 1e6;
 
 /// A window that does not blank, since the difference from it would then be the picture itself.
@@ -74,7 +73,7 @@ Operator hat(std::string_view name, std::string_view summary, std::string_view e
                   summary,
                   example,
                   Effect::samples,
-                  {size_parameter(1, kLargestSquare),
+                  {size_parameter(1, kMaxSquareSide),
                    Parameter::choice("shape", {"square", "cross", "disc"}, "Of the window")
                        .or_default("square"),
                    edge_parameter()},
@@ -126,7 +125,7 @@ std::vector<Operator> local_operators() {
                "becomes neutral",
                "adaptive_threshold(15, offset=5)",
                Effect::samples,
-               {size_parameter(3, kLargestSquare),
+               {size_parameter(3, kMaxSquareSide),
                 Parameter::number("offset", -kLargestNumber, kLargestNumber,
                                   "How far below the mean a sample can be, and still be white")
                     .or_default("2")
