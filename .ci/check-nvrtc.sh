@@ -28,7 +28,9 @@ chains=(
     sobel_bottom | sobel(norm=l1, border=reflect)'
   'gray8 47x63 transpose | median | erode | dilate(border=blank) | open(1) | close(1) | focus'
   'gray8 47x63 transpose | gaussian(9) | convolve([1 2 0 -1 3 1 2 0 1; 0 1 1 2 -3 1 0 2 1; 3 0 1 1 2 0 1 -1 2])'
-  'grayf32 47x63 rotate(90) | gamma(2) | sobel | box(1) | histogram'
+  'gray8 47x63 transpose | bilateral(3) | median(7) | erode(7, shape=disc) | box(33) | convert(y444) |
+    dilate(33, blank)'
+  'grayf32 47x63 rotate(90) | bilateral(3) | gamma(2) | sobel | box(1) | histogram'
   'gray16 47x63 transpose | debayer(rggb, bits=12, method=malvar) | white_balance([2 1 2]) |
     white_balance(auto) | color_matrix([2 0 0; 0 1 0; 0 1 1]) | gray'
   'rgba 47x63 transpose | resize(31, 9, method=nearest) | convert(bgra)'
@@ -45,6 +47,9 @@ chains=(
   'gray16 47x63 transpose | flip(vertical) | debayer(rggb, bits=10) | lut(lift.cube) | convert(i420_10le)'
   'p010 47x63 transpose | gain(2) | gaussian(7) | invert | convert(yuy2) | gain(2) |
     box(7, border=blank)'
+  "nv12 47x63 s = transpose | measure; r = s | flip(vertical); s | blend(r) | denoise | gray |
+    expr('v[1, 1] / (r[0, 3] + 1) + s.mean * x + round(sqrt(y) / k) + (v < k)', k=2)"
+  'rgb 47x63 transpose | inrange([1 2 3], [4 5 6])'
 )
 
 # The files that the chains name.

@@ -41,6 +41,10 @@ std::string example_of(const Operator& op) {
       {"remap", sample_file("map.npy")},
       {"lut", sample_file("curve.txt")},
       {"flatfield", '\'' + field_file("line.pgm", kSceneWidth, 1) + '\''}};
+  if (op.name == "load") {
+    return "back = load('" + field_file("colour.png", kSceneWidth, kSceneHeight) +
+           "') | box(15); blend(back)";
+  }
   const auto file = files.find(op.name);
   return file != files.end() ? std::string(op.name) + '(' + file->second + ')'
                              : std::string(op.example);
@@ -133,7 +137,9 @@ void compare_formats(const std::string& chain, const Image& scene, int tolerance
 TEST_CASE("each operator shows on YUV what it shows on RGB, or its table says why not") {
   for (const Operator& op : detail::operator_table()) {
     const std::string chain = example_of(op);
-    if (op.name == "custom" || !Chain::parse(chain).output_format(Format::y444)) {
+    // Further ports only pass an image on.
+    if (op.name == "custom" || op.name == "input" || op.name == "output" ||
+        !Chain::parse(chain).output_format(Format::y444)) {
       continue;
     }
     const OnYuv& promise = op.on_yuv;
@@ -149,7 +155,8 @@ TEST_CASE("each operator shows on YUV what it shows on RGB, or its table says wh
 TEST_CASE("other arguments and whole chains show on YUV what they show on RGB") {
   for (const char* chain :
        {"gain(0)", "gain(0.4, offset=60)", "gain(-1, offset=255)", "add(-30)", "gaussian(31)",
-        "box(31)", "convolve([1 1 1; 1 1 1; 1 1 1], divisor=18, offset=40)",
+        "box(31)", "box(127)", "bilateral(9, 40)",
+        "convolve([1 1 1; 1 1 1; 1 1 1], divisor=18, offset=40)",
         "convolve([-1 -2 -1], divisor=4, offset=220)", "convolve([-1 -2 -1], divisor=4, abs=true)",
         "crop(15, 7, 201, 133) | flip(horizontal)", "resize(151, 67) | invert | gain(0.8)",
         "rotate(180) | resize(700, 500)"}) {

@@ -27,8 +27,9 @@ bool is_one_of(std::string_view name, std::initializer_list<std::string_view> na
 class RoundingBudget {
 public:
   [[nodiscard]] bool allows(const Operator& op) const {
-    const bool decides = is_one_of(op.name, {"threshold", "convert", "gamma", "tensor"}) ||
-                         op.find_parameter("name");
+    const bool decides =
+        is_one_of(op.name, {"threshold", "convert", "gamma", "tensor", "bilateral"}) ||
+        op.find_parameter("name");
     return !has_rounded_ || !(decides || (has_amplified_ && amplifies(op)));
   }
 
@@ -164,7 +165,7 @@ private:
     if (is_one_of(name, {"factor", "amount"})) {
       return random_.between(-1000, 2500) / 1000.0;
     }
-    if (name == "sigma") {
+    if (is_one_of(name, {"sigma", "spread"})) {
       return random_.between(3, 60) / 10.0;
     }
     if (name == "bins") {
@@ -173,8 +174,14 @@ private:
     if (name == "saturate") {
       return random_.pick({1, 255, 1000});
     }
+    if (name == "range" && parameter.type == Parameter::Type::number) {
+      return shade(0.02, 0.5);
+    }
     if (parameter.type == Parameter::Type::odd_integer) {
-      return std::clamp<double>(side(), parameter.min, parameter.max);
+      // Those that stop short of a mask's side cost the reference the most.
+      const double most =
+          parameter.max < detail::kMaxMaskSide ? random_.pick({5, 5, 7}) : parameter.max;
+      return std::clamp<double>(side(), parameter.min, std::min(most, parameter.max));
     }
     const double any = parameter.min + random_.fraction() * (parameter.max - parameter.min);
     return parameter.type == Parameter::Type::integer ? std::round(any) : any;
@@ -207,14 +214,6 @@ bool is_wiped_out(const ConstImageView& image) {
   return commonest > samples.size() * 3 / 4;
 }
 
-/// random_graph.hpp has those that need a name or a formula. The last ones decide by floats that
-/// they have rounded themselves.
-bool is_left_out(const Operator& op, Format format) {
-  return is_one_of(op.name, {"custom", "expr", "input", "load", "output", "absdiff", "blend",
-                             "mask", "zone", "inrange"}) ||
-         (format == Format::grayf32 && is_one_of(op.name, {"adaptive_threshold", "denoise"}));
-}
-
 /// Some stages go by what came before them, as `debayer` does.
 bool can_follow(std::vector<std::string> stages, const std::string& stage, Format format) try {
   stages.push_back(stage);
@@ -242,6 +241,12 @@ std::pair<int, int> random_span(int side, int start_multiple, Random& random) {
 }
 
 } // namespace
+
+bool is_left_out(std::string_view op, Format format) {
+  return is_one_of(op, {"custom", "expr", "input", "load", "output", "absdiff", "blend", "mask",
+                        "zone", "inrange"}) ||
+         (format == Format::grayf32 && is_one_of(op, {"adaptive_threshold", "denoise"}));
+}
 
 std::string random_mask(const MaskRecipe& recipe, Random& random) {
   const auto draw = [&](int count) {
@@ -286,7 +291,7 @@ std::string random_pattern(const ChainRecipe& recipe, Format format, Random& ran
                                  ? random.pick({"crop", "flip", "flip", "histogram", "box"})
                                  : std::string(random.pick(detail::operator_table()).name);
     const Operator& op = *detail::find_operator(name);
-    if (is_left_out(op, probe.info().format) || !budget.allows(op) ||
+    if (is_left_out(name, probe.info().format) || !budget.allows(op) ||
         (name == "tensor" && static_cast<int>(stages.size()) + 1 < recipe.stages)) {
       continue;
     }

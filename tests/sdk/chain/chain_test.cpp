@@ -97,7 +97,7 @@ TEST_CASE("a chain error shows its line and points at its column") {
         "  blur | sobl | threshold(40)\n"
         "         ^");
   CHECK(error_in("blur |\r\n\tbox(4)\r\n| invert") ==
-        "chain, line 2, column 6: the size of box must be an odd integer from 1 to 31, not 4.\n"
+        "chain, line 2, column 6: the size of box must be an odd integer from 1 to 127, not 4.\n"
         "   box(4)\n"
         "       ^");
   CHECK_THAT(error_in("histogram(name=größe) | x"), mentions("column 25:"));
@@ -123,7 +123,8 @@ TEST_CASE("a chain error names the cause") {
       {"threshold(4, level=5)", "column 14: level is given twice"},
       {"gain(offset=1, 2)", "column 16: arguments with no name must come before named ones"},
       {"box(3.5)", "column 5: the size of box must be an odd integer"},
-      {"box(33)", "from 1 to 31, not 33"},
+      {"gaussian(33)", "from 1 to 31, not 33"},
+      {"box(129)", "from 1 to 127, not 129"},
       {"crop(0.5, 0, 1, 1)", "must be an integer"},
       {"histogram(65537)", "from 1 to 65536"},
       {"threshold(4,5)", "must be true or false, not 5"},
@@ -269,7 +270,9 @@ TEST_CASE("every operator is described and its example runs") {
     CHECK_FALSE(op.summary.empty());
     CHECK_THAT(printed(op.example), mentions(op.name));
     const std::string example =
-        op.name == "flatfield" ? "flatfield('" + field_file("flat.pgm", 640, 480) + "')"
+        op.name == "load" ? "load('" + field_file("flat.pgm", 640, 480) + "')"
+        : op.example.find(';') != std::string::npos ? op.example
+        : op.name == "flatfield" ? "flatfield('" + field_file("flat.pgm", 640, 480) + "')"
         : op.parameters.empty() || op.example.find('.') == std::string::npos ||
                 op.parameters[0].accepts.find("file") == std::string::npos
             ? op.example
@@ -282,6 +285,8 @@ TEST_CASE("every operator is described and its example runs") {
                                                                            : Format::gray8;
     if (op.name == "custom" && !has_compiler()) {
       CHECK(explain(Chain::parse(example), {format, 640, 480}).at(0).radius == 1);
+    } else if (op.name == "input" || op.name == "output") {
+      CHECK(Chain::parse(example).output_info({format, 640, 480}).width == 640);
     } else {
       CHECK_NOTHROW(run_reference(example, make_image({format, 640, 480}, {1, 2, 3})));
     }

@@ -24,6 +24,11 @@ std::optional<Plane> convolved_as_bytes(Context& context, const Plane& input,
                                         const WindowShape& shape, const WeightedSum& sum);
 
 Plane ranked(Context& context, const Plane& input, const WindowShape& shape, Rank rank);
+Plane ranked(Context& context, const Plane& input, const WindowShape& shape,
+             const ShapedExtreme& extreme);
+
+Plane smoothed_between_edges(Context& context, const Plane& input, const WindowShape& shape,
+                             const Bilateral& filter);
 
 /// Nothing unless the window is 3x3, and the rows are ones for `Kernels::small_extreme`.
 std::optional<Plane> ranked_in_one_step(Context& context, const Plane& input,
