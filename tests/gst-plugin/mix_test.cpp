@@ -114,6 +114,7 @@ TEST_CASE("Each input of a mix may change its caps, and a held frame keeps its o
   for (int i = 0; i < 2; ++i) {
     mix.send("right", rights[i], 20 * kMs * i, 20 * kMs);
   }
+  mix.end("right");
   for (int i = 0; i < 4; ++i) {
     mix.send("main", mains[i], 10 * kMs * i);
     CHECK(mix.pull_picture() == expected(chain, mains[i], rights[i / 2]));

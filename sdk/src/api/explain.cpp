@@ -90,7 +90,11 @@ std::vector<PassInfo> explain(const Chain& chain, const ImageInfo& input) try {
   std::vector<PassInfo> infos;
   for (const detail::Pass& pass : detail::partition(
            detail::lower(detail::Access::script(chain), input), detail::cuda::frame_budget())) {
-    if (pass.is_constant()) {
+    // After branches that only measure or keep images, the input is left where it is.
+    const bool only_passes_on = chain.effect() == Effect::none && !infos.empty() &&
+                                pass.store == detail::Pass::Store::output && pass.nodes.size() == 1 &&
+                                pass.front().as<detail::Copy>() != nullptr && pass.front().label.empty();
+    if (pass.is_constant() || only_passes_on) {
       continue;
     }
     // A standalone node does not go over the frame, so it counts with the pass before it.

@@ -73,13 +73,21 @@ const Value& add_users_stage(Graph& graph, const Stage& stage, const Value& inpu
   }
 }
 
+/// What a statement starts from, in its own words. Empty for the input.
+std::string start_of(const Script& script, const Statement& statement) {
+  if (statement.first < statement.end && script.stages[statement.first].op->starts_statement) {
+    return script.stages[statement.first].to_string();
+  }
+  return statement.from != kInputName ? statement.from : "";
+}
+
 /// For `explain`, the first label from node number `first` on says which statement it begins.
-void label_statement(Graph& graph, std::size_t first, const Statement& statement, bool has_from) {
+void label_statement(Graph& graph, std::size_t first, const Statement& statement, const std::string& from) {
   for (; first < graph.nodes.size(); ++first) {
     if (std::string& label = graph.nodes[first].label;
         !label.empty() && !graph.nodes[first].output->is_constant) {
       label = concat("; ", statement.name, statement.name.empty() ? "" : " = ",
-                     has_from ? statement.from + " | " : "", label);
+                     from.empty() ? "" : from + " | ", label);
       return;
     }
   }
@@ -118,7 +126,7 @@ Graph lower(const Script& script, const ImageInfo& input) {
       named.reports.push_back(i);
     }
     if (script.statements.size() > 1) {
-      label_statement(graph, first_node, statement, statement.from != kInputName);
+      label_statement(graph, first_node, statement, start_of(script, statement));
     }
   }
   graph.finish(*value);
