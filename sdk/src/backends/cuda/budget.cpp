@@ -11,7 +11,10 @@ namespace {
 
 /// The most for a `small` window, and for the rows of any window that stay in registers.
 constexpr int kMaxSmallRadius = 2;
+constexpr int kMaxTileRadius = 15;
 constexpr int kMaxTiles = 2;
+/// Of one warp, which leaves room in a block for its scratch and for counters.
+constexpr int kMaxTileBytes = 52 << 10;
 /// Past this, recomputing halos costs more than writing the frame and reading it again.
 constexpr int kMaxReach = 16;
 /// At four registers a row, which is what the narrowest lanes take.
@@ -54,6 +57,22 @@ int tiles_in(const Node& node) {
   return tiles;
 }
 
+/// At most. A lane has 4 cells of each colour, or up to 8 of gray.
+int tile_bytes_of(const Node& node) {
+  const auto bytes = [](int radius_y, int channels) {
+    return kernels::tile_bytes(radius_y, std::max(4 * channels, 8));
+  };
+  if (node.as<Expression>() == nullptr) {
+    const int radius = node.access.radius_y + node.chroma_access.radius_y;
+    return needs_tile(node) ? bytes(radius, channels_of(node)) + bytes_after_tile(node) : 0;
+  }
+  int total = 0;
+  for (const Input& input : node.inputs()) {
+    total += reads_from_tile(input) ? bytes(input.access.radius_y, channels_in(input)) : 0;
+  }
+  return total;
+}
+
 int rows_held_by(const Node& node) {
   if (node.as<Expression>() != nullptr) {
     int rows = 0;
@@ -63,7 +82,8 @@ int rows_held_by(const Node& node) {
     return rows;
   }
   const int radius = node.access.radius_y + node.chroma_access.radius_y;
-  return needs_tile(node) ? 0 : (is_heavy(node) ? 4 : 2) * radius * channels_of(node);
+  return needs_tile(node) || is_wide(node) ? 0
+                                           : (is_heavy(node) ? 4 : 2) * radius * channels_of(node);
 }
 
 int window_rows(const Pass& pass) {
@@ -105,9 +125,11 @@ std::size_t stages_in(const Pass& pass, const Wiring& wiring) {
 bool has_room(const Pass& pass) {
   // Luma and chroma each have all the room: in warps of their own, or in narrow lanes if packed.
   std::array<int, 2> tiles_of{};
+  std::array<int, 2> tile_bytes{};
   int chroma_rows = 0;
   for (const Node& node : pass.nodes) {
     tiles_of.at(is_on_chroma(node) ? 1 : 0) += tiles_in(node);
+    tile_bytes.at(is_on_chroma(node) ? 1 : 0) += tile_bytes_of(node);
     chroma_rows += is_on_chroma(node) ? rows_held_by(node) : 0;
   }
   const int tiles = std::max(tiles_of[0], tiles_of[1]);
@@ -117,6 +139,7 @@ bool has_room(const Pass& pass) {
     });
   };
   return std::max(pass.reach().x, pass.reach().y) <= kMaxReach && tiles <= kMaxTiles &&
+         std::max(tile_bytes[0], tile_bytes[1]) <= kMaxTileBytes &&
          chroma_rows <= kMaxRegisterRows && register_rows(pass) <= most_register_rows(pass) &&
          pass.reductions() <= (tiles > 0 ? kMaxReductionsBesideTiles : kMaxReductions) &&
          !(mixes_depths(pass) && pass.any(has_wide_tile));
@@ -130,7 +153,8 @@ bool discards_pixels(const Node& node) {
 
 /// Whether one kernel can run `later` at some point after `earlier`.
 bool can_follow(const Node& earlier, const Node& later, bool are_on_trunk) {
-  if (earlier.moves_by<Transpose>() != nullptr || earlier.output->kind == ValueType::bitmap) {
+  if (earlier.moves_by<Transpose>() != nullptr || earlier.output->kind == ValueType::bitmap ||
+      is_wide(earlier) || is_wide(later)) {
     return false;
   }
   // A conversion averages the chroma that it makes as that is stored.
@@ -205,12 +229,26 @@ WindowForm form_of(const Node& node) {
   const SampleFunction& function = *node.function();
   const auto* mask = std::get_if<WeightedSum>(&function.arithmetic);
   const auto* rank = std::get_if<Rank>(&function.arithmetic);
+  if (function.radius_y > kMaxTileRadius) {
+    return WindowForm::wide;
+  }
   if ((mask != nullptr && mask->weights.is_separable()) ||
       (rank != nullptr && *rank != Rank::middle)) {
     return WindowForm::separable;
   }
-  return std::max(function.radius_x, function.radius_y) > kMaxSmallRadius ? WindowForm::large
-                                                                          : WindowForm::small;
+  if (std::holds_alternative<Bilateral>(function.arithmetic)) {
+    return WindowForm::whole_tile;
+  }
+  if (std::max(function.radius_x, function.radius_y) <= kMaxSmallRadius) {
+    return WindowForm::small;
+  }
+  return mask != nullptr || std::holds_alternative<UserCall>(function.arithmetic)
+             ? WindowForm::large
+             : WindowForm::whole_tile;
+}
+
+bool has_form(const Node& node, WindowForm form) {
+  return node.function() != nullptr && form_of(node) == form;
 }
 
 bool reads_from_tile(const Input& input) {
@@ -223,9 +261,22 @@ bool needs_tile(const Node& node) {
     return node.any_input(reads_from_tile);
   }
   const SampleFunction* function = node.function();
-  return function != nullptr &&
-         (function->radius_y > kMaxSmallRadius || form_of(node) == WindowForm::large ||
-          (is_heavy(node) && channels_of(node) > 1));
+  return function != nullptr && !is_wide(node) &&
+         (function->radius_y > kMaxSmallRadius || takes_whole_tile(node) ||
+          form_of(node) == WindowForm::large || (is_heavy(node) && channels_of(node) > 1));
+}
+
+int coupled_channels(const Node& node) {
+  return is_on_chroma(node) ? 1 : node.input_layout().active_channels();
+}
+
+int bytes_after_tile(const Node& node) {
+  const SampleFunction* function = node.function();
+  const auto* filter =
+      function != nullptr ? std::get_if<Bilateral>(&function->arithmetic) : nullptr;
+  return filter != nullptr && node.input_layout().type == SampleType::u8
+             ? kernels::shared_weight_bytes(filter->radius, coupled_channels(node))
+             : 0;
 }
 
 int register_rows(const Pass& pass) {
