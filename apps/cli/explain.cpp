@@ -87,7 +87,9 @@ int explain_command(const ExplainOptions& options) {
     const PassInfo& pass = passes[i];
     const std::string heading = concat("pass ", i + 1, ": ");
     std::cout << heading
-              << (!pass.stages.empty() ? in_lines(pass.stages, heading.size()) : pass.port ? "(copies the result)" : "(prepares the next)")
+              << (!pass.stages.empty() ? in_lines(pass.stages, heading.size())
+                  : pass.port          ? "(copies the result)"
+                                       : "(prepares the next)")
               << '\n'
               << "  reads   " << what_is_read(pass) << '\n'
               << "  writes  " << what_is_written(pass, chain, input) << "\n  delay   "

@@ -138,11 +138,13 @@ TEST_CASE("explain shows a graph's statements, images and outputs") {
   const Result result =
       shell(Scratch(), "rowflow explain 'r = input(right) | blur; absdiff(r) | output(diff) | "
                        "tensor' --size 64x48 --input right=gray8:64x48");
-  CHECK_THAT(result.out, mentions("pass 1: r = input(right) | blur") && mentions("blur;\n        absdiff(r)") &&
+  CHECK_THAT(result.out, mentions("pass 1: r = input(right) | blur") &&
+                             mentions("blur;\n        absdiff(r)") &&
                              mentions("64x48 gray8 and 1 other image, 6144 bytes") &&
                              mentions("64x48 gray8 to output(diff), 3072 bytes") &&
                              mentions("(1, 1, 48, 64) float32 tensor, 12288 bytes"));
-  CHECK_THAT(shell(Scratch(), "rowflow explain 's = sobel | measure; in'").out, mentions("in 1 pass"));
+  CHECK_THAT(shell(Scratch(), "rowflow explain 's = sobel | measure; in'").out,
+             mentions("in 1 pass"));
   const Stereo folder;
   const std::string explain = "rowflow explain 'r = input(right); absdiff(r)' --input right=";
   folder.check_refused(explain + "rgb:64x48", 1, "'r' is 64x48");

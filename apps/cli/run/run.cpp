@@ -94,7 +94,7 @@ public:
     watch.lap();
     for (std::size_t i = 0; i < job.outputs.size(); ++i) {
       if (const Destination& output = job.outputs[i]; !output.path.empty()) {
-        files.require_free(output); // Two names may turn out to be one file.
+        files.require_not_kept(output); // Two names may turn out to be one file.
         save_uninterrupted(i == 0 ? result : further[i - 1].image, output.path, output.if_exists,
                            outcome.results[i].tensor);
         timing.save += watch.lap();

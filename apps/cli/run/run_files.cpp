@@ -37,7 +37,9 @@ void require_apart(const std::vector<Destination>& outputs, const std::string& p
     if (path.empty()) {
       return;
     }
-    const auto [known, is_new] = roles.emplace(fs::weakly_canonical(fs::absolute(path)), role);
+    std::error_code error; // Saving says what is wrong with such a path.
+    const fs::path real = fs::weakly_canonical(fs::absolute(path), error);
+    const auto [known, is_new] = roles.emplace(error ? fs::path(path) : real, role);
     if (!is_new) {
       throw UsageError(concat(known->second, " and ", role, " are both '", path, '\''));
     }
@@ -179,7 +181,7 @@ Job RunFiles::settle(Job job, const Chain& chain, const ImageInfo& input) const 
 }
 
 void RunFiles::require_free(const Destination& output) const {
-  kept_.require_free(output.path);
+  require_not_kept(output);
   if (output.if_exists == IfExists::replace || !is_taken(output.path)) {
     return;
   }

@@ -43,14 +43,15 @@ public:
   /// The job as it must be for the chain's results: in the folder of --out-dir, floats go to TIFF.
   /// Throws if an output would replace what it must not.
   [[nodiscard]] Job settle(Job job, const Chain& chain, const ImageInfo& input) const;
-  /// Throws if it would replace what it must not.
-  void require_free(const Destination& output) const;
+  /// Throws if it would replace a file that is read, or an earlier result.
+  void require_not_kept(const Destination& output) const { kept_.require_free(output.path); }
   /// Keeps later results from replacing this one of `input`.
   void keep_result(const std::string& input, const Destination& output);
 
 private:
   void add_single_job(const Chain& chain);
   void add_batch(const Chain& chain);
+  void require_free(const Destination& output) const;
 
   const RunOptions& options_;
   std::vector<PortArgument> inputs_;

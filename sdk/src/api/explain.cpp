@@ -91,9 +91,10 @@ std::vector<PassInfo> explain(const Chain& chain, const ImageInfo& input) try {
   for (const detail::Pass& pass : detail::partition(
            detail::lower(detail::Access::script(chain), input), detail::cuda::frame_budget())) {
     // After branches that only measure or keep images, the input is left where it is.
-    const bool only_passes_on = chain.effect() == Effect::none && !infos.empty() &&
-                                pass.store == detail::Pass::Store::output && pass.nodes.size() == 1 &&
-                                pass.front().as<detail::Copy>() != nullptr && pass.front().label.empty();
+    const bool only_passes_on =
+        chain.effect() == Effect::none && !infos.empty() &&
+        pass.store == detail::Pass::Store::output && pass.nodes.size() == 1 &&
+        pass.front().as<detail::Copy>() != nullptr && pass.front().label.empty();
     if (pass.is_constant() || only_passes_on) {
       continue;
     }

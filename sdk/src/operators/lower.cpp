@@ -82,7 +82,8 @@ std::string start_of(const Script& script, const Statement& statement) {
 }
 
 /// For `explain`, the first label from node number `first` on says which statement it begins.
-void label_statement(Graph& graph, std::size_t first, const Statement& statement, const std::string& from) {
+void label_statement(Graph& graph, std::size_t first, const Statement& statement,
+                     const std::string& from) {
   for (; first < graph.nodes.size(); ++first) {
     if (std::string& label = graph.nodes[first].label;
         !label.empty() && !graph.nodes[first].output->is_constant) {
