@@ -6,7 +6,7 @@ if(NOT ROWFLOW_GSTREAMER_FOUND)
   return()
 endif()
 
-file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp */*.cpp)
 list(FILTER sources EXCLUDE REGEX "cuda_memory\\.cpp$")
 add_library(gstrowflow MODULE ${sources})
 target_include_directories(gstrowflow PRIVATE . include)
