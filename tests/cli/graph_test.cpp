@@ -156,8 +156,9 @@ TEST_CASE("stream runs a graph, and refuses further inputs and outputs") {
   const Result result = shell_with_input(
       "\x10\x20\x50", "rowflow stream \"up = expr('v[0, -1]'); absdiff(up)\"" + options);
   CHECK(result.out == std::string("\0\x10\x30", 3));
-  for (const std::string chain : {"r = input(right); absdiff(r)", "output(a) | blur"}) {
-    const Result refused = shell_with_input("a", "rowflow stream '" + chain + "'" + options);
+  for (const std::string command :
+       {"rowflow stream 'r = input(right); absdiff(r)'", "rowflow stream 'output(a) | blur'"}) {
+    const Result refused = shell_with_input("a", command + options);
     CHECK(refused.status != 0);
     CHECK(refused.out.empty());
     CHECK_THAT(refused.err, mentions("not on a stream of rows"));

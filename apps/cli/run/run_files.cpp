@@ -171,7 +171,9 @@ void RunFiles::prepare() const {
 
 Job RunFiles::settle(Job job, const Chain& chain, const ImageInfo& input) const {
   for (Destination& output : job.outputs) {
+    // An exact chain has no floats, and need not be planned for this.
     if (!options_.out_dir.empty() && has_extension(output.path, ".png") &&
+        !chain.is_exact(input.format) &&
         chain.output_info(input, output.name).format == Format::grayf32) {
       output.path = fs::path(output.path).replace_extension(".tiff");
     }

@@ -87,8 +87,8 @@ void label_statement(Graph& graph, std::size_t first, const Statement& statement
   for (; first < graph.nodes.size(); ++first) {
     if (std::string& label = graph.nodes[first].label;
         !label.empty() && !graph.nodes[first].output->is_constant) {
-      label = concat("; ", statement.name, statement.name.empty() ? "" : " = ",
-                     from.empty() ? "" : from + " | ", label);
+      label = concat("; ", statement.name, statement.name.empty() ? "" : " = ", from,
+                     from.empty() ? "" : " | ", label);
       return;
     }
   }
