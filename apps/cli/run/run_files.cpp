@@ -37,7 +37,9 @@ void require_apart(const std::vector<Destination>& outputs, const std::string& p
     if (path.empty()) {
       return;
     }
-    const auto [known, is_new] = roles.emplace(fs::weakly_canonical(fs::absolute(path)), role);
+    std::error_code error; // Saving says what is wrong with such a path.
+    const fs::path real = fs::weakly_canonical(fs::absolute(path), error);
+    const auto [known, is_new] = roles.emplace(error ? fs::path(path) : real, role);
     if (!is_new) {
       throw UsageError(concat(known->second, " and ", role, " are both '", path, '\''));
     }
@@ -169,7 +171,9 @@ void RunFiles::prepare() const {
 
 Job RunFiles::settle(Job job, const Chain& chain, const ImageInfo& input) const {
   for (Destination& output : job.outputs) {
+    // An exact chain has no floats, and need not be planned for this.
     if (!options_.out_dir.empty() && has_extension(output.path, ".png") &&
+        !chain.is_exact(input.format) &&
         chain.output_info(input, output.name).format == Format::grayf32) {
       output.path = fs::path(output.path).replace_extension(".tiff");
     }
@@ -179,7 +183,7 @@ Job RunFiles::settle(Job job, const Chain& chain, const ImageInfo& input) const 
 }
 
 void RunFiles::require_free(const Destination& output) const {
-  kept_.require_free(output.path);
+  require_not_kept(output);
   if (output.if_exists == IfExists::replace || !is_taken(output.path)) {
     return;
   }
