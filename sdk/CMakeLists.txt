@@ -1,5 +1,6 @@
 # The SDK is compiled once. rowflow::rowflow is the shared library that users link, and
-# rowflow-internal the same code with its private headers, for the tests and the benchmark.
+# rowflow-internal the same code with its private headers, for the benchmark. The tests share one
+# copy of that, or each of their programs would add its own to the bundle.
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/src/io/[^/]*$|/backends/cuda/[^/]+/[^/]*$|/without_cuda\\.cpp$")
@@ -44,6 +45,13 @@ endif()
 
 add_library(rowflow-internal STATIC EXCLUDE_FROM_ALL)
 target_link_libraries(rowflow-internal PUBLIC rowflow-objects)
+
+add_library(rowflow-internal-shared SHARED EXCLUDE_FROM_ALL)
+target_link_libraries(rowflow-internal-shared PUBLIC rowflow-objects)
+set_target_properties(rowflow-internal-shared PROPERTIES BUILD_RPATH "$ORIGIN")
+# What users link has only the symbols of abi/exports.map.
+set_target_properties(rowflow-objects PROPERTIES CXX_VISIBILITY_PRESET default)
+target_compile_options(rowflow-objects PRIVATE -fno-semantic-interposition)
 
 add_library(rowflow SHARED)
 target_link_libraries(rowflow PRIVATE rowflow-objects)

@@ -49,7 +49,7 @@ add_library(rowflow-test-frames STATIC support/comparison.cpp support/cpu.cpp su
                                        support/padded_frame.cpp support/random_chain.cpp
                                        support/random_graph.cpp support/resources.cpp)
 target_include_directories(rowflow-test-frames PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
-target_link_libraries(rowflow-test-frames PUBLIC rowflow-internal rowflow::io)
+target_link_libraries(rowflow-test-frames PUBLIC rowflow-internal-shared rowflow::io)
 target_compile_options(rowflow-test-frames PRIVATE -O1) # In debug builds too: it loops over pixels.
 
 add_subdirectory(sdk)

@@ -43,7 +43,7 @@ std::string example_of(const Operator& op) {
       {"flatfield", '\'' + field_file("line.pgm", kSceneWidth, 1) + '\''}};
   if (op.name == "load") {
     return "back = load('" + field_file("colour.png", kSceneWidth, kSceneHeight) +
-           "') | box(15); blend(back)";
+           "') | box(31); blend(back)";
   }
   const auto file = files.find(op.name);
   return file != files.end() ? std::string(op.name) + '(' + file->second + ')'

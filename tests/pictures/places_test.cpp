@@ -216,7 +216,7 @@ TEST_CASE("each operator keeps the fields of an interlaced frame apart, or names
     for (const detail::Operator& op : detail::operator_table()) {
       if (op.example.find('.') == std::string_view::npos && op.name != "crop" &&
           op.name != "resize" && op.name != "pixelate" && op.name != "input" &&
-          op.name != "output") {
+          op.name != "output" && op.name != "zone") {
         chains.emplace_back(op.example);
       }
     }

@@ -49,7 +49,7 @@ Results results_on(const Device& device, const Graph& graph) {
     const Image input = make_image(graph.input().info, Content::mixed, random);
     Image& output =
         results.images.emplace_back(reference_device(), graph.output().info, Memory::host);
-    const auto frame = executor->submit({input.view(), output.view()});
+    const auto frame = executor->submit({{input.view()}, {output.view()}});
     frame->finish();
     detail::read_reports(graph.reports(), frame->totals(), results.statistics.emplace_back());
   }
@@ -98,8 +98,8 @@ TEST_CASE("the reference gives each reader of a value that value") {
   const Image input = make_image(graph.input().info, Samples{1, 3});
   Image output(reference_device(), graph.output().info, Memory::host);
   Statistics statistics;
-  detail::read_reports(graph.reports(), executor->submit({input.view(), output.view()})->totals(),
-                       statistics);
+  detail::read_reports(graph.reports(),
+                       executor->submit({{input.view()}, {output.view()}})->totals(), statistics);
   CHECK(samples_of(output) == Samples{11, 13});
   CHECK(statistics.at("negative").value("mean") == 243);
   CHECK(statistics.at("input").value("mean") == 2);
