@@ -103,10 +103,10 @@ std::vector<Operator> select_operators() {
                lower_inrange,
                [](const Stage& /*stage*/, Format input) {
                  return std::optional(ToGray::format_of(input));
-               }}}
-      .with(OnYuv{OnYuv::grays, "YUV rounds each colour by a level or two, so one that lies on a "
-                                "bound may fall on either side."})
-};
+               }}
+          .with(OnYuv{OnYuv::grays,
+                      "YUV rounds each colour by a level or two, so one that lies on a "
+                      "bound may fall on either side."})};
 }
 
 } // namespace rowflow::detail
