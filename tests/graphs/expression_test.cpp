@@ -78,6 +78,27 @@ TEST_CASE("The piped image supplies format, chroma and alpha") {
   CHECK(samples_of(run_reference("expr('v.b * 300', format=gray16)", rgba)) == Samples{900});
 }
 
+TEST_CASE("Gray has the range of the samples that it is computed from") {
+  const auto is_limited = [](const char* chain, Format format) {
+    return Chain::parse(chain).output_info({format, 8, 8}).range == ColorRange::limited;
+  };
+  CHECK_FALSE(is_limited("e = gray | sobel; expr('e')", Format::nv12));
+  CHECK_FALSE(is_limited("gray | expr('255 * x / width')", Format::nv12));
+  CHECK(is_limited("g = gray | blur; gray | sobel | expr('g')", Format::nv12));
+  CHECK(is_limited("e = gray | sobel; gray | expr('where(e > 9, white, v)')", Format::nv12));
+  CHECK_REFUSED(is_limited("expr('x', 'x', 'x', format=grayf32)", Format::rgb), invalid_chain,
+                "cannot be gray");
+}
+
+ON_EVERY_BACKEND("a hole stays one, and no reading becomes one") {
+  const Image depths = make_image({Format::gray16, 4, 1}, {0, 500, 3000, 5000});
+  const auto of = [&](const char* chain) { return filtered(device, Chain::parse(chain), depths); };
+  CHECK(of("holes | expr('v - 1000')") == Samples{0, 1, 2000, 4000});
+  CHECK(of("holes | expr('v + v[-1, 0] + 7')") == Samples{0, 0, 3507, 8007});
+  CHECK(of("s = holes | expr('v / 500', format=grayf32) | measure; expr('s.min')") ==
+        Samples{1, 1, 1, 1});
+}
+
 TEST_CASE("A result stays within the bits of its frame") {
   ImageInfo ten{Format::gray16, 2, 1};
   ten.bits = 10;

@@ -72,8 +72,8 @@ ON_GRAY_PICTURES("adaptive_threshold equals OpenCV's") {
   }
   cv::Mat theirs;
   cv::adaptiveThreshold(mat_of(bytes), theirs, 255, cv::ADAPTIVE_THRESH_MEAN_C,
-                        cv::THRESH_BINARY_INV, 9, 2);
-  CHECK(distance_from("adaptive_threshold(9, invert=true)", bytes, theirs) == 0);
+                        cv::THRESH_BINARY_INV, 9, 2.5);
+  CHECK(distance_from("adaptive_threshold(9, 2.5, invert=true)", bytes, theirs) == 0);
 }
 
 } // namespace rowflow::test

@@ -80,6 +80,46 @@ ON_EVERY_BACKEND("zone has the pixels whose centres lie in its polygon, which ca
   CHECK(filter.compiles() == compiles);
 }
 
+ON_EVERY_BACKEND("what is made of a picture follows its parameters") {
+  Filter filter(device,
+                Chain::parse("z = load(zone.pgm) | sobel | threshold(255); mask(z)", small_picture),
+                kSmallGray);
+  Image output(reference_device(), kSmallGray, Memory::host);
+  filter.run(make_image(kSmallGray, {9}), output);
+  CHECK(samples_of(output) == Samples{0, 0, 0, 0});
+  filter.set("threshold", "level", 10);
+  filter.run(make_image(kSmallGray, {9}), output);
+  CHECK(samples_of(output) == Samples{9, 9, 9, 9});
+}
+
+TEST_CASE("pixelate finds a frame's boxes in a mix, or else hides all of it") {
+  const ImageInfo frame{Format::gray8, 8, 2};
+  const Image input = make_image(frame, {0, 20, 40, 60, 80, 100, 120, 140});
+  const auto first_row = [&](const std::string& mix) {
+    const Chain chain = Chain::parse(mix + " | pixelate(2)", small_picture);
+    Image output(reference_device(), frame, Memory::host);
+    const Rect box{4, 0, 2, 2};
+    SubmitOptions options;
+    if (!chain.inputs().empty()) {
+      options.with_input("r", input);
+    }
+    Filter(reference_device(), chain, frame)
+        .submit(input, output, options.with_regions(&box, 1))
+        .wait();
+    Samples samples = samples_of(output);
+    samples.resize(8);
+    return samples;
+  };
+  const Samples box_hidden{0, 20, 40, 60, 90, 90, 120, 140};
+  CHECK(first_row("load(zone.pgm) | resize(8, 2) | blend(in, 1)") == box_hidden);
+  CHECK(first_row("r = input(r); blend(r)") == box_hidden);
+  CHECK(first_row("f = flip(vertical); flip(vertical) | blend(f)") == box_hidden);
+  CHECK(first_row("f = flip(horizontal); blend(f, 1)") ==
+        Samples{130, 130, 90, 90, 50, 50, 10, 10});
+  CHECK(first_row("input(r) | blend(in)") == Samples{10, 10, 50, 50, 90, 90, 130, 130});
+  CHECK(Chain::parse("load(zone.pgm) | blend(in) | pixelate(2)").has_after("pixelate"));
+}
+
 TEST_CASE("A range of hues may go round through red") {
   // Hues of 0, 60, 170 and 15.
   const Samples colours{255, 0, 0, 0, 255, 0, 255, 0, 85, 255, 128, 0};

@@ -14,6 +14,7 @@ constexpr ImageInfo kMixedSurface{Format::nv12, 64, 48};
 } // namespace
 
 JETSON_CASE("A mix reads surfaces and dma-bufs where they lie, and one that comes on both pads") {
+  load_plugin();
   const Picture main = noise(kMixedSurface, 1);
   const Picture right = noise(kMixedSurface, 2);
   stand_in::board().cuda_imports_dmabuf = true;

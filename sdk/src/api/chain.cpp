@@ -139,14 +139,19 @@ bool Chain::has_after(std::string_view name, std::string_view input) const try {
   const std::string wanted = detail::canonical_name(name);
   const std::string port = detail::canonical_name(input);
   bool is_met = false;
-  impl_->script.follow(port.empty(),
-                       [&](const detail::Stage& stage, bool is_piped, const auto& /*named*/) {
-                         if (stage.op->starts_statement) {
-                           return stage.op->name == "input" && stage.word("port") == port;
-                         }
-                         is_met = is_met || (is_piped && stage.op->name == wanted);
-                         return is_piped;
-                       });
+  // The input that each image shows. A picture shows the first that it is mixed with.
+  using Shown = std::optional<std::string>;
+  impl_->script.follow(Shown(""), [&](const detail::Stage& stage, Shown shown, const auto& named) {
+    if (stage.op->starts_statement || stage.op->name == "zone") {
+      return stage.op->name == "input" ? Shown(stage.word("port")) : std::nullopt;
+    }
+    is_met = is_met || (shown == port && stage.op->name == wanted);
+    for (const detail::Mention& mention : stage.mentions) {
+      const auto other = named.find(mention.name);
+      shown = !shown && mention.is_image && other != named.end() ? other->second : shown;
+    }
+    return shown;
+  });
   return is_met;
 } catch (const std::exception&) {
   detail::rethrow_at_edge();

@@ -45,7 +45,7 @@ Value& Graph::make_source(const ImageInfo& info) {
 
 const Value& Graph::add_input(std::string name, const ImageInfo& info) {
   Value& value = make_source(info);
-  value.input_number = inputs_.size();
+  value.shown_input = value.input_number = inputs_.size();
   inputs_.push_back({std::move(name), &value});
   return value;
 }

@@ -93,6 +93,7 @@ void threshold_before_root(Graph& graph) {
       second(Window(out, 0), out, count);
     };
     node.output = next.output;
+    node.stage += " | " + next.stage;
     remove_node(graph, i + 1);
   }
 }

@@ -57,11 +57,35 @@ bool mixes_fields(const Node& node) {
          (node.move && node.moves_by<Resize>() == nullptr);
 }
 
+/// A picture that is mixed with a frame takes that frame's place. Regions that come with the main
+/// input serve the others too, and theirs serve only themselves.
+void pass_on_place(const Node& node, Value& output) {
+  const Value* placed = node.input;
+  for (const Input& other : node.others) {
+    placed = !placed->shown_input && other.value->has_rows() && other.value->shown_input
+                 ? other.value
+                 : placed;
+  }
+  output.shown_input = placed->shown_input;
+  output.transform = placed->transform;
+  output.is_mixed_up = node.any_input([placed](const Input& one) {
+    const Value& image = *one.value;
+    return (image.has_rows() || image.kind == ValueType::bitmap) && image.shown_input &&
+           (image.is_mixed_up ||
+            (&image != placed && !image.transform.agrees_with(placed->transform)) ||
+            (image.shown_input != placed->shown_input && placed->shown_input != 0U));
+  });
+  if (std::optional<Move> move = node.move) {
+    move->result = output.id;
+    output.transform = output.transform.then(*move);
+  }
+}
+
 } // namespace
 
 void pass_on_tags(const Node& node, Value& output) {
   const Value& input = *node.input;
-  output.transform = node.move ? input.transform.then(*node.move) : input.transform;
+  pass_on_place(node, output);
   output.is_exact =
       output.is_exact && !node.any_input([](const Input& one) { return !one.value->is_exact; });
   // A copy is there to be changed, or to be given to the caller.

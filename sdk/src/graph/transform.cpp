@@ -4,8 +4,10 @@
 #include "common/text.hpp"
 #include "graph/map_index.hpp"
 
+#include <algorithm>
 #include <limits>
 #include <numeric>
+#include <tuple>
 
 namespace rowflow::detail {
 namespace {
@@ -142,6 +144,32 @@ ImageInfo Move::output_info() const {
                        [](const Remap& /*remap*/) {}},
              how);
   return info;
+}
+
+bool Transform::agrees_with(const Transform& other) const {
+  const auto place_of = [](const Rect& rect) {
+    return std::tuple(rect.x, rect.y, rect.width, rect.height);
+  };
+  const auto only_stretches = [&](const Move& move) {
+    const auto* resize = std::get_if<Resize>(&move.how);
+    return resize != nullptr &&
+           place_of(resize->picture) == place_of({0, 0, move.output.width, move.output.height});
+  };
+  const auto is_same = [&](const Move& a, const Move& b) {
+    const auto* ours = std::get_if<Crop>(&a.how);
+    const auto* theirs = std::get_if<Crop>(&b.how);
+    if (ours != nullptr && theirs != nullptr) {
+      return place_of(ours->source) == place_of(theirs->source) &&
+             ours->orientation.flip_x == theirs->orientation.flip_x &&
+             ours->orientation.flip_y == theirs->orientation.flip_y &&
+             a.input.width == b.input.width && a.input.height == b.input.height;
+    }
+    return (a.result == b.result && a.result != 0) || (only_stretches(a) && only_stretches(b));
+  };
+  return (std::all_of(moves_.begin(), moves_.end(), only_stretches) &&
+          std::all_of(other.moves_.begin(), other.moves_.end(), only_stretches)) ||
+         std::equal(moves_.begin(), moves_.end(), other.moves_.begin(), other.moves_.end(),
+                    is_same);
 }
 
 Transform Transform::then(const Move& move) const {

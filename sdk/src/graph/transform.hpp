@@ -36,6 +36,7 @@ struct Move {
   ImageInfo input;
   Size output;
   int spread = 0; ///< Rows by which a pixel may land above or below where `how` says.
+  int result = 0; ///< The `id` of its value, by which two maps are known to be one.
 
   /// The size and the tags of the result.
   [[nodiscard]] ImageInfo output_info() const;
@@ -49,6 +50,10 @@ public:
 
   [[nodiscard]] Transform then(const Move& move) const;
   [[nodiscard]] const std::vector<Move>& moves() const { return moves_; }
+
+  /// Whether both take each part of the scene to one place, if their results have one size. It may
+  /// say no where they do.
+  [[nodiscard]] bool agrees_with(const Transform& other) const;
 
   /// What the image shows of a rectangle of the graph's input.
   [[nodiscard]] Box apply(const Rect& rect) const { return moved({rect, input_}, 0); }

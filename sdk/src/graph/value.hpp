@@ -54,6 +54,10 @@ struct Value : ValueType {
   enum class Origin { as_read, changed, blended } origin = Origin::as_read;
 
   std::optional<std::size_t> input_number; ///< Set if the caller gives it with each frame.
+  /// The input that its transform starts from. Nothing if it shows only pictures.
+  std::optional<std::size_t> shown_input;
+  /// It also shows pixels of an input that do not lie where its transform says.
+  bool is_mixed_up = false;
   std::optional<Painting> painting;
   bool is_constant = false; ///< It is the same in every frame, and so is made only once.
 

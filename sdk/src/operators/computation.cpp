@@ -19,7 +19,7 @@ Format rgb_as_deep_as(Format format) {
 Format own_format(const Computation& computation, Format piped) {
   if (const std::optional<Format>& asked = computation.format) {
     const bool is_kept = *asked == piped && (computation.formulas.size() == 1 || is_rgb(piped));
-    if (computation.formulas.size() == 1 && is_gray(*asked)) {
+    if (is_gray(*asked)) {
       return *asked;
     }
     return is_kept ? piped : rgb_as_deep_as(*asked);
@@ -33,18 +33,31 @@ Format own_format(const Computation& computation, Format piped) {
   return computed_format(computation.formulas, piped, colours);
 }
 
-/// The tags of a result in `format`.
-ImageInfo result_info(const ImageInfo& piped, Format format, bool keeps_range) {
-  if (format == piped.format) {
-    return keeps_range || !is_gray(format) ? piped : full_range_of(piped).info;
+/// The tags of a result in `format`. One with the piped image's chroma must have its range.
+ImageInfo result_info(const ImageInfo& piped, Format format, bool in_limited_range) {
+  if (format == piped.format && is_yuv(piped)) {
+    return piped;
   }
-  ImageInfo info = declare(ToGray{}, piped).output.info;
+  ImageInfo info = format == piped.format ? piped : declare(ToGray{}, piped).output.info;
   if (layout_of(format).type != sample_type(piped)) {
     info.bits = 0;
-    keeps_range = false;
+    in_limited_range = false;
   }
   info.format = format;
-  return keeps_range ? info : full_range_of(info).info;
+  info = full_range_of(info).info;
+  info.range = in_limited_range ? ColorRange::limited : info.range;
+  return info;
+}
+
+/// Gives the hole where there is no reading. An integer reading stops a level short of it.
+int apart_from_holes(TermWriter& writer, int result, double hole, const ImageInfo& output) {
+  TermList& terms = writer.terms;
+  if (sample_type(output) != SampleType::f32 && (hole == 0 || hole == greatest_sample(output))) {
+    result = terms.apply(hole == 0 ? Term::greatest : Term::least, result,
+                         terms.constant(hole == 0 ? 1 : hole - 1));
+  }
+  const int is_hole = writer.write_is_hole();
+  return terms.apply(Term::choose, is_hole, terms.constant(hole), result);
 }
 
 bool has_colour(const Value& image) { return is_yuv(image.info) && !image.is_colourless; }
@@ -207,7 +220,7 @@ const Value& add_computation(Graph& graph, const Computation& computation, const
       computation.makes_new_levels || std::all_of(results.begin(), results.end(), [&](int result) {
         return writer.terms.is_condition(result);
       });
-  expression.output = result_info(image.info, format, writer.keeps_range());
+  expression.output = result_info(image.info, format, writer.is_in_limited_range());
   if (expression.makes_new_levels) {
     expression.output = full_range_of(expression.output).info;
   }
@@ -216,6 +229,15 @@ const Value& add_computation(Graph& graph, const Computation& computation, const
       const int white = writer.terms.constant(greatest_sample(expression.output));
       result = writer.terms.apply(Term::choose, result, white, writer.terms.constant(0));
     }
+  }
+  std::optional<double> hole =
+      is_gray(format) && !expression.makes_new_levels ? image.hole : std::nullopt;
+  if (hole && layout_of(format).type != SampleType::f32) {
+    hole = std::min<double>(nearest_sample(*hole, layout_of(format).type),
+                            greatest_sample(expression.output));
+  }
+  if (hole && !computation.sees_holes) {
+    results[0] = apart_from_holes(writer, results[0], *hole, expression.output);
   }
   writer.terms.finish(results, expression);
 
@@ -227,6 +249,7 @@ const Value& add_computation(Graph& graph, const Computation& computation, const
         return ranges[result].high > greatest_sample(expression.output);
       });
   const Value* value = &add_expression(graph, std::move(expression), inputs);
+  graph.amend(*value).hole = hole;
   if (can_exceed) {
     value = &within_bits(graph, *value, is_on_chroma);
   }

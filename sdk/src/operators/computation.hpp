@@ -28,6 +28,7 @@ struct Computation {
   bool makes_new_levels = false; ///< As for a `SampleFunction`. A condition always does.
   /// It works on the U and V of YUV too, in which `black` is neutral.
   bool is_on_chroma = false;
+  bool sees_holes = false; ///< If not, a hole in what it reads gives a hole.
 };
 
 /// For an operator's own text.

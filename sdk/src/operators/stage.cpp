@@ -69,8 +69,12 @@ void Stage::set_parameter(std::string_view parameter, double adjusted) {
          " is compiled into the kernel; make a new filter to change it");
   }
   const std::optional<Argument> checked = declared.check(adjusted);
-  if (!checked || std::holds_alternative<std::string>(values[*index])) {
+  if (!checked) {
     fail(ErrorCode::invalid_argument, op->refusal(declared, adjusted));
+  }
+  if (std::holds_alternative<std::string>(values[*index])) {
+    fail(ErrorCode::invalid_argument, "the ", declared.name, " of ", op->name, " is ",
+         to_text(values[*index]), " in this filter; make a new one to give it a number");
   }
   values[*index] = *checked;
   parts = op->parts != nullptr ? parse_stages(op->parts(*this)) : parts;

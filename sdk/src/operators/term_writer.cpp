@@ -139,23 +139,21 @@ int TermWriter::write_plain(const std::string& word, int channel) {
 }
 
 int TermWriter::write_own_channel(const Value& image, const FormulaTerm& place, int channel) {
-  reads_stored_ = reads_stored_ || &image == &piped_;
-  if (family_of(image) == Family::gray) {
-    return sample(image, place, 0);
-  }
-  if (is_rgb_) {
-    return sample(is_yuv(image.info) ? rgb_of(image) : image, place, channel);
-  }
-  return is_yuv(image.info) ? sample(image, place, channel) : sample(luma_of(image), place, 0);
+  const Family family = family_of(image);
+  const Value& form = is_rgb_ && family == Family::yuv    ? rgb_of(image)
+                      : !is_rgb_ && family == Family::rgb ? luma_of(image)
+                                                          : image;
+  note_range(image, form);
+  return sample(form, place, family_of(form) == Family::gray ? 0 : channel);
 }
 
 int TermWriter::write_channel(const Value& image, const FormulaTerm& place,
                               const std::string& name) {
   if (name == "luma") {
-    reads_stored_ = reads_stored_ || &image == &piped_;
-    return sample(family_of(image) == Family::rgb ? luma_of(image) : image, place, 0);
+    const Value& luma = family_of(image) == Family::rgb ? luma_of(image) : image;
+    note_range(image, luma);
+    return sample(luma, place, 0);
   }
-  reads_colours_ = true;
   if (name == "alpha") {
     return has_alpha(image.info.format) ? sample(image, place, 3)
                                         : terms.constant(greatest_sample(gray_info(image.info)));
@@ -240,9 +238,39 @@ int TermWriter::write_field(const Named& named, const FormulaTerm& name, int cha
 int TermWriter::sample(const Value& image, const FormulaTerm& place, int channel) {
   const SampleType type = sample_type(image.info);
   const int input = input_number(image, channel == 3 ? Input::alpha : Input::active);
-  return terms.add({Term::sample, TermList::kNone,
-                    type == SampleType::f32 ? HUGE_VALF : static_cast<float>(sample_max(type)),
-                    input, channel, place.dx, place.dy});
+  const float most = type == SampleType::f32 ? HUGE_VALF : static_cast<float>(sample_max(type));
+  const int term =
+      terms.add({Term::sample, TermList::kNone, most, input, channel, place.dx, place.dy});
+  if (image.hole) {
+    holes_[term] = static_cast<float>(*image.hole);
+  }
+  return term;
+}
+
+void TermWriter::note_range(const Value& image, const Value& form) {
+  if (&image == &piped_) {
+    reads_stored_ = true;
+  } else {
+    are_others_limited_ = are_others_limited_.value_or(true) && is_limited(form.info);
+  }
+}
+
+bool TermWriter::is_in_limited_range() const {
+  return reads_stored_ ? is_limited(piped_.info) : are_others_limited_.value_or(false);
+}
+
+int TermWriter::write_is_hole() {
+  sample(piped_, {}, 0);
+  int is_hole = -1;
+  for (const auto& [term, hole] : holes_) {
+    // In floats NaN is one too, and it is neither less nor greater.
+    const int value = terms.constant(hole);
+    const int is_below = terms.apply(Term::less, term, value);
+    const int is_own = terms.apply(
+        Term::opposite, terms.apply(Term::either, is_below, terms.apply(Term::less, value, term)));
+    is_hole = is_hole < 0 ? is_own : terms.apply(Term::either, is_hole, is_own);
+  }
+  return is_hole;
 }
 
 int TermWriter::parameter(const std::string& name, double value) {

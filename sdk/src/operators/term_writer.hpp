@@ -3,6 +3,7 @@
 #include "operators/computation.hpp"
 
 #include <map>
+#include <optional>
 #include <vector>
 
 namespace rowflow::detail {
@@ -26,8 +27,11 @@ public:
   std::vector<Input> inputs;
   /// Whether an input is the piped image, or was converted from it.
   [[nodiscard]] bool is_of_piped(const Input& input) const;
-  /// Whether the texts have values in the piped image's range, and not only colours in full range.
-  [[nodiscard]] bool keeps_range() const { return reads_stored_ || !reads_colours_; }
+  /// Whether the texts' values are those of limited range. The piped image decides if its samples
+  /// or its levels are read, and else the named images whose stored samples are.
+  [[nodiscard]] bool is_in_limited_range() const;
+  /// A condition that holds where the piped image, or any sample that is read, has no reading.
+  int write_is_hole();
 
 private:
   int write_call(const FormulaTerm& call, const std::vector<int>& numbers);
@@ -38,6 +42,8 @@ private:
   int write_hsv(const Value& rgb, const FormulaTerm& place, const std::string& name);
   int write_field(const Named& named, const FormulaTerm& name, int channel);
   int sample(const Value& image, const FormulaTerm& place, int channel);
+  /// `form` is the image as it is read.
+  void note_range(const Value& image, const Value& form);
   int parameter(const std::string& name, double value);
   int input_number(const Value& value, Input::Part part);
   const Value& rgb_of(const Value& image);
@@ -48,7 +54,8 @@ private:
   const Value& piped_;
   bool is_rgb_;
   bool reads_stored_ = false;
-  bool reads_colours_ = false;
+  std::optional<bool> are_others_limited_;
+  std::map<int, float> holes_; ///< By the term of each sample that may be one.
   std::map<std::string, int> parameter_numbers_;
   std::map<const Value*, const Value*> rgb_;
   std::map<const Value*, const Value*> luma_;

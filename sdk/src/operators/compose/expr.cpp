@@ -9,7 +9,15 @@ std::optional<Format> asked_format(const Stage& stage) {
   return word == "auto" ? std::nullopt : std::optional(parse_format(word));
 }
 
+bool asks_gray_of_three(const Stage& stage) {
+  const std::optional<Format> asked = asked_format(stage);
+  return stage.formulas.size() > 1 && asked && layout_of(*asked).family == Family::gray;
+}
+
 std::optional<Format> expr_format(const Stage& stage, Format input, const NamedFormats& named) {
+  if (asks_gray_of_three(stage)) {
+    return std::nullopt;
+  }
   std::set<std::string> colours;
   for (const Mention& mention : stage.mentions) {
     if (layout_of(named.at(mention.name)).family != Family::gray) {
@@ -47,6 +55,9 @@ void check_parameters(const Stage& stage) {
 }
 
 const Value& lower_expr(Graph& graph, const Stage& stage, const Value& input) {
+  if (asks_gray_of_three(stage)) {
+    fail(ErrorCode::invalid_chain, "three texts give R, G and B, so their format cannot be gray.");
+  }
   check_parameters(stage);
   Computation computation{
       stage.formulas, {}, stage.own_parameters, asked_format(stage), border_of(stage)};

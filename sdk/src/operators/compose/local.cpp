@@ -45,11 +45,16 @@ const Value& lower_adaptive_threshold(Graph& graph, const Stage& stage, const Va
   if (!is_mean && stage.integer("size") > kMaxMaskSide) {
     fail(ErrorCode::invalid_chain, "the gaussian method has sizes up to ", kMaxMaskSide, '.');
   }
+  // OpenCV drops the fraction when it inverts.
+  const double given = stage.number("offset");
+  const double offset = stage.flag("invert") && sample_type(input.info) != SampleType::f32
+                            ? std::floor(given)
+                            : given;
   return add_computation(
       graph,
       computing(stage.flag("invert") ? "v - local <= level" : "v - local > level",
                 {{"local", &smoothed(graph, is_mean ? "box" : "gaussian", stage, input)}},
-                {{"level", -stage.number("offset")}}),
+                {{"level", -offset}}),
       input);
 }
 
@@ -62,9 +67,8 @@ const Value& lower_denoise(Graph& graph, const Stage& stage, const Value& input)
       computing(concat("where(abs(v - last) > limit", at_hole, ", v, mix(v, last, strength))"), {},
                 {{"strength", stage.number("strength")}, {"limit", stage.number("limit")}});
   average.is_on_chroma = true;
-  Value& result = graph.amend(add_computation(graph, average, input));
-  result.hole = input.hole;
-  return result;
+  average.sees_holes = true;
+  return add_computation(graph, average, input);
 }
 
 Operator hat(std::string_view name, std::string_view summary, std::string_view example,

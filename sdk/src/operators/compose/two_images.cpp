@@ -101,9 +101,8 @@ const Value& lower_mask(Graph& graph, const Stage& stage, const Value& input) {
                                      : concat("where(", is_set, ", v, ", outside, ')'),
                 {{"a", mask}});
   masking.is_on_chroma = true;
-  Value& result = graph.amend(add_computation(graph, masking, input));
-  result.hole = input.hole;
-  return result;
+  masking.sees_holes = true;
+  return add_computation(graph, masking, input);
 }
 
 } // namespace

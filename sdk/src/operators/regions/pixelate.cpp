@@ -11,6 +11,10 @@ RegionList regions_to_hide(const Stage& stage, const Value& image) {
   if (rows == nullptr) {
     const std::string& word = stage.word("regions");
     const Rect all{0, 0, image.info.width, image.info.height};
+    // A frame's regions cannot say where a face lies in a mix of differently placed images.
+    if (image.is_mixed_up) {
+      return {false, {all}};
+    }
     return {word != "all", word == "attached" ? std::vector<Rect>() : std::vector{all}};
   }
   std::vector<Rect> listed;
@@ -18,7 +22,7 @@ RegionList regions_to_hide(const Stage& stage, const Value& image) {
     const std::vector<int> whole(row.begin(), row.end());
     listed.push_back({whole[0], whole[1], whole[2], whole[3]});
   }
-  std::optional<Size> drawn_on = stage.anchor;
+  std::optional<Size> drawn_on = image.shown_input == 0U ? stage.anchor : std::nullopt;
   if (std::holds_alternative<NumberRows>(stage.value("size"))) {
     const std::vector<double> sides = stage.numbers("size");
     drawn_on = Size{static_cast<int>(sides[0]), static_cast<int>(sides[1])};
