@@ -33,14 +33,15 @@ function(rowflow_install_for_selftest target folder)
   endif()
 endfunction()
 
-# These programs have the SDK linked in but for its image files, and find the stand-ins as they do in
-# the build folder.
+# These programs have their own copy of the SDK but for its image files, and find that and the
+# stand-ins as they do in the build folder.
 file(RELATIVE_PATH libraries "${CMAKE_INSTALL_PREFIX}/${selftest}/bin" "${CMAKE_INSTALL_FULL_LIBDIR}")
-rowflow_install_for_selftest(rowflow-test-sdk bin "$ORIGIN/${libraries}")
-rowflow_install_for_selftest(rowflow-test-rows bin "$ORIGIN/${libraries}")
+rowflow_install_for_selftest(rowflow-internal-shared lib "$ORIGIN/${libraries}")
+rowflow_install_for_selftest(rowflow-test-sdk bin "$ORIGIN/../lib" "$ORIGIN/${libraries}")
+rowflow_install_for_selftest(rowflow-test-rows bin "$ORIGIN/../lib" "$ORIGIN/${libraries}")
 foreach(jetpack jetpack5 jetpack7)
   rowflow_install_for_selftest(rowflow-test-nvmm-${jetpack} bin
-    "$ORIGIN/../lib/stand-ins/${jetpack}" "$ORIGIN/../lib/stand-ins" "$ORIGIN/${libraries}")
+    "$ORIGIN/../lib/stand-ins/${jetpack}" "$ORIGIN/../lib/stand-ins" "$ORIGIN/../lib" "$ORIGIN/${libraries}")
   rowflow_install_for_selftest(rowflow-${jetpack} lib/stand-ins/${jetpack} "$ORIGIN/..")
   if(TARGET rowflow-test-nvmm-${jetpack})
     # A board's LD_LIBRARY_PATH may lead to the real library. RPATH wins over it; RUNPATH does not.

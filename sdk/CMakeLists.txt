@@ -49,6 +49,8 @@ target_link_libraries(rowflow-internal PUBLIC rowflow-objects)
 add_library(rowflow-internal-shared SHARED EXCLUDE_FROM_ALL)
 target_link_libraries(rowflow-internal-shared PUBLIC rowflow-objects)
 set_target_properties(rowflow-internal-shared PROPERTIES BUILD_RPATH "$ORIGIN")
+# With a RUNPATH, what it loads would not be looked for where a test keeps its stand-ins.
+target_link_options(rowflow-internal-shared PRIVATE LINKER:--disable-new-dtags)
 # What users link has only the symbols of abi/exports.map.
 set_target_properties(rowflow-objects PROPERTIES CXX_VISIBILITY_PRESET default)
 target_compile_options(rowflow-objects PRIVATE -fno-semantic-interposition)
