@@ -128,10 +128,8 @@ FuzzTarget chain_target() {
         "resize(9, 7, method=area, fit=letterbox) | tensor([0.4 0.5 0.6], 2, layout=hwc, type=f16)",
         "histogram(bins=7, low=3, high=200, saturate=255, name='a b', region=[1 1 4 2]) | measure",
         "debayer(rggb, bits=6, shift=1, black=4, method=malvar) | white_balance(auto) | gamma(2.2)",
-        "e = gray | blur | sobel; expr('where(e > level and not v.hue < 9, white, v[1, -2])', "
-        "level=6)",
-        "s = measure; f = flip(vertical); f | expr('mix(last, v, 0.5) % 7 - s.mean', "
-        "format=gray16)",
+        "e = gray | sobel; expr('where(e > k and not v.hue < 9, white, v[1, -2])', k=6)",
+        "s = measure; flip(vertical) | expr('mix(last, v, 0.5) % 7 - s.mean', format=gray16)",
         "a = blur | output(a); b = input(b) | absdiff(golden.png); a | blend(b, in) | mask(a);",
         "expr('clamp(x * y, black, 9e1)', 'min(v.r, sqrt(height), -1)', 'round(v.alpha / 0)')",
         "gain(1.5, offset=-9) | gaussian(7, sigma=1.2) | convert(gray16) | sobel(norm=l1)"}) {

@@ -16,12 +16,9 @@ constexpr int kWarpsOnBus = 128;
 bool is_light(const Expression& expression) {
   constexpr std::size_t kMostTerms = 24;
   const std::vector<TermRange> ranges = ranges_of(expression);
-  for (std::size_t i = 0; i < ranges.size(); ++i) {
-    if (!ranges[i].is_uniform && !ranges[i].is_whole) {
-      return false;
-    }
-  }
-  return ranges.size() <= kMostTerms;
+  return ranges.size() <= kMostTerms &&
+         std::all_of(ranges.begin(), ranges.end(),
+                     [](const TermRange& range) { return range.is_uniform || range.is_whole; });
 }
 
 /// Roughly, instructions for one cell of every channel.
