@@ -77,7 +77,8 @@ require_every_template() {
   templates=$(grep -rhoE "${skipped[@]}" '"[A-Z][a-z]\w*["<]' "$source_dir"/sdk/src/backends/cuda |
     words | comm -12 - <(words -r "$source_dir/kernels"))
   [[ -n $templates ]] || fail "found no names of templates in the SDK"
-  missing=$(comm -23 - <(sed -s '/^\x7fELF/,$d' "$1"/* | words) <<<"$templates"$'\nserve_rows' | xargs)
+  missing=$(comm -23 - <(sed -Es '/^\x7fELF/,$d; s/\bFormula[0-9]+/Formula/' "$1"/* | words) \
+    <<<"$templates"$'\nserve_rows' | xargs)
   [[ -z $missing ]] || fail "add chains to $0 that use these: $missing"
 }
 

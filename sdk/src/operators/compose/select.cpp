@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 // Operators that give a mask of a place or of a colour.
 
