@@ -1,5 +1,7 @@
 #include "stream/strip_filter.hpp"
 
+#include <rowflow/filter.hpp>
+
 #include <utility>
 
 namespace rowflow::gst {
