@@ -27,6 +27,12 @@ if(ROWFLOW_SANITIZE)
   add_compile_options(-fsanitize=${ROWFLOW_SANITIZE} -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${ROWFLOW_SANITIZE})
+  # The sanitizers' own data takes 24 MB of relocations, which every process would hold in memory.
+  include(CheckCXXSymbolExists)
+  check_cxx_symbol_exists(DT_RELR elf.h ROWFLOW_HAVE_RELR)
+  if(ROWFLOW_HAVE_RELR)
+    add_link_options(LINKER:-z,pack-relative-relocs)
+  endif()
 else()
   add_link_options(LINKER:--no-undefined) # Or a missing symbol would show only on the board.
 endif()

@@ -72,7 +72,7 @@ struct SuppressNonMaxima {
       slopes_[1] = row;
     }
 
-    /// It ends its pass, so it gets only the warp's own rows.
+    /// Beside a branch that reaches further, it also gets rows that are other warps' to write.
     __forceinline__ Input result(const Input& row, int y) const {
       const u32* parameters = this->arguments.parameters;
       u32 candidates = 0;
@@ -85,7 +85,8 @@ struct SuppressNonMaxima {
         edges |= (peak & less({in_both(parameters[3])}, own)) >> (15 - i);
       }
       const Place& place = this->place;
-      if (place.x >= place.owned.left && place.x < place.owned.right) {
+      if (place.x >= place.owned.left && place.x < place.owned.right && y >= place.owned.top &&
+          y < place.owned.bottom) {
         const EdgeMap map{this->arguments.frame.right, 0};
         EdgeWord* word = const_cast<EdgeWord*>(table_in<EdgeWord>(parameters)) + y * map.pitch() +
                          place.x / kEdgeWordPixels;

@@ -26,9 +26,9 @@ template <class Sample, int kTiles, int kSlots> struct TileHistogram {
           pixels_(pixels_between<Input::kPixels>(place.x, place.owned.left, place.owned.right)),
           per_column_(1.0F / arguments.parameters[2]), per_row_(1.0F / arguments.parameters[3]) {}
 
-    /// It ends its pass, so it gets only the warp's own rows.
+    /// Beside a branch that reaches further, it also gets rows that other warps count.
     __forceinline__ Input result(const Input& row, int y) {
-      if (pixels_ != 0) {
+      if (pixels_ != 0 && y >= this->place.owned.top && y < this->place.owned.bottom) {
         count_row(row, y,
                   [&](int i) { return Shape::kAligned || owns(i) ? this->place.x + i : -1; });
         if constexpr (kTiles > 1) {

@@ -53,6 +53,14 @@ COMPARISON_CASE("the graphs of the benchmark") {
           kUsualFrames);
 }
 
+COMPARISON_CASE("histograms and edge maps beside a branch that reaches further") {
+  compare(devices,
+          {{Format::i420_10le, "unsharp | box(5) | clahe"},
+           {kGray, "far = box(9); near = clahe; expr('near - far + 128')"},
+           {kGray, "far = box(11); near = canny(40, 90); expr('near - far + 128')"}},
+          kUsualFrames);
+}
+
 COMPARISON_CASE("branches of unequal lag") {
   compare(devices,
           {{kGray, "a = blur; b = gaussian(5) | sobel; c = median; expr('a - b + c - v + 100')"},

@@ -16,6 +16,12 @@
 [[gnu::used,
   gnu::section(".preinit_array")]] static void (*const before_libraries)() = __lsan_disable;
 [[gnu::constructor(101)]] static void after_libraries() { __lsan_enable(); }
+
+// The libav plugin brings in libsrt, which never frees what it sets up as it loads.
+// NOLINTNEXTLINE(bugprone-reserved-identifier, readability-identifier-naming)
+extern "C" [[gnu::visibility("default")]] const char* __lsan_default_suppressions() {
+  return "leak:libsrt";
+}
 #endif
 
 namespace rowflow::test {
